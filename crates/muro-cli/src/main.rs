@@ -1,0 +1,19 @@
+//! The `muro` program. Each subcommand is a module with its `Arguments` and a `run` function.
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use muro_cli::{Failure, Outcome};
+
+/// Collision for 2D and 3D games.
+#[derive(Parser)]
+#[command(name = "muro", version, after_help = "Exit status: 0 done, 1 an audit found something, 2 bad input.")]
+enum Command {}
+
+fn run(command: Command) -> Result<Outcome, Failure> {
+    match command {}
+}
+
+fn main() -> ExitCode {
+    muro_cli::exit_status(Command::try_parse().map_or_else(|error| error.exit(), run))
+}

@@ -1,0 +1,117 @@
+//! Where results go. Use this instead of `println!`, which panics on a closed pipe or a full disk.
+
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
+
+/// Prints a message or a warning to stderr. A closed stderr is no reason to stop.
+pub fn note(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Writes a whole file, or leaves the old one as it was.
+pub fn write_file(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let mut output = Output::create(path)?;
+    output.write_all(contents)?;
+    output.finish()
+}
+
+/// Buffered output to stdout or a file, whose errors name the destination.
+///
+/// A file is written beside its destination and moved there by [`finish`](Self::finish). Dropped before that, it
+/// leaves nothing behind and an existing file untouched.
+pub struct Output {
+    name: String,
+    // Declared before `draft`, so that the file is closed before it is removed.
+    writer: BufWriter<Box<dyn Write + Send>>,
+    draft: Option<Draft>,
+}
+
+impl Output {
+    /// Standard output.
+    pub fn stdout() -> Self {
+        Self { name: "the output".into(), writer: BufWriter::new(Box::new(io::stdout())), draft: None }
+    }
+
+    /// A file, or standard output for `-`. Call it before long work, so that a wrong path fails at once.
+    pub fn create(path: &Path) -> io::Result<Self> {
+        if path == Path::new("-") {
+            return Ok(Self::stdout());
+        }
+        let name = path.display().to_string();
+        let open = || match fs::metadata(path) {
+            // Devices and pipes have no contents to protect, and must not be replaced.
+            Ok(existing) if !existing.is_file() => Ok((File::options().write(true).open(path)?, None)),
+            _ => Draft::beside(path).and_then(|draft| Ok((draft.file.try_clone()?, Some(draft)))),
+        };
+        let (file, draft) = open().map_err(|error| named(&name, error))?;
+        Ok(Self { name, writer: BufWriter::new(Box::new(file)), draft })
+    }
+
+    /// Writes what is buffered, and puts a file in its place.
+    pub fn finish(mut self) -> io::Result<()> {
+        self.flush()?;
+        let Some(draft) = &self.draft else { return Ok(()) };
+        // Some file systems report a full disk only when the data is synced.
+        draft
+            .file
+            .sync_all()
+            .and_then(|()| fs::rename(&draft.path, &draft.destination))
+            .map_err(|error| named(&self.name, error))
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes).map_err(|error| named(&self.name, error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush().map_err(|error| named(&self.name, error))
+    }
+}
+
+fn named(name: &str, error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write {name}: {error}"))
+}
+
+/// A temporary file in the destination's folder, since a rename is atomic only within one file system.
+struct Draft {
+    file: File,
+    path: PathBuf,
+    destination: PathBuf,
+}
+
+impl Draft {
+    fn beside(destination: &Path) -> io::Result<Self> {
+        static SERIAL: AtomicU32 = AtomicU32::new(0);
+        // Through a symbolic link, replace the target and keep the link.
+        let destination = fs::canonicalize(destination).unwrap_or_else(|_| destination.to_owned());
+        let permissions = fs::metadata(&destination).ok().map(|existing| existing.permissions());
+        if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        let draft = loop {
+            let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
+            let path = destination.with_file_name(format!(".muro-{}-{serial}.part", std::process::id()));
+            match File::create_new(&path) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+                file => break Self { file: file?, path, destination },
+            }
+        };
+        if let Some(permissions) = permissions {
+            // Not every file system has permissions.
+            let _ = draft.file.set_permissions(permissions);
+        }
+        Ok(draft)
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        // After a successful rename there is nothing left to remove.
+        let _ = fs::remove_file(&self.path);
+    }
+}

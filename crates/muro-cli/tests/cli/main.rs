@@ -1,0 +1,14 @@
+//! Tests of the `muro` program, and of the output files and pictures that its subcommands share.
+
+mod canvas;
+mod output;
+
+use std::path::{Path, PathBuf};
+
+/// An empty folder for one test.
+fn scratch(name: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cli").join(name);
+    let _ = std::fs::remove_dir_all(&folder);
+    std::fs::create_dir_all(&folder).unwrap();
+    folder
+}

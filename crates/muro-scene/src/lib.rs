@@ -1,0 +1,3 @@
+//! Scene files for the Muro collision engine.
+
+pub mod document;
