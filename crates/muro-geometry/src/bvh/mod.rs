@@ -1,0 +1,131 @@
+//! An eight-wide bounding volume hierarchy in `f32`, relative to its own centre.
+//!
+//! It only selects candidates: every query is widened by more than `f32` can lose, so it may visit too much and
+//! never too little.
+
+mod build;
+
+use crate::simd::*;
+use crate::{Aabb, Dim, Vector};
+
+/// Marks a child as a leaf; the other bits are the leaf's number.
+pub const LEAF: u32 = 1 << 31;
+/// The builder's depth limit keeps a traversal within this many pending children.
+const STACK: usize = 128;
+/// Sixteen roundings of an `f32`, relative to the largest number in a query. A slab test makes at most eight.
+const ROUNDING: f64 = 1e-6;
+
+/// Eight boxes side by side. Unused lanes are inside out, so that nothing meets them.
+#[derive(Clone, Copy, Debug)]
+pub struct Node {
+    /// `bounds[axis]` holds the lower sides and then the upper ones.
+    pub bounds: [[Lanes; 2]; 3],
+    pub children: [u32; 8],
+}
+
+/// The root is node 0, and a parent comes before its children.
+#[derive(Clone, Debug)]
+pub struct Bvh<D: Dim> {
+    pub nodes: Vec<Node>,
+    pub bounds: Aabb<D>,
+}
+
+/// A box that moves along a line, in the tree's frame and precision.
+#[derive(Clone, Copy, Debug)]
+pub struct Beam {
+    pub origin: [f32; 3],
+    pub shift: [f32; 3],
+    /// The box's half sizes, with the margin.
+    half: [f32; 3],
+    /// How much `f32` may lose.
+    pub margin: f32,
+    /// The beam's 0 and 1 are the caller's `first` and `first + span`.
+    first: f64,
+    span: f64,
+}
+
+impl Beam {
+    /// Turns one of the caller's fractions into an upper bound on the beam's. Negative stays negative.
+    #[inline(always)]
+    pub fn limit(&self, fraction: f64) -> f32 {
+        if self.span == 1.0 && self.first == 0.0 {
+            return fraction as f32;
+        }
+        ((fraction - self.first) / self.span).min(1.0) as f32
+    }
+}
+
+impl<D: Dim> Bvh<D> {
+    /// The beam of a box with half sizes `half` that moves from `origin` by `shift`, unless it is wide of the tree.
+    /// A long way is cut to the part within the tree, which keeps the margin small.
+    #[inline(always)]
+    pub fn beam(&self, origin: D::Vector, half: D::Vector, shift: D::Vector) -> Option<Beam> {
+        let size = (self.bounds.half() + half).max_element();
+        let (mut origin, mut shift) = (origin - self.bounds.centre(), shift);
+        let (mut first, mut span, mut lost) = (0.0, 1.0, 0.0);
+        let far = origin.abs().max(shift.abs()).max_element();
+        if far > 2.0 * size {
+            lost = far * 1e-14;
+            let within = Aabb::<D>::around(Vector::ZERO, self.bounds.half() + half).grown(size * ROUNDING + lost);
+            let (enter, leave) = within.clip(origin, shift, 1.0)?;
+            (first, span) = (enter, f64::max(leave - enter, 1e-300));
+            (origin, shift) = (origin + shift * first, shift * span);
+        }
+        let margin = (size + (origin.abs() + shift.abs()).max_element()) * ROUNDING + lost + 1e-30;
+        let narrow = |vector| D::lift(vector).as_vec3().to_array();
+        let half = narrow(half + Vector::splat(margin));
+        Some(Beam { origin: narrow(origin), shift: narrow(shift), half, margin: margin as f32, first, span })
+    }
+
+    /// Visits the leaves that the beam meets up to `limit`, roughly nearest first. `visit` gets a leaf's number and
+    /// the limit, and returns the new limit; a negative one ends the walk.
+    #[inline(always)]
+    pub fn walk<S: Simd>(&self, simd: S, beam: &Beam, mut limit: f32, mut visit: impl FnMut(usize, f32) -> f32) {
+        let zero = f32x8::splat(simd, 0.0);
+        let (mut enter_from, mut leave_from, mut inverse, mut near) = ([zero; 3], [zero; 3], [zero; 3], [0; 3]);
+        for axis in 0..D::N {
+            let (shift, half) = (beam.shift[axis], beam.half[axis].copysign(beam.shift[axis]));
+            near[axis] = usize::from(shift.is_sign_negative());
+            enter_from[axis] = f32x8::splat(simd, beam.origin[axis] + half);
+            leave_from[axis] = f32x8::splat(simd, beam.origin[axis] - half);
+            inverse[axis] = f32x8::splat(simd, 1.0 / (shift + 1e-30f32.copysign(shift)));
+        }
+        let (mut stack, mut pending) = ([(0.0f32, 0u32); STACK], 0);
+        let mut child = 0;
+        loop {
+            if child & LEAF != 0 {
+                limit = visit((child ^ LEAF) as usize, limit);
+            } else {
+                let node = &self.nodes[child as usize];
+                let (mut enter, mut leave) = (zero, f32x8::splat(simd, limit));
+                for axis in 0..D::N {
+                    let sides = &node.bounds[axis];
+                    enter = enter.max((sides[near[axis] & 1].load(simd) - enter_from[axis]) * inverse[axis]);
+                    leave = leave.min((sides[!near[axis] & 1].load(simd) - leave_from[axis]) * inverse[axis]);
+                }
+                let mut met = set_lanes(enter.simd_le(leave).to_bitmask());
+                if let Some(lane) = met.next() {
+                    let entries = enter.to_array();
+                    let mut nearest = (entries[lane], node.children[lane]);
+                    for lane in met {
+                        let other = (entries[lane], node.children[lane]);
+                        let closer = other.0 < nearest.0;
+                        stack[pending % STACK] = std::hint::select_unpredictable(closer, nearest, other);
+                        nearest = std::hint::select_unpredictable(closer, other, nearest);
+                        pending += 1;
+                    }
+                    child = nearest.1;
+                    continue;
+                }
+            }
+            loop {
+                let Some(top) = pending.checked_sub(1) else { return };
+                pending = top;
+                if stack[top % STACK].0 <= limit {
+                    child = stack[top % STACK].1;
+                    break;
+                }
+            }
+        }
+    }
+}

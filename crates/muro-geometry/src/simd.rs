@@ -1,0 +1,74 @@
+//! The one door to SIMD. Kernels are eight `f32` lanes wide on every processor and use only exactly rounded
+//! operations, so the instruction set changes their speed and never their bits.
+
+pub use fearless_simd::prelude::*;
+pub use fearless_simd::{Level, Simd, dispatch, f32x4, f32x8, mask32x8};
+
+/// Eight numbers in memory, aligned for one load.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(align(32))]
+pub struct Lanes(pub [f32; 8]);
+
+impl Lanes {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> f32x8<S> {
+        f32x8::load_array_ref(simd, &self.0)
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, value: f32x8<S>) {
+        value.store_array(&mut self.0);
+    }
+}
+
+/// The positions of the set bits of a lane mask, lowest first.
+#[inline(always)]
+pub fn set_lanes(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize & 7);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}
+
+/// Evaluates `simd => expression` with the best instructions that this processor has, chosen at run time.
+/// Whatever the expression calls with `simd` must be `#[inline(always)]`, closures too.
+///
+/// On x86-64 only AVX2 and the baseline are compiled: eight lanes gain nothing from the levels between or above.
+#[cfg(target_arch = "x86_64")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_simd {
+    ($simd:ident => $body:expr) => {{
+        let level = $crate::raw::simd::Level::new();
+        if let Some($simd) = level.as_avx2() {
+            $crate::raw::simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $body,
+            )
+        } else {
+            let $simd = level.as_sse2().expect("every x86-64 processor has SSE2");
+            $crate::raw::simd::out_of_line(
+                #[inline(always)]
+                || $body,
+            )
+        }
+    }};
+}
+
+/// Evaluates `simd => expression` with the best instructions that this processor has.
+#[cfg(not(target_arch = "x86_64"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_simd {
+    ($simd:ident => $body:expr) => {
+        $crate::raw::simd::dispatch!($crate::raw::simd::Level::new(), $simd => $body)
+    };
+}
+
+/// Keeps the baseline copy of a kernel out of its caller.
+#[inline(never)]
+pub fn out_of_line<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
+}
