@@ -131,7 +131,9 @@ impl<'a> Cluster<'a> {
         let normal = match obstacle {
             Obstacle::Ball(other) => {
                 self.load(other, motions);
-                (motions[other].position_at(self.now) - position).normalize()
+                // Dividing, unlike multiplying by the reciprocal, gives a head-on shot an exact normal.
+                let offset = motions[other].position_at(self.now) - position;
+                offset / offset.length()
             }
             Obstacle::Cushion(cushion) => self.table.cushions[cushion].normal(position),
         };

@@ -1,5 +1,7 @@
 //! The `muro` program. Each subcommand is a module with its `Arguments` and a `run` function.
 
+mod billiards;
+
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -8,10 +10,15 @@ use muro_cli::{Failure, Outcome};
 /// Collision for 2D and 3D games.
 #[derive(Parser)]
 #[command(name = "muro", version, after_help = "Exit status: 0 done, 1 an audit found something, 2 bad input.")]
-enum Command {}
+enum Command {
+    /// Play a billiards shot
+    Billiards(billiards::Arguments),
+}
 
 fn run(command: Command) -> Result<Outcome, Failure> {
-    match command {}
+    match command {
+        Command::Billiards(arguments) => billiards::run(arguments),
+    }
 }
 
 fn main() -> ExitCode {

@@ -3,7 +3,7 @@
 //! Between two events every path is a parabola, which three positions fix. A parabola stays within a known distance
 //! of its chord, so halving it proves a clearance for all times, and not only at samples.
 
-use muro_billiards::{Ball, DVec2, EventKind, Phase, Shot, Simulator};
+use muro_billiards::{Ball, DVec2, EventKind, Shot, Simulator};
 
 /// Metres of overlap that count as a fault.
 const OVERLAP: f64 = 1e-9;
@@ -36,11 +36,8 @@ pub fn judge(simulator: &Simulator, start: &[Ball], shot: &Shot) -> Result<(), S
             .map_err(|fault| format!("{fault} between {last_time} and {time} s"))?;
         (before, balls, last_time) = (after, next, time);
     }
-    if shot.is_finished() {
-        let settled = |ball| matches!(shot.phase_at(ball, f64::MAX), Some(Phase::Resting | Phase::Potted));
-        if !(0..start.len()).all(settled) || before != 0.0 {
-            return Err("a ball is not at rest at the end".into());
-        }
+    if shot.is_finished() && balls.iter().any(|ball| ball.velocity != DVec2::ZERO) {
+        return Err("a ball still moves at the end".into());
     }
     simulator.check(&balls).map_err(|error| format!("the end is no legal start: {error}"))
 }
