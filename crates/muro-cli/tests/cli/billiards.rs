@@ -87,7 +87,7 @@ fn mistakes_name_the_file_the_line_and_the_ball() {
         (second("position = [2, 1]").replace("red", "cue"), "line 8: ball[1].name: there is already"),
         (format!("{STUN}[physics]\nradius = -1"), "line 8: physics.radius: must be from"),
         (format!("{STUN}[physics]\ncushion = \"soft\""), "must be one of \"mirror\", \"han\""),
-        (format!("{STUN}[physics]\nrolling_friction = 0"), "set a time limit"),
+        (format!("{STUN}[physics]\ngravity = 0\ncushion = \"mirror\""), "set a time limit"),
         (format!("{STUN}[strike]\nspeed = 1\nat = \"red\""), "line 9: strike.at: there is no ball"),
         (format!("{STUN}[rack]"), "needs a `game`"),
         ("game = \"carom\"".to_owned(), "no balls"),
