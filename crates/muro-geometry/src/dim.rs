@@ -1,12 +1,13 @@
 //! The two dimensions, and the little that differs between them.
 
+use crate::query::Compiled;
 use crate::rotation::{Rot2, Rotation};
 use crate::vector::{Vector, sealed::Sealed};
 use glam::{DQuat, DVec2, DVec3};
 use std::fmt::Debug;
 
 /// A number of dimensions: [`D2`] or [`D3`].
-pub trait Dim: Sealed + Copy + Debug + Default + PartialEq + Send + Sync + 'static {
+pub trait Dim: Sealed + Compiled<Self> + Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// 2 or 3.
     const N: usize;
     /// A point or direction: [`DVec2`] or [`DVec3`].

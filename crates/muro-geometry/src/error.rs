@@ -61,6 +61,7 @@ pub enum GeometryError {
 pub mod check {
     use super::*;
 
+    /// No component is NaN or beyond [`LARGEST`].
     #[inline]
     pub fn finite<V: Vector>(what: &'static str, vector: V) -> Result<V, GeometryError> {
         for axis in 0..V::LEN {
@@ -73,12 +74,14 @@ pub mod check {
         Ok(vector)
     }
 
+    /// Finite, and every component above zero.
     #[inline]
     pub fn positive<V: Vector>(what: &'static str, vector: V) -> Result<V, GeometryError> {
         let value = finite(what, vector)?.min_element();
         if value >= 1.0 / LARGEST { Ok(vector) } else { Err(GeometryError::NotPositive { what, value }) }
     }
 
+    /// Finite, and zero or more.
     #[inline]
     pub fn not_negative(what: &'static str, value: f64) -> Result<f64, GeometryError> {
         if finite(what, value)? >= 0.0 { Ok(value) } else { Err(GeometryError::Negative { what, value }) }

@@ -1,28 +1,56 @@
-//! Shapes, distances, sweeps and broad phases in 2D and 3D.
+//! Shapes, distances, sweeps and broad phases in 2D and 3D: the geometry of the Muro collision engine, usable
+//! without a world.
+//!
+//! Make a [`Shape`], put it somewhere with [`Shape::at`], and ask the [`Placed`] shape about overlaps, distances,
+//! rays, casts and times of impact. Everything is generic over [`D2`] and [`D3`], and gives the same bits on every
+//! platform.
 
 mod aabb;
 mod dim;
 mod error;
 mod pose;
+mod query;
 mod rotation;
+mod shape;
 mod vector;
 
 #[doc(hidden)]
 pub mod bvh;
 #[doc(hidden)]
+pub mod certificate;
+#[doc(hidden)]
+pub mod convex;
+#[doc(hidden)]
+pub mod manifold;
+#[doc(hidden)]
+pub mod separation;
+#[doc(hidden)]
 pub mod simd;
+#[doc(hidden)]
+pub mod sweep;
 
 pub use aabb::Aabb;
 pub use dim::{D2, D3, Dim};
 pub use error::GeometryError;
 pub use glam;
 pub use pose::Pose;
+pub use query::{Hit, Impact, Placed, Proximity, Sweep};
 pub use rotation::{Rot2, Rotation};
+pub use shape::Shape;
+pub use shape::tiles::{TileKind, Tiles};
 pub use vector::{IntoVector, Vector};
 
 /// The parts that Muro's other crates build on. They may change in any release.
 #[doc(hidden)]
 pub mod raw {
+    pub use crate::certificate::{Motion, Moving, clear_until, gap_at, rounding};
+    pub use crate::convex::{Convex, Core, Cuboid, Cylinder, Part, Piece};
     pub use crate::error::{LARGEST, check};
+    pub use crate::manifold::{ContactPoint, Manifold, manifold, manifold_along};
+    pub use crate::query::{Caster, Course};
+    pub use crate::separation::{Separation, closest, gap, separation, touch_point};
+    pub use crate::shape::mass::{Moments, rotation_matrix};
+    pub use crate::shape::probe::{Found, GO_ON, Probe, STOP, Visit};
     pub use crate::simd;
+    pub use crate::sweep::{QUERY_BUDGET, Touch, first_touch, probe_of, query_touch, search_moving, tolerance};
 }

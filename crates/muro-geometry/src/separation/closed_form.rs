@@ -1,0 +1,139 @@
+//! Separations of a core from a point or a segment, without iteration. Normals point away from the core. Each
+//! function gives `None` where the general method has to decide.
+
+use super::Separation;
+use crate::convex::{Core, Cuboid, Piece};
+use crate::{Dim, Vector};
+
+#[inline(always)]
+fn along<D: Dim>(offset: D::Vector, fallback: impl FnOnce() -> D::Vector) -> Separation<D> {
+    let distance = offset.length();
+    Separation { distance, normal: if distance > 1e-150 { offset * (1.0 / distance) } else { fallback() } }
+}
+
+/// From the nearest point of an edge to a point, given the point's offset from the edge's start.
+#[inline(always)]
+fn from_edge<V: Vector>(edge: V, offset: V) -> V {
+    let (ahead, square) = (offset.dot(edge), edge.length_squared());
+    if ahead <= 0.0 {
+        return offset;
+    }
+    if ahead >= square {
+        return offset - edge;
+    }
+    // Projecting twice keeps the result square to a long edge, however short it is itself.
+    let inverse = 1.0 / square;
+    let across = offset - edge * (ahead * inverse);
+    across - edge * (across.dot(edge) * inverse)
+}
+
+#[inline(always)]
+fn shorter<V: Vector>(a: V, b: V) -> V {
+    if b.length_squared() < a.length_squared() { b } else { a }
+}
+
+#[inline(always)]
+fn face_normal<D: Dim>([a, b, c]: &[D::Vector; 3]) -> D::Vector {
+    D::lower(D::lift(*b - *a).cross(D::lift(*c - *a)))
+}
+
+/// Whether `point` lies over the triangle. Never for one so thin that its normal is mostly rounding.
+#[inline(always)]
+fn over<D: Dim>(&[a, b, c]: &[D::Vector; 3], normal: D::Vector, point: D::Vector) -> bool {
+    let inside = |from: D::Vector, to: D::Vector| D::lift(to - from).cross(D::lift(point - from)).dot(D::lift(normal));
+    let (u, v) = ((b - a).length_squared(), (c - a).length_squared());
+    (inside(a, b) >= 0.0) & (inside(b, c) >= 0.0) & (inside(c, a) >= 0.0) & (normal.length_squared() > 1e-20 * u * v)
+}
+
+#[inline(always)]
+fn above_plane<D: Dim>(normal: D::Vector, offset: D::Vector) -> Separation<D> {
+    let (inverse, height) = (1.0 / normal.length(), normal.dot(offset));
+    Separation { distance: height.abs() * inverse, normal: normal * inverse.copysign(height) }
+}
+
+#[inline(always)]
+fn triangle_to_point<D: Dim>(corners: &[D::Vector; 3], point: D::Vector) -> Separation<D> {
+    let (&[a, b, c], normal) = (corners, face_normal::<D>(corners));
+    if over::<D>(corners, normal, point) {
+        return above_plane(normal, point - a);
+    }
+    let offset =
+        shorter(shorter(from_edge(b - a, point - a), from_edge(c - b, point - b)), from_edge(a - c, point - c));
+    along(offset, || normal.unit().unwrap_or(Vector::axis(1)))
+}
+
+#[inline(always)]
+fn cuboid_to_point<D: Dim>(cuboid: &Cuboid<D>, point: D::Vector) -> Separation<D> {
+    let local = cuboid.local(point - cuboid.centre);
+    let beyond = local.abs() - cuboid.half;
+    let most = beyond.max_element();
+    if most > 1e-150 {
+        let outside = Vector::from_fn(|axis| f64::max(beyond.at(axis), 0.0).copysign(local.at(axis)));
+        let Separation { distance, normal } = along::<D>(outside, || outside);
+        return Separation { distance, normal: cuboid.global(normal) };
+    }
+    let axis = (0..D::N).find(|&axis| beyond.at(axis) == most).unwrap_or(0);
+    Separation { distance: most, normal: cuboid.axes[axis] * 1f64.copysign(local.at(axis)) }
+}
+
+#[inline]
+pub fn to_point<D: Dim>(piece: &Piece<D>, point: D::Vector) -> Option<Separation<D>> {
+    match &piece.core {
+        &Core::Point(centre) => Some(along(point - centre, || Vector::axis(1))),
+        &Core::Segment([a, b]) => {
+            Some(along(from_edge(b - a, point - a), || D::perpendicular((b - a).unit().unwrap_or(Vector::axis(0)))))
+        }
+        Core::Triangle(corners) => Some(triangle_to_point(corners, point)),
+        Core::Cuboid(cuboid) => Some(cuboid_to_point(cuboid, point)),
+        Core::Hull(..) | Core::Cylinder(_) => None,
+    }
+}
+
+/// From the nearest point of an edge to the nearest point of a line, given the offset between their starts.
+#[inline(always)]
+fn edge_to_line<V: Vector>(edge: V, line: V, offset: V) -> V {
+    let (edge_square, line_square, both) = (edge.length_squared(), line.length_squared(), edge.dot(line));
+    let (on_edge, on_line) = (offset.dot(edge), offset.dot(line));
+    let ratio = |top: f64, bottom: f64| {
+        if top <= 0.0 {
+            0.0
+        } else if top >= bottom {
+            1.0
+        } else {
+            top / bottom
+        }
+    };
+    let first = ratio(on_edge * line_square - on_line * both, edge_square * line_square - both * both);
+    let at = ratio(first * both - on_line, line_square);
+    from_edge(edge, offset + line * at)
+}
+
+#[inline]
+pub fn to_segment<D: Dim>(piece: &Piece<D>, [from, to]: [D::Vector; 2]) -> Option<Separation<D>> {
+    let line = to - from;
+    let offset = match &piece.core {
+        &Core::Segment([a, b]) => edge_to_line(b - a, line, from - a),
+        Core::Triangle(corners) => {
+            let (&[a, b, c], normal) = (corners, face_normal::<D>(corners));
+            let (low, high) = (normal.dot(from - a), normal.dot(to - a));
+            if low * high > 0.0 {
+                let nearer = if low.abs() <= high.abs() { from } else { to };
+                if over::<D>(corners, normal, nearer) {
+                    return Some(above_plane(normal, nearer - a));
+                }
+            } else if low == high || over::<D>(corners, normal, from + line * (low / (low - high))) {
+                return None;
+            }
+            let edge = |start: D::Vector, end: D::Vector| edge_to_line(end - start, line, from - start);
+            shorter(shorter(edge(a, b), edge(b, c)), edge(c, a))
+        }
+        Core::Cuboid(cuboid) => {
+            // An end is the nearest point if the rest of the line lies no nearer along that end's normal.
+            let end = |point, rest| Some(cuboid_to_point(cuboid, point)).filter(|s| s.normal.dot(rest) >= 0.0);
+            return end(from, line).or_else(|| end(to, -line)).filter(|found| found.distance > 0.0);
+        }
+        _ => return None,
+    };
+    // Lines that cross leave an offset of pure rounding.
+    (offset.length_squared() > 1e-12 * line.length_squared()).then(|| along(offset, || offset))
+}

@@ -1,0 +1,91 @@
+//! How far apart two convex pieces are, or how deep they overlap, and in which direction.
+
+mod axes;
+mod closed_form;
+mod epa;
+mod gjk;
+
+use crate::convex::{Core, Piece};
+use crate::{Dim, Vector};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Separation<D: Dim> {
+    /// Negative when the pieces overlap: the shortest move that parts them.
+    pub distance: f64,
+    /// The unit vector from the first piece to the second.
+    pub normal: D::Vector,
+}
+
+impl<D: Dim> Separation<D> {
+    #[inline(always)]
+    pub fn flipped(self) -> Self {
+        Self { normal: -self.normal, ..self }
+    }
+}
+
+/// The gap between the two pieces' support planes along `normal`. It is never more than their distance.
+#[inline(always)]
+pub fn gap<D: Dim>(a: &Piece<D>, b: &Piece<D>, normal: D::Vector) -> f64 {
+    -b.reach(-normal) - a.reach(normal)
+}
+
+/// The fastest way to a separation. It is exact for pieces that touch or overlap; for flat-sided pieces that are
+/// apart it may give the gap along a lesser direction. [`closest`] is always exact.
+#[inline]
+pub fn separation<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> Separation<D> {
+    let cores = match (&a.core, &b.core) {
+        (&Core::Point(point), _) => closed_form::to_point(b, point).map(Separation::flipped),
+        (_, &Core::Point(point)) => closed_form::to_point(a, point),
+        (&Core::Segment(ends), _) if a.radius > 0.0 => closed_form::to_segment(b, ends).map(Separation::flipped),
+        (_, &Core::Segment(ends)) if b.radius > 0.0 => closed_form::to_segment(a, ends),
+        _ => axes::best(a, b),
+    };
+    let cores = cores.unwrap_or_else(|| general(a, b));
+    Separation { distance: cores.distance - a.radius - b.radius, ..cores }
+}
+
+/// The separation of any two cores.
+#[inline(never)]
+fn general<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> Separation<D> {
+    let nearest = gjk::nearest(a, b);
+    nearest.apart.unwrap_or_else(|| epa::shallowest(a, b))
+}
+
+/// The exact separation, with the point of each piece that is nearest to the other, or deepest in it.
+pub fn closest<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> (Separation<D>, [D::Vector; 2]) {
+    let nearest = gjk::nearest(a, b);
+    let (cores, on_a) = match nearest.apart {
+        Some(apart) => (apart, nearest.on_first),
+        None => {
+            // Moved just clear of each other, the pieces' nearest points are the ones that were deepest.
+            let overlap = epa::shallowest(a, b);
+            let clear = 1e-10 * (a.magnitude() + b.magnitude()) - overlap.distance;
+            (overlap, gjk::nearest(a, &b.shifted(overlap.normal * clear)).on_first)
+        }
+    };
+    let points = [on_a + cores.normal * a.radius, on_a + cores.normal * (cores.distance - b.radius)];
+    (Separation { distance: cores.distance - a.radius - b.radius, ..cores }, points)
+}
+
+/// Where two pieces with this separation touch: midway between their surfaces.
+#[inline]
+pub fn touch_point<D: Dim>(a: &Piece<D>, b: &Piece<D>, apart: &Separation<D>) -> D::Vector {
+    let half = apart.distance * 0.5;
+    match (&a.core, &b.core) {
+        (&Core::Point(centre), _) => centre + apart.normal * (a.radius + half),
+        (_, &Core::Point(centre)) => centre - apart.normal * (b.radius + half),
+        (&Core::Segment([from, to]), _) if tilted(to - from, apart.normal) && a.radius > 0.0 => {
+            a.support(apart.normal) + apart.normal * (a.radius + half)
+        }
+        _ => {
+            let (_, [on_a, on_b]) = closest(a, b);
+            (on_a + on_b) * 0.5
+        }
+    }
+}
+
+/// Whether one end of a line is clearly farther along `normal` than the other.
+#[inline]
+fn tilted<V: Vector>(line: V, normal: V) -> bool {
+    line.dot(normal) * line.dot(normal) > 1e-6 * line.length_squared()
+}

@@ -1,0 +1,198 @@
+//! Shapes, and the search for their convex pieces.
+
+mod constructors;
+pub mod hull;
+pub mod mass;
+mod mesh;
+mod outline;
+pub mod probe;
+pub mod tiles;
+
+use crate::bvh::Bvh;
+use crate::convex::Part;
+use crate::error::check;
+use crate::{Aabb, Dim, GeometryError, Pose, with_simd};
+use mass::Moments;
+use mesh::Mesh;
+use probe::{Found, GO_ON, Probe, Visit};
+use std::sync::Arc;
+use tiles::Tiles;
+
+/// A shape in its own frame. Cloning one shares its data, so many bodies can use one shape for nothing.
+///
+/// ```
+/// use muro_geometry::{D3, Shape};
+///
+/// let (ball, wall) = (Shape::<D3>::ball(0.5)?, Shape::cuboid([1.0, 4.0, 4.0])?);
+/// let hit = ball.at([-5.0, 0.0, 0.0])?.cast([1.0, 0.0, 0.0], 100.0, &wall.at([0.0, 0.0, 0.0])?)?;
+/// assert_eq!(hit.map(|hit| hit.distance), Some(4.0));
+/// # Ok::<(), muro_geometry::GeometryError>(())
+/// ```
+#[derive(Clone)]
+pub struct Shape<D: Dim>(Arc<Kind<D>>);
+
+#[derive(Clone)]
+enum Kind<D: Dim> {
+    Convex([Part<D>; 1]),
+    Compound(Vec<Part<D>>, Bvh<D>),
+    Mesh(Mesh<D>),
+    Tiles(Tiles<D>),
+}
+
+impl<D: Dim> std::fmt::Debug for Shape<D> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match &*self.0 {
+            Kind::Convex([part]) => part.fmt(formatter),
+            Kind::Compound(parts, _) => write!(formatter, "Compound({} parts)", parts.len()),
+            Kind::Mesh(mesh) => write!(formatter, "Mesh({} facets)", mesh.corners().len() / D::N),
+            Kind::Tiles(tiles) => write!(formatter, "Tiles({:?})", tiles.bounds()),
+        }
+    }
+}
+
+impl<D: Dim> From<Tiles<D>> for Shape<D> {
+    fn from(tiles: Tiles<D>) -> Self {
+        Self(Arc::new(Kind::Tiles(tiles)))
+    }
+}
+
+impl<D: Dim> Shape<D> {
+    /// The box around the shape, in its own frame. A grid's does not shrink when tiles are cleared.
+    pub fn bounds(&self) -> Aabb<D> {
+        match &*self.0 {
+            Kind::Convex([part]) => part.bounds(),
+            Kind::Compound(_, bvh) => bvh.bounds,
+            Kind::Mesh(mesh) => mesh.bounds(),
+            Kind::Tiles(tiles) => tiles.bounds(),
+        }
+    }
+
+    /// The volume, or in 2D the area. Parts that overlap count twice; meshes, polylines and grids have none.
+    pub fn volume(&self) -> f64 {
+        self.moments().volume
+    }
+
+    /// The grid, if this shape is one.
+    pub fn tiles(&self) -> Option<&Tiles<D>> {
+        if let Kind::Tiles(tiles) = &*self.0 { Some(tiles) } else { None }
+    }
+
+    /// The grid to edit, if this shape is one. Clones of the shape keep the tiles that they had.
+    pub fn tiles_mut(&mut self) -> Option<&mut Tiles<D>> {
+        self.tiles()?;
+        if let Kind::Tiles(tiles) = Arc::make_mut(&mut self.0) { Some(tiles) } else { None }
+    }
+
+    /// This shape grown about its origin. A grid becomes a compound.
+    pub fn scaled(&self, factor: f64) -> Result<Self, GeometryError> {
+        let bounds = self.bounds();
+        check::positive("scale", factor)?;
+        check::finite("scaled shape", bounds.min * factor)?;
+        check::finite("scaled shape", bounds.max * factor)?;
+        if let Kind::Mesh(mesh) = &*self.0 {
+            return Self::from_facets(mesh.corners().iter().map(|&corner| corner * factor).collect(), "the mesh");
+        }
+        Self::from_parts(self.parts_at(&Pose::IDENTITY).iter().map(|part| part.scaled(factor)).collect())
+    }
+
+    fn from_facets(corners: Vec<D::Vector>, what: &'static str) -> Result<Self, GeometryError> {
+        if corners.is_empty() {
+            return Err(GeometryError::Empty(what));
+        }
+        Ok(Self(Arc::new(Kind::Mesh(Mesh::new(corners)))))
+    }
+
+    fn from_part(part: Part<D>) -> Self {
+        Self(Arc::new(Kind::Convex([part])))
+    }
+
+    /// Copies of all the pieces.
+    fn parts_at(&self, pose: &Pose<D>) -> Vec<Part<D>> {
+        let mut parts: Vec<_> = self.parts().iter().map(|part| part.transformed(pose, Arc::clone)).collect();
+        if parts.is_empty() {
+            self.for_each_piece(pose, &mut |found| parts.push(found.piece.to_part()));
+        }
+        parts
+    }
+}
+
+/// For Muro's other crates; these may change in any release.
+#[doc(hidden)]
+impl<D: Dim> Shape<D> {
+    pub fn from_parts(parts: Vec<Part<D>>) -> Result<Self, GeometryError> {
+        match &parts[..] {
+            [] => Err(GeometryError::Empty("the compound")),
+            [only] => Ok(Self::from_part(only.clone())),
+            _ => {
+                let bvh = Bvh::build(&parts.iter().map(Part::bounds).collect::<Vec<_>>(), 1, &mut |leaf| leaf[0]);
+                Ok(Self(Arc::new(Kind::Compound(parts, bvh))))
+            }
+        }
+    }
+
+    /// The parts of a convex shape or a compound. Meshes and grids have none.
+    #[inline(always)]
+    pub fn parts(&self) -> &[Part<D>] {
+        match &*self.0 {
+            Kind::Convex(only) => only,
+            Kind::Compound(parts, _) => parts,
+            _ => &[],
+        }
+    }
+
+    /// Whether both are clones of one shape.
+    pub fn same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub fn moments(&self) -> Moments {
+        self.parts().iter().fold(Moments::ZERO, |sum, part| sum.plus(&Moments::of(part)))
+    }
+
+    #[inline]
+    pub fn bounds_at(&self, pose: &Pose<D>) -> Aabb<D> {
+        match &*self.0 {
+            Kind::Convex([part]) => part.at(pose).bounds(),
+            _ => self.bounds().placed(pose),
+        }
+    }
+
+    /// Visits every piece of the shape at `pose`, in an order that depends on the shape alone.
+    pub fn for_each_piece<'a>(&'a self, pose: &Pose<D>, visit: &mut dyn FnMut(&Found<'a, D>)) {
+        let mut plain = |index: usize, piece| visit(&Found { piece, part: index as u64, one_way: None });
+        match &*self.0 {
+            Kind::Mesh(mesh) => (0..mesh.corners().len() / D::N).for_each(|i| plain(i, mesh.facet(i).placed(pose))),
+            Kind::Tiles(tiles) => tiles.search(pose, &Probe::covering(&tiles.bounds()), GO_ON, &mut |found| {
+                visit(found);
+                GO_ON
+            }),
+            _ => self.parts().iter().enumerate().for_each(|(index, part)| plain(index, part.at(pose))),
+        }
+    }
+
+    /// Visits, once each, at least those pieces of the shape at `pose` that `probe` touches within the fraction
+    /// `limit` of its shift. No result may depend on the order, or on which others are visited.
+    #[inline]
+    pub fn search<'a>(&'a self, pose: &Pose<D>, probe: &Probe<D>, limit: f64, visit: Visit<'_, 'a, D>) {
+        match &*self.0 {
+            Kind::Convex([part]) => _ = visit(&Found { piece: part.at(pose), part: 0, one_way: None }),
+            Kind::Compound(parts, bvh) => search_compound(parts, bvh, pose, &probe.within(pose), limit, visit),
+            Kind::Mesh(mesh) => mesh.search(pose, &probe.within(pose), limit, visit),
+            Kind::Tiles(tiles) => tiles.search(pose, &probe.within(pose), limit, visit),
+        }
+    }
+}
+
+fn search_compound<'a, D: Dim>(
+    parts: &'a [Part<D>],
+    bvh: &Bvh<D>,
+    pose: &Pose<D>,
+    probe: &Probe<D>,
+    limit: f64,
+    visit: Visit<'_, 'a, D>,
+) {
+    let Some(beam) = bvh.beam(probe.centre, probe.half(), probe.shift) else { return };
+    let mut report =
+        |index: usize, _| beam.limit(visit(&Found { piece: parts[index].at(pose), part: index as u64, one_way: None }));
+    with_simd!(simd => bvh.walk(simd, &beam, beam.limit(limit), &mut report));
+}
