@@ -6,6 +6,7 @@
 //! platform.
 
 mod aabb;
+mod broad;
 mod dim;
 mod error;
 mod pose;
@@ -30,6 +31,7 @@ pub mod simd;
 pub mod sweep;
 
 pub use aabb::Aabb;
+pub use broad::{BroadPhase, BroadPhaseKind, GridOptions};
 pub use dim::{D2, D3, Dim};
 pub use error::GeometryError;
 pub use glam;

@@ -4,6 +4,7 @@
 //! never too little.
 
 mod build;
+mod part;
 
 use crate::simd::*;
 use crate::{Aabb, Dim, Vector};

@@ -1,0 +1,171 @@
+//! The sorted list of overlapping pairs, and how it is kept up to date.
+
+use super::{BroadPhase, PENDING};
+use crate::Dim;
+
+/// A search for one box costs about as much as this many boxes' share of a search for all pairs.
+const SEARCH_COST: usize = 4;
+
+#[derive(Clone, Default)]
+pub struct PairList {
+    sorted: Vec<[u32; 2]>,
+    /// The keys whose pairs are out of date.
+    changed: Vec<u32>,
+    /// By key: whether it is in `changed`.
+    is_changed: Vec<bool>,
+    found: Vec<[u32; 2]>,
+    spare: Vec<[u32; 2]>,
+    counts: Vec<[u32; 2]>,
+    box_tests: u64,
+}
+
+impl PairList {
+    pub fn make_room(&mut self, keys: usize) {
+        self.is_changed.resize(keys, false);
+    }
+
+    #[inline]
+    pub fn mark(&mut self, key: u32) {
+        if !std::mem::replace(&mut self.is_changed[key as usize], true) {
+            self.changed.push(key);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.sorted.clear();
+        self.unmark_all();
+    }
+
+    fn unmark_all(&mut self) {
+        if self.changed.len() > self.is_changed.len() / 32 {
+            self.is_changed.fill(false);
+        } else {
+            self.changed.iter().for_each(|&key| self.is_changed[key as usize] = false);
+        }
+        self.changed.clear();
+    }
+
+    /// Puts the lower key of each found pair first, and sorts them.
+    fn sort_found(&mut self) {
+        let found = &mut self.found[..];
+        found.iter_mut().for_each(|pair| *pair = [pair[0].min(pair[1]), pair[0].max(pair[1])]);
+        if found.len() < self.is_changed.len() / 16 {
+            return found.sort_unstable_by_key(rank);
+        }
+        // Two counting sorts, the second key first: no branch depends on the data.
+        self.counts.clear();
+        self.counts.resize(self.is_changed.len(), [0; 2]);
+        let counts = &mut self.counts[..];
+        for &[low, high] in found.iter() {
+            counts[low as usize][0] += 1;
+            counts[high as usize][1] += 1;
+        }
+        let mut total = [0; 2];
+        for count in counts.iter_mut() {
+            (*count, total) = (total, [total[0] + count[0], total[1] + count[1]]);
+        }
+        let mut scatter = |from: &[[u32; 2]], to: &mut [[u32; 2]], side: usize| {
+            for pair in from {
+                let place = &mut counts[pair[side] as usize][side];
+                to[*place as usize] = *pair;
+                *place += 1;
+            }
+        };
+        self.spare.resize(found.len(), [0; 2]);
+        scatter(found, &mut self.spare, 1);
+        scatter(&self.spare, found, 0);
+    }
+
+    /// Replaces the pairs of the changed keys by the found ones.
+    fn merge_found(&mut self) {
+        let is_changed = &self.is_changed[..];
+        keep(&mut self.sorted, |[low, high]| !(is_changed[low as usize] | is_changed[high as usize]));
+        let mut kept = self.sorted.len();
+        self.sorted.resize(kept + self.found.len(), [0; 2]);
+        let sorted = &mut self.sorted[..];
+        for (earlier, pair) in self.found.iter().enumerate().rev() {
+            while kept > 0 && rank(&sorted[kept - 1]) > rank(pair) {
+                sorted[kept + earlier] = sorted[kept - 1];
+                kept -= 1;
+            }
+            sorted[kept + earlier] = *pair;
+        }
+    }
+}
+
+#[inline(always)]
+fn rank(pair: &[u32; 2]) -> u64 {
+    u64::from(pair[0]) << 32 | u64::from(pair[1])
+}
+
+/// `Vec::retain` without a branch, so that the loads for many pairs are under way at once.
+#[inline(always)]
+fn keep(pairs: &mut Vec<[u32; 2]>, wanted: impl Fn([u32; 2]) -> bool) {
+    let (slice, mut kept) = (&mut pairs[..], 0);
+    for index in 0..slice.len() {
+        let pair = slice[index];
+        slice[kept] = pair;
+        kept += usize::from(wanted(pair));
+    }
+    pairs.truncate(kept);
+}
+
+impl<D: Dim> BroadPhase<D> {
+    /// Every pair of keys whose boxes overlap or touch, each as `[low, high]`, in ascending order.
+    ///
+    /// It refreshes first. When few boxes have changed since the last call it searches around those only, and
+    /// when none has it does no work.
+    pub fn pairs(&mut self) -> &[[u32; 2]] {
+        self.refresh();
+        self.pair_list.box_tests = 0;
+        if !self.pair_list.changed.is_empty() {
+            let mut list = std::mem::take(&mut self.pair_list);
+            if self.tier_count > 0 && list.changed.len() * SEARCH_COST > self.len {
+                self.pair_oldest_tier(&mut list);
+            }
+            if !list.changed.is_empty() {
+                self.pair_changed(&mut list);
+            }
+            self.pair_list = list;
+        }
+        &self.pair_list.sorted
+    }
+
+    /// How many times the last call of [`pairs`](Self::pairs) tested one box against another, counting each lane of
+    /// a wide test and the boxes of a tree's nodes. Testing every pair would take `len × (len − 1) / 2`.
+    pub fn box_tests(&self) -> u64 {
+        self.pair_list.box_tests
+    }
+
+    /// Starts afresh with the pairs within the oldest tier, and leaves every other key marked as changed.
+    fn pair_oldest_tier(&mut self, list: &mut PairList) {
+        list.found.clear();
+        list.box_tests += self.tiers[0].pairs(&self.boxes, &mut list.found);
+        let (boxes, homes) = (&self.boxes[..], &self.homes[..]);
+        if self.tiers[0].live < self.tiers[0].keys.len() {
+            keep(&mut list.found, |pair| pair.map(|key| homes[key as usize]) == [0; 2]);
+        }
+        list.sort_found();
+        keep(&mut list.found, |[low, high]| boxes[low as usize].overlaps(&boxes[high as usize]));
+        list.clear();
+        list.sorted.extend_from_slice(&list.found);
+        let newer = self.tiers[1..self.tier_count].iter().flat_map(|tier| &tier.keys).chain(&self.pending);
+        newer.filter(|&&key| (1..=PENDING).contains(&homes[key as usize])).for_each(|&key| list.mark(key));
+    }
+
+    fn pair_changed(&self, list: &mut PairList) {
+        list.found.clear();
+        for &key in &list.changed {
+            let Some(bounds) = self.get(key) else { continue };
+            list.box_tests += self.search(&bounds, &mut |other| {
+                // Two changed boxes find each other.
+                if other > key || !list.is_changed[other as usize] {
+                    list.found.push([key, other]);
+                }
+            });
+        }
+        list.sort_found();
+        list.merge_found();
+        list.unmark_all();
+    }
+}

@@ -1,0 +1,110 @@
+//! Boxes that were filed together, in whichever structure suits them.
+
+use super::BroadPhaseKind;
+use super::grid::Grid;
+use super::path::Path;
+use super::tree::{Split, Tree};
+use crate::{Aabb, Dim, Vector};
+
+/// Beyond this a path's numbers are too large for a structure, and every box is tested.
+const LONGEST_PATH: f64 = 1e25;
+
+#[derive(Clone, Copy, Default)]
+enum Structure {
+    #[default]
+    Tree,
+    Grid,
+}
+
+#[derive(Clone, Default)]
+pub struct Tier<D: Dim> {
+    /// The keys that it was built of.
+    pub keys: Vec<u32>,
+    /// How many of them have not changed since.
+    pub live: usize,
+    structure: Structure,
+    tree: Tree<D>,
+    pub grid: Grid<D>,
+}
+
+impl<D: Dim> Tier<D> {
+    pub fn is_mostly_stale(&self) -> bool {
+        self.live * 2 < self.keys.len()
+    }
+
+    pub fn build(&mut self, kind: BroadPhaseKind, keys: &[u32], boxes: &[Aabb<D>]) {
+        self.keys.clear();
+        self.keys.extend_from_slice(keys);
+        self.live = keys.len();
+        self.structure = match kind {
+            BroadPhaseKind::Grid(options) => {
+                self.grid.build(options, keys, boxes);
+                Structure::Grid
+            }
+            BroadPhaseKind::Octree => {
+                self.tree.build(Split::Octants, keys, boxes);
+                Structure::Tree
+            }
+            BroadPhaseKind::Auto | BroadPhaseKind::Tree => {
+                self.tree.build(Split::Medians, keys, boxes);
+                Structure::Tree
+            }
+        };
+    }
+
+    /// Offers, once each, the keys whose boxes overlapped `bounds` when they were filed, and perhaps others.
+    /// Returns the number of box tests.
+    #[inline]
+    pub fn near(&self, bounds: &Aabb<D>, offer: &mut impl FnMut(u32)) -> u64 {
+        match self.structure {
+            Structure::Tree => self.tree.near(bounds, offer),
+            Structure::Grid => self.grid.near(bounds, offer),
+        }
+    }
+
+    /// Adds each pair that overlapped when it was filed, once and either way round, and perhaps others.
+    /// Returns the number of box tests.
+    pub fn pairs(&mut self, boxes: &[Aabb<D>], found: &mut Vec<[u32; 2]>) -> u64 {
+        match self.structure {
+            Structure::Tree => self.tree.pairs(found),
+            Structure::Grid => self.grid.pairs(boxes, found),
+        }
+    }
+
+    /// Visits the boxes on the path up to `limit`, and returns the new limit.
+    pub fn along(&self, path: &Path<D>, mut limit: f64, boxes: &[Aabb<D>], visit: &mut impl FnMut(u32) -> f64) -> f64 {
+        let (bounds, stride) = match self.structure {
+            Structure::Tree => (self.tree.bounds(), None),
+            Structure::Grid => (self.grid.bounds(), Some(self.grid.stride())),
+        };
+        let Some((enter, leave)) = path.span(&bounds, limit) else { return limit };
+        let mut offer = |key: u32, limit: f64, from: f64, to: f64| match path.entry(&boxes[key as usize], limit) {
+            Some(entry) if from <= entry && entry < to => visit(key).min(limit),
+            _ => limit,
+        };
+        let is_tame = |vector: D::Vector| vector.length_squared() < LONGEST_PATH * LONGEST_PATH;
+        if is_tame(path.start.min) && is_tame(path.start.max) && is_tame(path.shift) {
+            let Some(stride) = stride else {
+                return self.tree.along(path, (enter, leave), limit, &mut |key, limit| offer(key, limit, 0.0, 2.0));
+            };
+            // Legs shorter than the moving box would look at the same cells again and again.
+            let stride = stride.max(2.0 * path.start.half().max_element());
+            let legs = (path.shift.abs().max_element() * (leave - enter) / stride) as usize;
+            if legs < self.keys.len() {
+                // Each box belongs to the one leg in which the path enters it.
+                let mut from = enter;
+                for leg in (0..=legs).rev() {
+                    let to = (leave - (leave - enter) * (leg as f64 / (legs + 1) as f64)).max(from);
+                    let end = if leg == 0 { 2.0 } else { to };
+                    if from > limit {
+                        break;
+                    }
+                    self.near(&path.between(from, to.min(limit)), &mut |key| limit = offer(key, limit, from, end));
+                    from = to;
+                }
+                return limit;
+            }
+        }
+        self.keys.iter().fold(limit, |limit, &key| offer(key, limit, 0.0, 2.0))
+    }
+}

@@ -1,0 +1,3 @@
+//! The tests of muro-geometry.
+
+mod broad;
