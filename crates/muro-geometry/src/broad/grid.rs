@@ -3,8 +3,8 @@
 //! A box is entered in every cell that it touches. One that would touch many goes to a coarser level instead, whose
 //! cells are four times as long as those of the level below.
 
-use super::GridOptions;
 use super::frame::median;
+use super::{GridOptions, resize};
 use crate::{Aabb, Dim, Vector};
 
 /// A box is entered in at most this many cells along an axis.
@@ -160,7 +160,7 @@ impl<D: Dim> Grid<D> {
             total += *start;
             *start = total;
         }
-        self.entries.resize(self.unsorted.len(), Entry::default());
+        resize(&mut self.entries, self.unsorted.len());
         for entry in &self.unsorted {
             let start = &mut self.starts[entry.cell.bucket(buckets)];
             *start -= 1;

@@ -8,6 +8,7 @@
 //! A structure only proposes keys. The `f64` boxes decide, so every kind gives the same answers.
 
 mod cells;
+mod columns;
 mod frame;
 mod grid;
 mod kind;
@@ -316,4 +317,13 @@ impl<D: Dim> std::fmt::Debug for BroadPhase<D> {
 #[inline]
 fn is_ordered<D: Dim>(bounds: &Aabb<D>) -> bool {
     (0..D::N).all(|axis| bounds.min.at(axis) <= bounds.max.at(axis))
+}
+
+/// Resizes a buffer. It grows with room to spare, so that a size that wavers does not allocate again.
+#[inline]
+fn resize<T: Copy + Default>(buffer: &mut Vec<T>, length: usize) {
+    if length > buffer.capacity() {
+        buffer.reserve(length + length / 2 - buffer.len());
+    }
+    buffer.resize(length, T::default());
 }

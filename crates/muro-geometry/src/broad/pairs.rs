@@ -1,6 +1,6 @@
 //! The sorted list of overlapping pairs, and how it is kept up to date.
 
-use super::{BroadPhase, PENDING};
+use super::{BroadPhase, PENDING, resize};
 use crate::Dim;
 
 /// A search for one box costs about as much as this many boxes' share of a search for all pairs.
@@ -71,7 +71,7 @@ impl PairList {
                 *place += 1;
             }
         };
-        self.spare.resize(found.len(), [0; 2]);
+        resize(&mut self.spare, found.len());
         scatter(found, &mut self.spare, 1);
         scatter(&self.spare, found, 0);
     }
@@ -81,7 +81,7 @@ impl PairList {
         let is_changed = &self.is_changed[..];
         keep(&mut self.sorted, |[low, high]| !(is_changed[low as usize] | is_changed[high as usize]));
         let mut kept = self.sorted.len();
-        self.sorted.resize(kept + self.found.len(), [0; 2]);
+        resize(&mut self.sorted, kept + self.found.len());
         let sorted = &mut self.sorted[..];
         for (earlier, pair) in self.found.iter().enumerate().rev() {
             while kept > 0 && rank(&sorted[kept - 1]) > rank(pair) {
@@ -148,7 +148,7 @@ impl<D: Dim> BroadPhase<D> {
         list.sort_found();
         keep(&mut list.found, |[low, high]| boxes[low as usize].overlaps(&boxes[high as usize]));
         list.clear();
-        list.sorted.extend_from_slice(&list.found);
+        std::mem::swap(&mut list.sorted, &mut list.found);
         let newer = self.tiers[1..self.tier_count].iter().flat_map(|tier| &tier.keys).chain(&self.pending);
         newer.filter(|&&key| (1..=PENDING).contains(&homes[key as usize])).for_each(|&key| list.mark(key));
     }

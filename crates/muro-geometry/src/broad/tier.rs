@@ -1,6 +1,7 @@
 //! Boxes that were filed together, in whichever structure suits them.
 
 use super::BroadPhaseKind;
+use super::columns::Columns;
 use super::grid::Grid;
 use super::path::Path;
 use super::tree::{Split, Tree};
@@ -8,12 +9,16 @@ use crate::{Aabb, Dim, Vector};
 
 /// Beyond this a path's numbers are too large for a structure, and every box is tested.
 const LONGEST_PATH: f64 = 1e25;
+/// For fewer boxes than this, a tree is built sooner than columns are laid out.
+const FEWEST_IN_COLUMNS: usize = 64;
 
 #[derive(Clone, Copy, Default)]
 enum Structure {
     #[default]
     Tree,
     Grid,
+    /// With the boxes that they leave out in the tree.
+    Columns,
 }
 
 #[derive(Clone, Default)]
@@ -24,6 +29,7 @@ pub struct Tier<D: Dim> {
     pub live: usize,
     structure: Structure,
     tree: Tree<D>,
+    columns: Columns<D>,
     pub grid: Grid<D>,
 }
 
@@ -45,6 +51,12 @@ impl<D: Dim> Tier<D> {
                 self.tree.build(Split::Octants, keys, boxes);
                 Structure::Tree
             }
+            BroadPhaseKind::Auto if keys.len() >= FEWEST_IN_COLUMNS && self.columns.build(keys, boxes) => {
+                if !self.columns.left_out.is_empty() {
+                    self.tree.build(Split::Medians, &self.columns.left_out, boxes);
+                }
+                Structure::Columns
+            }
             BroadPhaseKind::Auto | BroadPhaseKind::Tree => {
                 self.tree.build(Split::Medians, keys, boxes);
                 Structure::Tree
@@ -59,6 +71,10 @@ impl<D: Dim> Tier<D> {
         match self.structure {
             Structure::Tree => self.tree.near(bounds, offer),
             Structure::Grid => self.grid.near(bounds, offer),
+            Structure::Columns => {
+                let tests = if self.columns.left_out.is_empty() { 0 } else { self.tree.near(bounds, offer) };
+                tests + self.columns.near(bounds, offer)
+            }
         }
     }
 
@@ -68,6 +84,13 @@ impl<D: Dim> Tier<D> {
         match self.structure {
             Structure::Tree => self.tree.pairs(found),
             Structure::Grid => self.grid.pairs(boxes, found),
+            Structure::Columns => {
+                let mut tests = self.columns.pairs(found);
+                for &key in &self.columns.left_out {
+                    tests += self.columns.near(&boxes[key as usize], &mut |other| found.push([key, other]));
+                }
+                tests + if self.columns.left_out.is_empty() { 0 } else { self.tree.pairs(found) }
+            }
         }
     }
 
@@ -76,6 +99,7 @@ impl<D: Dim> Tier<D> {
         let (bounds, stride) = match self.structure {
             Structure::Tree => (self.tree.bounds(), None),
             Structure::Grid => (self.grid.bounds(), Some(self.grid.stride())),
+            Structure::Columns => (self.columns.bounds(), Some(self.columns.stride())),
         };
         let Some((enter, leave)) = path.span(&bounds, limit) else { return limit };
         let mut offer = |key: u32, limit: f64, from: f64, to: f64| match path.entry(&boxes[key as usize], limit) {
