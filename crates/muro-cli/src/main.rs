@@ -1,6 +1,7 @@
 //! The `muro` program. Each subcommand is a module with its `Arguments` and a `run` function.
 
 mod billiards;
+mod inspect;
 
 use std::process::ExitCode;
 
@@ -13,11 +14,14 @@ use muro_cli::{Failure, Outcome};
 enum Command {
     /// Play a billiards shot
     Billiards(billiards::Arguments),
+    /// Show what a level file holds, and what of it is solid
+    Inspect(inspect::Arguments),
 }
 
 fn run(command: Command) -> Result<Outcome, Failure> {
     match command {
         Command::Billiards(arguments) => billiards::run(arguments),
+        Command::Inspect(arguments) => inspect::run(arguments),
     }
 }
 

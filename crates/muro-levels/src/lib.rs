@@ -1,5 +1,40 @@
-//! Level files for the Muro collision engine.
+//! Loads OBJ, glTF, GLB, Tiled and LDtk levels for the Muro collision engine.
+//!
+//! A [`Loader`] reads a file into plain data with y up: a [`Model`] of named triangles in 3D, or a [`Map`] of
+//! layers in 2D. [`Model::shape`] and [`Map::colliders`] turn that into shapes for static bodies.
+//! Images, textures and materials are never opened.
+//!
+//! ```
+//! use muro_levels::Loader;
+//!
+//! let obj = b"o floor\nv 0 0 0\nv 0 0 4\nv 4 0 4\nv 4 0 0\nf 1 2 3 4\n";
+//! let level = Loader::new().scale(0.5).load_bytes("room.obj", obj, |_| None)?;
+//! let model = level.as_model().expect("OBJ is a 3D format");
+//! assert_eq!(model.triangles().len(), 2);
+//! assert_eq!(model.part_of(1).unwrap().name, "floor");
+//! assert_eq!(model.bounds()[1].x, 2.0);
+//! # Ok::<(), muro_levels::LevelError>(())
+//! ```
 
+mod collider;
+mod error;
+mod gltf;
+mod ldtk;
+mod loader;
+mod map;
+mod model;
+mod obj;
+mod polygon;
+mod property;
+mod selection;
+mod source;
 mod text;
+mod tiled;
 
+pub use collider::Collider;
+pub use error::{ErrorKind, LevelError};
+pub use loader::{Level, Loader};
+pub use map::{Cell, Figure, Grid, Layer, LayerKind, Map, Object, Piece, Reason, Tile};
+pub use model::{Marker, Model, Part};
+pub use property::{Properties, Property};
 pub use text::decode_text;
