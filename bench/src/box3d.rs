@@ -1,0 +1,94 @@
+//! Owners of the Box3D objects that several workloads use.
+//!
+//! SAFETY, here and wherever a workload calls Box3D or Box2D: every pointer is to a local or to an owner that
+//! outlives the call, and ids are used only while their world is alive.
+
+use crate::level::Level;
+use crate::race::TICK;
+use anyhow::{Result, ensure};
+pub use boxddd_sys::ffi::*;
+use rapier3d::math::Vector as Vec3;
+use std::ptr::null_mut;
+
+/// The default of Box3D, Box2D and Rapier.
+pub const SUBSTEPS: i32 = 4;
+
+pub fn to_b3(vector: Vec3) -> b3Vec3 {
+    b3Vec3 { x: vector.x, y: vector.y, z: vector.z }
+}
+
+pub fn from_b3(vector: b3Vec3) -> Vec3 {
+    Vec3::new(vector.x, vector.y, vector.z)
+}
+
+pub fn position(body: b3BodyId) -> Vec3 {
+    from_b3(unsafe { b3Body_GetPosition(body) })
+}
+
+pub struct MeshData(pub *mut b3MeshData);
+
+impl MeshData {
+    pub fn new(level: &Level, with_edges: bool) -> Result<Self> {
+        let mut vertices: Vec<_> = level.vertices.iter().copied().map(to_b3).collect();
+        let mut indices: Vec<_> = level.indices.iter().flatten().map(|&index| index as i32).collect();
+        let definition = b3MeshDef {
+            vertices: vertices.as_mut_ptr(),
+            indices: indices.as_mut_ptr(),
+            materialIndices: null_mut(),
+            weldTolerance: 0.002,
+            vertexCount: vertices.len() as i32,
+            triangleCount: level.indices.len() as i32,
+            weldVertices: with_edges,
+            useMedianSplit: false,
+            identifyEdges: with_edges,
+        };
+        let data = unsafe { b3CreateMesh(&definition, null_mut(), 0) };
+        ensure!(!data.is_null(), "Box3D refused the mesh");
+        Ok(Self(data))
+    }
+}
+
+impl Drop for MeshData {
+    fn drop(&mut self) {
+        unsafe { b3DestroyMesh(self.0) }
+    }
+}
+
+/// A world on one thread, with sleeping off.
+pub struct Box3dWorld {
+    pub id: b3WorldId,
+    meshes: Vec<MeshData>,
+}
+
+impl Box3dWorld {
+    pub fn new(gravity: Vec3) -> Self {
+        let mut definition = unsafe { b3DefaultWorldDef() };
+        definition.gravity = to_b3(gravity);
+        definition.enableSleep = false;
+        definition.workerCount = 1;
+        Self { id: unsafe { b3CreateWorld(&definition) }, meshes: Vec::new() }
+    }
+
+    pub fn add_level(&mut self, level: &Level, shape: &b3ShapeDef) -> Result<()> {
+        let data = MeshData::new(level, true)?;
+        unsafe { b3CreateMeshShape(self.add_body(|_| {}), shape, data.0, to_b3(Vec3::ONE)) };
+        self.meshes.push(data);
+        Ok(())
+    }
+
+    pub fn add_body(&self, configure: impl FnOnce(&mut b3BodyDef)) -> b3BodyId {
+        let mut definition = unsafe { b3DefaultBodyDef() };
+        configure(&mut definition);
+        unsafe { b3CreateBody(self.id, &definition) }
+    }
+
+    pub fn step(&self) {
+        unsafe { b3World_Step(self.id, TICK, SUBSTEPS) }
+    }
+}
+
+impl Drop for Box3dWorld {
+    fn drop(&mut self) {
+        unsafe { b3DestroyWorld(self.id) }
+    }
+}

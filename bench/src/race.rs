@@ -1,0 +1,169 @@
+//! Runs engines in turn on one workload, times them, and checks that they did the same work.
+
+use crate::level::Level;
+use anyhow::{Context, Result, ensure};
+
+/// The length of a tick, in seconds.
+pub const TICK: f32 = 1.0 / 60.0;
+/// The name of Muro's entry in a race.
+pub const MURO: &str = "Muro";
+
+/// What the command line chose.
+pub struct Setup {
+    pub level: Level,
+    pub rounds: usize,
+    /// Only the engines whose names contain this run.
+    pub only: String,
+}
+
+/// Notes the processor time of each closure that it is given, so that set-up and checks go untimed.
+#[derive(Default)]
+pub struct Stopwatch {
+    laps: Vec<f64>,
+}
+
+impl Stopwatch {
+    pub fn time<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let start = thread_seconds();
+        let result = std::hint::black_box(work());
+        self.laps.push(thread_seconds() - start);
+        result
+    }
+}
+
+fn thread_seconds() -> f64 {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: `time` is a valid timespec.
+    let status = unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
+    assert_eq!(status, 0, "this system has no clock for a thread's processor time");
+    time.tv_sec as f64 + time.tv_nsec as f64 * 1e-9
+}
+
+/// A number that shows what work an engine did.
+pub struct Evidence {
+    pub name: &'static str,
+    pub value: f64,
+    /// By what share it may differ from the first peer's. `None` if it is only shown.
+    tolerance: Option<f64>,
+}
+
+impl Evidence {
+    pub fn within(name: &'static str, value: f64, tolerance: f64) -> Self {
+        Self { name, value, tolerance: Some(tolerance) }
+    }
+
+    pub fn shown(name: &'static str, value: f64) -> Self {
+        Self { name, value, tolerance: None }
+    }
+}
+
+pub type Work = Result<Vec<Evidence>>;
+
+/// An engine's name, and one run of the workload on it.
+pub type Entry<'a> = (&'static str, &'a dyn Fn(&mut Stopwatch) -> Work);
+
+/// An engine's fastest round.
+pub struct Finish {
+    pub engine: &'static str,
+    /// The mean time for one item.
+    pub seconds: f64,
+    /// The same in the slowest lap, if there were several.
+    pub worst_seconds: Option<f64>,
+    pub evidence: Vec<Evidence>,
+}
+
+pub struct Results {
+    /// What a time is for, as in "a tick".
+    pub item: &'static str,
+    pub finishes: Vec<Finish>,
+}
+
+impl Setup {
+    /// Interleaves the rounds, so that a busy spell of the machine falls on every engine.
+    pub fn race(&self, item: &'static str, items_per_lap: usize, entries: &[Entry]) -> Result<Results> {
+        let entries: Vec<_> = entries.iter().filter(|(engine, _)| engine.contains(&self.only)).collect();
+        ensure!(!entries.is_empty(), "no engine's name contains {:?}", self.only);
+        let mut best: Vec<Option<Finish>> = entries.iter().map(|_| None).collect();
+        for _ in 0..self.rounds {
+            for (&&(engine, run), best) in entries.iter().zip(&mut best) {
+                let mut watch = Stopwatch::default();
+                let evidence = run(&mut watch).context(engine)?;
+                let laps = watch.laps.iter().map(|lap| lap / items_per_lap as f64);
+                let seconds = laps.clone().sum::<f64>() / laps.len() as f64;
+                if best.as_ref().is_none_or(|best| seconds < best.seconds) {
+                    let worst_seconds = (laps.len() > 1).then(|| laps.fold(0.0, f64::max));
+                    *best = Some(Finish { engine, seconds, worst_seconds, evidence });
+                }
+            }
+        }
+        Ok(Results { item, finishes: best.into_iter().flatten().collect() })
+    }
+}
+
+impl Results {
+    pub fn muro(&self) -> Option<&Finish> {
+        self.finishes.iter().find(|finish| finish.engine == MURO)
+    }
+
+    fn peers(&self) -> impl Iterator<Item = &Finish> {
+        self.finishes.iter().filter(|finish| !finish.engine.starts_with(MURO))
+    }
+
+    pub fn fastest_peer(&self) -> Option<&Finish> {
+        self.peers().min_by(|a, b| a.seconds.total_cmp(&b.seconds))
+    }
+
+    /// The fastest peer's time over Muro's.
+    pub fn ratio(&self) -> Option<f64> {
+        Some(self.fastest_peer()?.seconds / self.muro()?.seconds)
+    }
+
+    pub fn check_same_work(&self) -> Result<()> {
+        let Some(reference) = self.peers().next().or(self.finishes.first()) else { return Ok(()) };
+        for finish in &self.finishes {
+            for (own, expected) in finish.evidence.iter().zip(&reference.evidence) {
+                ensure!(
+                    own.tolerance
+                        .is_none_or(|share| (own.value - expected.value).abs() <= share * expected.value.abs()),
+                    "the engines did not do the same work: {} is {} for {}, but {} for {}",
+                    own.name,
+                    own.value,
+                    finish.engine,
+                    expected.value,
+                    reference.engine,
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn results(muro_hits: f64) -> Results {
+        let finish = |engine, seconds, hits| Finish {
+            engine,
+            seconds,
+            worst_seconds: None,
+            evidence: vec![Evidence::within("hits", hits, 0.01)],
+        };
+        Results {
+            item: "a ray",
+            finishes: vec![finish(MURO, 1.0, muro_hits), finish("slow", 9.0, 100.0), finish("quick", 3.0, 100.0)],
+        }
+    }
+
+    #[test]
+    fn the_ratio_is_against_the_fastest_peer() {
+        assert_eq!(results(100.0).ratio(), Some(3.0));
+    }
+
+    #[test]
+    fn different_work_fails() {
+        assert!(results(100.5).check_same_work().is_ok());
+        assert!(results(98.0).check_same_work().is_err());
+        assert!(results(f64::NAN).check_same_work().is_err());
+    }
+}

@@ -1,0 +1,129 @@
+//! Small, fast, perfectly elastic balls in the closed level, without gravity.
+//!
+//! Both peers sweep any fast body against static geometry by default. When the balls meet they also get the "bullet"
+//! flag, though neither peer sweeps one bullet against another.
+
+use crate::box3d::*;
+use crate::level::{Level, Survey, gather};
+use crate::race::{Evidence, Results, Setup, Stopwatch, TICK, Work};
+use crate::random::Random;
+use anyhow::Result;
+use rapier3d::math::Vector as Vec3;
+use rapier3d::prelude::*;
+
+const COUNT: usize = 10_000;
+const WARM_UP: usize = 3;
+const TICKS: usize = 8;
+const RADIUS: f32 = 0.05;
+const SPEED: f32 = 60.0;
+
+#[derive(Clone, Copy)]
+struct Bullet {
+    position: Vec3,
+    velocity: Vec3,
+}
+
+struct Scene {
+    level: Level,
+    bullets: Vec<Bullet>,
+    meeting: bool,
+}
+
+pub fn level_only(setup: &Setup) -> Result<Results> {
+    Scene::new(&setup.level, false)?.race(setup)
+}
+
+pub fn meeting(setup: &Setup) -> Result<Results> {
+    Scene::new(&setup.level, true)?.race(setup)
+}
+
+impl Scene {
+    fn new(level: &Level, meeting: bool) -> Result<Self> {
+        let level = level.in_room();
+        let (survey, mut random) = (Survey::of(&level)?, Random(6));
+        let bullets = gather(COUNT, || {
+            let position = survey.try_place(&Ball::new(2.0 * RADIUS), &mut random)?;
+            Some(Bullet { position, velocity: random.direction() * SPEED })
+        })?;
+        Ok(Self { level, bullets, meeting })
+    }
+
+    fn race(&self, setup: &Setup) -> Result<Results> {
+        setup.race("a tick", 1, &[("Box3D", &|watch| box3d(self, watch)), ("Rapier", &|watch| rapier(self, watch))])
+    }
+
+    /// An exact engine keeps all the energy, and covers all the distance but for the corners that a bounce cuts off
+    /// a tick's straight line.
+    fn play<W>(
+        &self,
+        watch: &mut Stopwatch,
+        world: &mut W,
+        step: impl Fn(&mut W),
+        read: impl Fn(&W) -> Vec<Bullet>,
+    ) -> Work {
+        (0..WARM_UP).for_each(|_| step(world));
+        let (mut bullets, mut distance) = (read(world), 0.0);
+        for _ in 0..TICKS {
+            watch.time(|| step(world));
+            let before = std::mem::replace(&mut bullets, read(world));
+            distance +=
+                bullets.iter().zip(before).map(|(a, b)| f64::from(a.position.distance(b.position))).sum::<f64>();
+        }
+        let count = bullets.len() as f64;
+        let energy: f64 = bullets.iter().map(|bullet| f64::from((bullet.velocity / SPEED).length_squared())).sum();
+        Ok(vec![
+            Evidence::within("share of the distance", distance / (f64::from(SPEED * TICK) * count * TICKS as f64), 0.1),
+            Evidence::shown("share of the energy", energy / count),
+            Evidence::shown(
+                "escaped",
+                self.level.count_outside(bullets.iter().map(|bullet| bullet.position), 0.0) as f64,
+            ),
+        ])
+    }
+}
+
+fn rapier(scene: &Scene, watch: &mut Stopwatch) -> Work {
+    let mut world = PhysicsWorld { gravity: Vec3::ZERO, ..Default::default() };
+    let elastic = |collider: ColliderBuilder| collider.restitution(1.0).friction(0.0);
+    let mesh = SharedShape::new(scene.level.to_parry(TriMeshFlags::FIX_INTERNAL_EDGES)?);
+    world.insert(RigidBodyBuilder::fixed(), elastic(ColliderBuilder::new(mesh)));
+    let filter = if scene.meeting { Group::ALL } else { Group::GROUP_1 };
+    let groups = InteractionGroups::all().with_memberships(Group::GROUP_2).with_filter(filter);
+    let add = |bullet: &Bullet| {
+        let body = RigidBodyBuilder::dynamic().translation(bullet.position).linvel(bullet.velocity);
+        let ball = elastic(ColliderBuilder::ball(RADIUS)).collision_groups(groups);
+        world.insert(body.can_sleep(false).ccd_enabled(scene.meeting), ball).0
+    };
+    let bodies: Vec<_> = scene.bullets.iter().map(add).collect();
+    scene.play(watch, &mut world, PhysicsWorld::step, |world| {
+        let bodies = bodies.iter().map(|&body| &world.bodies[body]);
+        bodies.map(|body| Bullet { position: body.translation(), velocity: body.linvel() }).collect()
+    })
+}
+
+fn box3d(scene: &Scene, watch: &mut Stopwatch) -> Work {
+    let mut world = Box3dWorld::new(Vec3::ZERO);
+    let mut shape = unsafe { b3DefaultShapeDef() };
+    shape.baseMaterial.restitution = 1.0;
+    shape.baseMaterial.friction = 0.0;
+    shape.filter.categoryBits = 1;
+    world.add_level(&scene.level, &shape)?;
+    shape.filter.categoryBits = 2;
+    shape.filter.maskBits = if scene.meeting { 3 } else { 1 };
+    let add = |bullet: &Bullet| {
+        let body = world.add_body(|definition| {
+            definition.type_ = b3BodyType_b3_dynamicBody;
+            definition.position = to_b3(bullet.position);
+            definition.linearVelocity = to_b3(bullet.velocity);
+            definition.isBullet = scene.meeting;
+        });
+        unsafe { b3CreateSphereShape(body, &shape, &b3Sphere { center: to_b3(Vec3::ZERO), radius: RADIUS }) };
+        body
+    };
+    let bodies: Vec<_> = scene.bullets.iter().map(add).collect();
+    let read = |&body: &b3BodyId| Bullet {
+        position: position(body),
+        velocity: from_b3(unsafe { b3Body_GetLinearVelocity(body) }),
+    };
+    scene.play(watch, &mut world, |world| world.step(), |_| bodies.iter().map(read).collect())
+}

@@ -1,0 +1,145 @@
+//! Capsule characters that wander over the closed level. They do not meet each other.
+
+use crate::box3d::*;
+use crate::level::{Level, Survey, gather};
+use crate::race::{Evidence, Results, Setup, Stopwatch, TICK, Work};
+use crate::random::Random;
+use anyhow::Result;
+use rapier3d::control::{CharacterAutostep, KinematicCharacterController};
+use rapier3d::math::Vector as Vec3;
+use rapier3d::prelude::*;
+use std::ffi::c_void;
+use std::ptr::null_mut;
+
+const COUNT: usize = 1_000;
+const TICKS: usize = 30;
+/// Each character takes a new heading after this many ticks.
+const HEADING_TICKS: usize = 15;
+const RADIUS: f32 = 0.3;
+/// Half the distance between the centres of the capsule's two ends.
+const HALF_HEIGHT: f32 = 0.5;
+const WALK_SPEED: f32 = 4.0;
+const GRAVITY: f32 = 9.81;
+
+#[derive(Clone, Copy)]
+struct Walker {
+    position: Vec3,
+    /// Walking is along x and z, falling along y.
+    velocity: Vec3,
+    grounded: bool,
+}
+
+struct Scene {
+    level: Level,
+    walkers: Vec<Walker>,
+}
+
+pub fn run(setup: &Setup) -> Result<Results> {
+    let scene = Scene::new(&setup.level)?;
+    setup.race(
+        "a character's tick",
+        COUNT,
+        &[("Box3D on the ground", &|watch| box3d(&scene, watch)), ("Rapier", &|watch| rapier(&scene, watch))],
+    )
+}
+
+impl Scene {
+    /// The characters start 2 cm above the ground.
+    fn new(level: &Level) -> Result<Self> {
+        let level = level.in_room();
+        let (survey, shape, mut random) = (Survey::of(&level)?, Capsule::new_y(HALF_HEIGHT, RADIUS + 0.02), Random(4));
+        let walkers = gather(COUNT, || {
+            let (from, drop) = (survey.try_place(&shape, &mut random)?, Vec3::Y * -30.0);
+            let position = from + drop * survey.cast(&shape, from, drop)?;
+            Some(Walker { position, velocity: Vec3::ZERO, grounded: false })
+        })?;
+        Ok(Self { level, walkers })
+    }
+
+    /// `advance` moves every walker through one tick, and says of each whether it is on the ground.
+    fn play(&self, watch: &mut Stopwatch, mut advance: impl FnMut(&mut [Walker]) -> Result<()>) -> Work {
+        let (mut random, mut walkers) = (Random(5), self.walkers.clone());
+        let (mut walked, mut grounded) = (0.0, 0);
+        for tick in 0..TICKS {
+            for walker in &mut walkers {
+                if tick % HEADING_TICKS == 0 {
+                    let (sine, cosine) = random.range(0.0, std::f32::consts::TAU).sin_cos();
+                    (walker.velocity.x, walker.velocity.z) = (cosine * WALK_SPEED, sine * WALK_SPEED);
+                }
+                walker.velocity.y = if walker.grounded { 0.0 } else { walker.velocity.y } - GRAVITY * TICK;
+            }
+            let before = walkers.clone();
+            watch.time(|| advance(&mut walkers))?;
+            for (walker, before) in walkers.iter().zip(before) {
+                walked += f64::from((walker.position - before.position).with_y(0.0).length());
+                grounded += usize::from(walker.grounded);
+            }
+        }
+        Ok(vec![
+            Evidence::within("metres walked", walked / walkers.len() as f64, 0.1),
+            Evidence::shown("share on the ground", grounded as f64 / (walkers.len() * TICKS) as f64),
+            Evidence::shown(
+                "escaped",
+                self.level.count_outside(walkers.iter().map(|walker| walker.position), 0.0) as f64,
+            ),
+        ])
+    }
+}
+
+/// With steps and ground snapping on.
+fn rapier(scene: &Scene, watch: &mut Stopwatch) -> Work {
+    let mut world = PhysicsWorld::new();
+    let mesh = SharedShape::new(scene.level.to_parry(TriMeshFlags::FIX_INTERNAL_EDGES)?);
+    world.insert(RigidBodyBuilder::fixed(), ColliderBuilder::new(mesh));
+    world.step();
+    let (queries, shape) = (world.query_pipeline(), Capsule::new_y(HALF_HEIGHT, RADIUS));
+    let controller =
+        KinematicCharacterController { autostep: Some(CharacterAutostep::default()), ..Default::default() };
+    scene.play(watch, |walkers| {
+        for walker in walkers {
+            let pose = Pose::from_translation(walker.position);
+            let movement = controller.move_shape(TICK, &queries, &shape, &pose, walker.velocity * TICK, |_| {});
+            walker.position += movement.translation;
+            walker.grounded = movement.grounded;
+        }
+        Ok(())
+    })
+}
+
+/// Box3D's documented loop: gather planes, solve and cast, up to five times. It has no steps or snapping.
+fn box3d(scene: &Scene, watch: &mut Stopwatch) -> Work {
+    unsafe extern "C" fn collect(_: b3ShapeId, found: *const b3PlaneResult, count: i32, planes: *mut c_void) -> bool {
+        let planes: &mut Vec<b3CollisionPlane> = unsafe { &mut *planes.cast() };
+        for result in unsafe { std::slice::from_raw_parts(found, count as usize) } {
+            planes.push(b3CollisionPlane { plane: result.plane, pushLimit: f32::MAX, push: 0.0, clipVelocity: true });
+        }
+        true
+    }
+    let mut world = Box3dWorld::new(Vec3::ZERO);
+    world.add_level(&scene.level, &unsafe { b3DefaultShapeDef() })?;
+    world.step();
+    let filter = unsafe { b3DefaultQueryFilter() };
+    let capsule =
+        b3Capsule { center1: to_b3(Vec3::Y * -HALF_HEIGHT), center2: to_b3(Vec3::Y * HALF_HEIGHT), radius: RADIUS };
+    let mut planes: Vec<b3CollisionPlane> = Vec::new();
+    let mut advance = |walker: &mut Walker| unsafe {
+        let target = walker.position + walker.velocity * TICK;
+        walker.grounded = false;
+        for _ in 0..5 {
+            planes.clear();
+            let origin = to_b3(walker.position);
+            b3World_CollideMover(world.id, origin, &capsule, filter, Some(collect), (&raw mut planes).cast());
+            walker.grounded |= planes.iter().any(|found| found.plane.normal.y > 0.7);
+            let shift = b3SolvePlanes(to_b3(target - walker.position), planes.as_mut_ptr(), planes.len() as i32).delta;
+            let moved = from_b3(shift) * b3World_CastMover(world.id, origin, &capsule, shift, filter, None, null_mut());
+            walker.position += moved;
+            if moved.length_squared() < 0.01 * 0.01 {
+                break;
+            }
+        }
+    };
+    scene.play(watch, |walkers| {
+        walkers.iter_mut().for_each(&mut advance);
+        Ok(())
+    })
+}

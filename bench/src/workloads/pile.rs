@@ -1,0 +1,91 @@
+//! 5,000 boxes and balls, dropped into a walled pit. Default solvers, with sleeping off.
+
+use crate::box3d::*;
+use crate::race::{Evidence, Results, Setup, Stopwatch, Work};
+use crate::random::Random;
+use anyhow::Result;
+use rapier3d::math::Vector as Vec3;
+use rapier3d::prelude::*;
+
+const COUNT: usize = 5_000;
+const TICKS: usize = 150;
+/// Half the side of a box, and the radius of a ball.
+const HALF: f32 = 0.5;
+const FRICTION: f32 = 0.6;
+const GRAVITY: Vec3 = Vec3::new(0.0, -10.0, 0.0);
+/// Centres and half sizes.
+const WALLS: [(Vec3, Vec3); 5] = [
+    (Vec3::new(0.0, -1.0, 0.0), Vec3::new(21.0, 1.0, 17.0)),
+    (Vec3::new(-20.0, 10.0, 0.0), Vec3::new(1.0, 10.0, 17.0)),
+    (Vec3::new(20.0, 10.0, 0.0), Vec3::new(1.0, 10.0, 17.0)),
+    (Vec3::new(0.0, 10.0, -16.0), Vec3::new(21.0, 10.0, 1.0)),
+    (Vec3::new(0.0, 10.0, 16.0), Vec3::new(21.0, 10.0, 1.0)),
+];
+
+struct Piece {
+    centre: Vec3,
+    is_box: bool,
+}
+
+pub fn run(setup: &Setup) -> Result<Results> {
+    let mut random = Random(7);
+    let piece = |index: usize| {
+        let (column, row, layer) = (index % 25, index / 25 % 20, index / 500);
+        let cell = Vec3::new(column as f32 - 12.0, layer as f32 + 0.6, row as f32 - 9.5);
+        let centre = cell * 1.5 + random.point(Vec3::splat(-0.24), Vec3::splat(0.24));
+        Piece { centre, is_box: (index + layer).is_multiple_of(2) }
+    };
+    let pieces: Vec<_> = (0..COUNT).map(piece).collect();
+    setup.race("a tick", 1, &[("Box3D", &|watch| box3d(&pieces, watch)), ("Rapier", &|watch| rapier(&pieces, watch))])
+}
+
+fn judge(centres: impl Iterator<Item = Vec3>) -> Vec<Evidence> {
+    let centres: Vec<_> = centres.collect();
+    let height = centres.iter().map(|centre| f64::from(centre.y)).sum::<f64>() / centres.len() as f64;
+    let is_inside = |centre: &&Vec3| centre.x.abs() < 19.0 && centre.z.abs() < 15.0 && centre.y > 0.0;
+    let escaped = centres.len() - centres.iter().filter(is_inside).count();
+    vec![Evidence::within("mean height", height, 0.05), Evidence::shown("escaped", escaped as f64)]
+}
+
+fn rapier(pieces: &[Piece], watch: &mut Stopwatch) -> Work {
+    let mut world = PhysicsWorld { gravity: GRAVITY, ..Default::default() };
+    for (centre, half) in WALLS {
+        let wall = ColliderBuilder::cuboid(half.x, half.y, half.z).friction(FRICTION);
+        world.insert(RigidBodyBuilder::fixed().translation(centre), wall);
+    }
+    let add = |piece: &Piece| {
+        let shape = if piece.is_box { ColliderBuilder::cuboid(HALF, HALF, HALF) } else { ColliderBuilder::ball(HALF) };
+        world.insert(RigidBodyBuilder::dynamic().translation(piece.centre).can_sleep(false), shape.friction(FRICTION)).0
+    };
+    let bodies: Vec<_> = pieces.iter().map(add).collect();
+    (0..TICKS).for_each(|_| watch.time(|| world.step()));
+    Ok(judge(bodies.iter().map(|&body| world.bodies[body].translation())))
+}
+
+fn box3d(pieces: &[Piece], watch: &mut Stopwatch) -> Work {
+    let world = Box3dWorld::new(GRAVITY);
+    let mut shape = unsafe { b3DefaultShapeDef() };
+    shape.baseMaterial.friction = FRICTION;
+    let add_box = |body, half: Vec3| unsafe {
+        let hull = b3MakeBoxHull(half.x, half.y, half.z);
+        b3CreateHullShape(body, &shape, (&raw const hull).cast());
+    };
+    for (centre, half) in WALLS {
+        add_box(world.add_body(|definition| definition.position = to_b3(centre)), half);
+    }
+    let add = |piece: &Piece| {
+        let body = world.add_body(|definition| {
+            definition.type_ = b3BodyType_b3_dynamicBody;
+            definition.position = to_b3(piece.centre);
+        });
+        if piece.is_box {
+            add_box(body, Vec3::splat(HALF));
+        } else {
+            unsafe { b3CreateSphereShape(body, &shape, &b3Sphere { center: to_b3(Vec3::ZERO), radius: HALF }) };
+        }
+        body
+    };
+    let bodies: Vec<_> = pieces.iter().map(add).collect();
+    (0..TICKS).for_each(|_| watch.time(|| world.step()));
+    Ok(judge(bodies.into_iter().map(position)))
+}

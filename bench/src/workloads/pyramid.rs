@@ -1,0 +1,69 @@
+//! A 2D pyramid of 5,050 boxes, 100 wide. Default solvers, with sleeping off.
+
+use crate::box3d::SUBSTEPS;
+use crate::race::{Evidence, Results, Setup, Stopwatch, TICK, Work};
+use anyhow::Result;
+use boxdd_sys::ffi::*;
+use rapier2d::prelude::*;
+
+const WIDTH: usize = 100;
+const TICKS: usize = 150;
+const HALF: f32 = 0.5;
+const GROUND_CENTRE: [f32; 2] = [0.0, -1.0];
+const GROUND_HALF: [f32; 2] = [100.0, 1.0];
+const FRICTION: f32 = 0.6;
+const GRAVITY: f32 = -10.0;
+
+pub fn run(setup: &Setup) -> Result<Results> {
+    setup.race("a tick", 1, &[("Box2D", &box2d), ("Rapier", &rapier)])
+}
+
+fn centres() -> impl Iterator<Item = [f32; 2]> {
+    let centre = |row: usize, index: usize| [index as f32 + HALF * (row as f32 - WIDTH as f32), row as f32 + HALF];
+    (0..WIDTH).flat_map(move |row| (0..WIDTH - row).map(move |index| centre(row, index)))
+}
+
+fn judge(heights: impl Iterator<Item = f64>) -> Vec<Evidence> {
+    let heights: Vec<_> = heights.collect();
+    let mean = heights.iter().sum::<f64>() / heights.len() as f64;
+    let escaped = heights.len() - heights.iter().filter(|&&height| height > 0.0).count();
+    vec![Evidence::within("mean height", mean, 0.02), Evidence::shown("escaped", escaped as f64)]
+}
+
+fn rapier(watch: &mut Stopwatch) -> Work {
+    let mut world = PhysicsWorld { gravity: Vector::Y * GRAVITY, ..Default::default() };
+    let ground = ColliderBuilder::cuboid(GROUND_HALF[0], GROUND_HALF[1]).friction(FRICTION);
+    world.insert(RigidBodyBuilder::fixed().translation(GROUND_CENTRE.into()), ground);
+    let add = |centre: [f32; 2]| {
+        let body = RigidBodyBuilder::dynamic().translation(centre.into()).can_sleep(false);
+        world.insert(body, ColliderBuilder::cuboid(HALF, HALF).friction(FRICTION)).0
+    };
+    let bodies: Vec<_> = centres().map(add).collect();
+    (0..TICKS).for_each(|_| watch.time(|| world.step()));
+    Ok(judge(bodies.iter().map(|&body| world.bodies[body].translation().y.into())))
+}
+
+fn box2d(watch: &mut Stopwatch) -> Work {
+    unsafe {
+        let mut definition = b2DefaultWorldDef();
+        definition.gravity = b2Vec2 { x: 0.0, y: GRAVITY };
+        definition.enableSleep = false;
+        let world = b2CreateWorld(&definition);
+        let mut shape = b2DefaultShapeDef();
+        shape.material.friction = FRICTION;
+        let add = |kind, [x, y]: [f32; 2], half: [f32; 2]| {
+            let mut definition = b2DefaultBodyDef();
+            definition.type_ = kind;
+            definition.position = b2Vec2 { x, y };
+            let body = b2CreateBody(world, &definition);
+            b2CreatePolygonShape(body, &shape, &b2MakeBox(half[0], half[1]));
+            body
+        };
+        add(b2BodyType_b2_staticBody, GROUND_CENTRE, GROUND_HALF);
+        let bodies: Vec<_> = centres().map(|centre| add(b2BodyType_b2_dynamicBody, centre, [HALF; 2])).collect();
+        (0..TICKS).for_each(|_| watch.time(|| b2World_Step(world, TICK, SUBSTEPS)));
+        let evidence = judge(bodies.iter().map(|&body| b2Body_GetPosition(body).y.into()));
+        b2DestroyWorld(world);
+        Ok(evidence)
+    }
+}
