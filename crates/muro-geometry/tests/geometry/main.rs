@@ -1,3 +1,4 @@
 //! The tests of muro-geometry.
 
+mod mask;
 mod broad;
