@@ -2,6 +2,7 @@
 
 mod billiards;
 mod canvas;
+mod inspect;
 mod output;
 
 use std::path::{Path, PathBuf};

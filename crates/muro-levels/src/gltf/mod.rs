@@ -46,6 +46,8 @@ pub(crate) fn read(path: &Path, bytes: &[u8], source: &mut Source<'_>) -> Result
         };
         let mesh = item(&root.meshes, index, "mesh")?;
         let weights = node.weights.as_ref().unwrap_or(&mesh.weights);
+        // Each instance goes through its mesh's weights and name, even if the mesh has no triangles.
+        buffers.source.budget.spend::<u8>(size_of_val(&weights[..]) + mesh.name.as_ref().map_or(0, String::len))?;
         let surfaces = match meshes.entry((index, weights.iter().map(|weight| weight.to_bits()).collect::<Vec<_>>())) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(slot) => slot.insert(
