@@ -174,3 +174,29 @@ fn references_on_disk_survive_other_case_backslashes_and_utf16() {
     let colliders = Level::load(folder.join("a.TMX")).unwrap().as_map().unwrap().colliders().unwrap();
     assert!(solid_at(&colliders, 1.0, 5.0) && !solid_at(&colliders, 8.0, 8.0));
 }
+
+#[test]
+fn one_way_reaches_tiles_and_objects() {
+    let bridge = r#"<objectgroup><object name="Jump-through" x="50" width="9" height="1"/></objectgroup>"#;
+    let colliders = colliders(&tmx(&(layer("Walls", "2,3") + bridge)));
+    let mut sides = Vec::new();
+    colliders[0].shape.for_each_piece(&muro_geometry::Pose::IDENTITY, &mut |found| sides.push(found.one_way));
+    assert_eq!(sides, [None, Some(DVec2::Y)]);
+    assert_eq!((colliders[0].one_way, colliders[1].one_way), (None, Some(DVec2::Y)));
+}
+
+#[test]
+fn staggered_and_hexagonal_cells_cover_the_plane_once() {
+    let full = format!(r#"<layer width="6" height="6"><data encoding="csv">{}</data></layer>"#, "2,".repeat(36));
+    for orientation in [r#"staggered""#, r#"hexagonal" hexsidelength="8""#] {
+        for (axis, index) in [("x", "odd"), ("x", "even"), ("y", "odd"), ("y", "even")] {
+            let attributes = format!(r#"{orientation} staggeraxis="{axis}" staggerindex="{index}""#);
+            let colliders = colliders(&tmx(&full).replace(r#"orthogonal""#, &attributes));
+            let cell_area = if orientation.starts_with("hex") { 192.0 } else { 128.0 };
+            assert!((colliders[0].shape.volume() - 36.0 * cell_area).abs() < 1e-6, "{attributes}");
+            assert!((0..900).all(|at| solid_at(&colliders, f64::from(at % 30) + 16.3, f64::from(at / 30) + 16.1)));
+            // The first cell is in the map's corner unless its line is the shifted one.
+            assert_eq!(solid_at(&colliders, 6.0, 6.0), index == "odd", "{attributes}");
+        }
+    }
+}
