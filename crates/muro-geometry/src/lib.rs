@@ -7,6 +7,7 @@
 
 mod aabb;
 mod broad;
+mod cast;
 mod dim;
 mod error;
 mod mask;
@@ -47,6 +48,7 @@ pub use vector::{IntoVector, Vector};
 /// The parts that Muro's other crates build on. They may change in any release.
 #[doc(hidden)]
 pub mod raw {
+    pub use crate::cast::{QUERY_BUDGET, query_touch};
     pub use crate::certificate::{Motion, Moving, clear_until, gap_at, rounding};
     pub use crate::convex::{Convex, Core, Cuboid, Cylinder, Part, Piece};
     pub use crate::error::{LARGEST, check};
@@ -56,5 +58,5 @@ pub mod raw {
     pub use crate::shape::mass::{Moments, rotation_matrix};
     pub use crate::shape::probe::{Found, GO_ON, Probe, STOP, Visit};
     pub use crate::simd;
-    pub use crate::sweep::{QUERY_BUDGET, Touch, first_touch, probe_of, query_touch, search_moving, tolerance};
+    pub use crate::sweep::{Touch, first_touch, probe_of, search_moving, tolerance};
 }

@@ -67,7 +67,9 @@ pub fn manifold_along<D: Dim>(a: &Piece<D>, b: &Piece<D>, normal: D::Vector, mar
 fn feature<D: Dim>(piece: &Piece<D>, direction: D::Vector, corners: &mut Polygon<D>) -> D::Vector {
     let line = |corners: &mut Polygon<D>, from: D::Vector, to: D::Vector| {
         corners.extend([from, to]);
-        let normal = (to - from).unit().and_then(|along| direction.across(along).unit()).unwrap_or(Vector::ZERO);
+        // A line that points along the direction has no side that looks that way.
+        let side = (to - from).unit().map(|along| direction.across(along)).filter(|side| side.length_squared() > 1e-6);
+        let normal = side.and_then(Vector::unit).unwrap_or(Vector::ZERO);
         // In space a face that looks the same way is the better reference.
         if D::N == 3 { normal * 0.5 } else { normal }
     };

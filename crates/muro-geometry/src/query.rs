@@ -1,11 +1,12 @@
 //! Questions about shapes, without a world.
 
+use crate::cast::query_touch;
 use crate::certificate::{Motion, Moving};
 use crate::convex::{Core, Piece};
 use crate::error::{LARGEST, check};
 use crate::separation::{Separation, closest, separation, touch_point};
 use crate::shape::probe::{Found, GO_ON, Probe, STOP};
-use crate::sweep::{Touch, probe_of, query_touch, search_moving};
+use crate::sweep::{Touch, probe_of, search_moving};
 use crate::{Aabb, Dim, GeometryError, IntoVector, Pose, Shape, Vector};
 
 /// A shape at a pose, ready for questions. [`Shape::at`] makes one.

@@ -1,12 +1,9 @@
 //! The first moment at which two moving pieces come within a distance, by chaining certificates.
 
 use crate::certificate::{Motion, Moving, clear_until, gap_at, rounding};
-use crate::separation::separation;
+use crate::separation::{exact, may_understate, separation};
 use crate::shape::probe::{Found, Probe, Visit};
 use crate::{Dim, Pose, Shape, Vector};
-
-/// Certificates for one sweep in a query. A straight sweep needs under 40, even to graze.
-pub const QUERY_BUDGET: u32 = 100_000;
 
 /// Where a sweep ended. Up to `fraction`, the pieces are proven to be farther apart than the target.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +34,12 @@ pub fn first_touch<D: Dim>(
 ) -> Option<Touch<D>> {
     let tolerance = tolerance(a, b);
     let mut fraction = 0.0;
+    // A lesser direction's gap is zero when the distance is, but reaches a positive target too soon.
+    let needs_exact = target > 0.0 && may_understate(a.piece, b.piece);
+    if needs_exact && (0.0..=target + tolerance).contains(&gap_at(a, b, normal, 0.0)) {
+        let apart = exact(a.piece, b.piece);
+        normal = if apart.distance - target > tolerance { apart.normal } else { normal };
+    }
     for _ in 0..budget {
         let room = gap_at(a, b, normal, fraction) - target;
         let clear = room > tolerance;
@@ -47,7 +50,11 @@ pub fn first_touch<D: Dim>(
         if fraction >= 1.0 || fraction > limit {
             return None;
         }
-        let apart = separation(&a.at(fraction), &b.at(fraction));
+        let pieces = (a.at(fraction), b.at(fraction));
+        let mut apart = separation(&pieces.0, &pieces.1);
+        if needs_exact && apart.distance < 2.0 * target {
+            apart = exact(&pieces.0, &pieces.1);
+        }
         let arrived = apart.distance - target <= tolerance;
         // Cores that touch have no direction of their own: the one along which they closed is the normal.
         if !arrived || a.piece.radius + b.piece.radius + target > 1e4 * tolerance {
@@ -58,25 +65,6 @@ pub fn first_touch<D: Dim>(
         }
     }
     Some(Touch { fraction, normal, gave_up: true })
-}
-
-/// The first touch as a query means it: pieces that overlap touch at once, and solid ones that only touch at the
-/// start count if the motion would make them overlap.
-#[inline]
-pub fn query_touch<D: Dim>(a: &Moving<D>, b: &Moving<D>, limit: f64) -> Option<Touch<D>> {
-    let start = separation(a.piece, b.piece);
-    let tolerance = tolerance(a, b);
-    if start.distance > 2.0 * tolerance {
-        return first_touch(a, b, start.normal, 0.0, limit, QUERY_BUDGET);
-    }
-    let at_once = Touch { fraction: 0.0, normal: start.normal, gave_up: false };
-    if start.distance < -2.0 * tolerance || a.piece.inradius() + b.piece.inradius() == 0.0 {
-        return Some(at_once);
-    }
-    let turning = if a.swing + b.swing > 0.0 { 1e-7 * (a.swing + b.swing) } else { 0.0 };
-    let deeper = first_touch(a, b, start.normal, -8.0 * tolerance - turning, 1.0, QUERY_BUDGET)?;
-    let touch = if turning > 0.0 { deeper } else { Touch { fraction: 0.0, ..deeper } };
-    (touch.fraction <= limit).then_some(touch)
 }
 
 /// A probe that holds the piece throughout its motion.

@@ -4,7 +4,7 @@ use super::{Separation, gap};
 use crate::convex::{Core, Cuboid, Piece};
 use crate::{Dim, Rotation, Vector};
 
-/// Two unit edges whose cross product's square is under this are parallel: a face's normal serves instead.
+/// Two unit edges whose cross product's square is under this are too nearly parallel for the short formula.
 const PARALLEL: f64 = 1e-12;
 
 /// The direction of the widest gap, unless the pair needs the general method.
@@ -52,6 +52,11 @@ fn cuboids<D: Dim>(a: &Cuboid<D>, b: &Cuboid<D>) -> Separation<D> {
                 // An edge must win by more than rounding, or a box lying flat would flicker between normals.
                 let gap = (apart - own - other - 1e-13 * (own + other)) * inverse;
                 consider(gap, cross::<D>(Vector::axis(i), *axis) * inverse);
+            } else if square > PARALLEL * PARALLEL {
+                let direction = cross::<D>(Vector::axis(i), *axis) / square.sqrt();
+                let reach =
+                    direction.abs().dot(a.half) + D::Vector::from_fn(|k| axes[k].dot(direction).abs()).dot(b.half);
+                consider(offset.dot(direction).abs() - reach * (1.0 + 1e-13), direction);
             }
         }
     }

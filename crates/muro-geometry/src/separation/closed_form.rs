@@ -2,7 +2,7 @@
 //! function gives `None` where the general method has to decide.
 
 use super::Separation;
-use crate::convex::{Core, Cuboid, Piece};
+use crate::convex::{Core, Cuboid, Cylinder, Piece};
 use crate::{Dim, Vector};
 
 #[inline(always)]
@@ -51,15 +51,29 @@ fn above_plane<D: Dim>(normal: D::Vector, offset: D::Vector) -> Separation<D> {
     Separation { distance: height.abs() * inverse, normal: normal * inverse.copysign(height) }
 }
 
+/// The separation along an offset from a core whose edges are about as long as `edge`. Rounding decides the direction
+/// of one that is far shorter than they are.
 #[inline(always)]
-fn triangle_to_point<D: Dim>(corners: &[D::Vector; 3], point: D::Vector) -> Separation<D> {
+fn along_clear<D: Dim>(offset: D::Vector, edge: D::Vector) -> Option<Separation<D>> {
+    (offset.length_squared() > 1e-12 * edge.length_squared() + 1e-280).then(|| along(offset, || offset))
+}
+
+#[inline(always)]
+fn triangle_to_point<D: Dim>(corners: &[D::Vector; 3], point: D::Vector) -> Option<Separation<D>> {
     let (&[a, b, c], normal) = (corners, face_normal::<D>(corners));
     if over::<D>(corners, normal, point) {
-        return above_plane(normal, point - a);
+        return Some(above_plane(normal, point - a));
     }
     let offset =
         shorter(shorter(from_edge(b - a, point - a), from_edge(c - b, point - b)), from_edge(a - c, point - c));
-    along(offset, || normal.unit().unwrap_or(Vector::axis(1)))
+    along_clear(offset, (b - a).abs() + (c - a).abs())
+}
+
+/// Within the plane through the axis and the point, a cylinder is a rectangle.
+fn cylinder_to_point<D: Dim>(cylinder: &Cylinder<D>, point: D::Vector) -> Separation<D> {
+    let outward = cylinder.outward(point - cylinder.centre);
+    let half = Vector::from_fn(|axis| [cylinder.half_height, cylinder.radius, f64::MAX][axis]);
+    cuboid_to_point(&Cuboid { centre: cylinder.centre, axes: [cylinder.axis, outward, Vector::ZERO], half }, point)
 }
 
 #[inline(always)]
@@ -80,12 +94,11 @@ fn cuboid_to_point<D: Dim>(cuboid: &Cuboid<D>, point: D::Vector) -> Separation<D
 pub fn to_point<D: Dim>(piece: &Piece<D>, point: D::Vector) -> Option<Separation<D>> {
     match &piece.core {
         &Core::Point(centre) => Some(along(point - centre, || Vector::axis(1))),
-        &Core::Segment([a, b]) => {
-            Some(along(from_edge(b - a, point - a), || D::perpendicular((b - a).unit().unwrap_or(Vector::axis(0)))))
-        }
-        Core::Triangle(corners) => Some(triangle_to_point(corners, point)),
+        &Core::Segment([a, b]) => along_clear(from_edge(b - a, point - a), b - a),
+        Core::Triangle(corners) => triangle_to_point(corners, point),
         Core::Cuboid(cuboid) => Some(cuboid_to_point(cuboid, point)),
-        Core::Hull(..) | Core::Cylinder(_) => None,
+        Core::Cylinder(cylinder) => Some(cylinder_to_point(cylinder, point)),
+        Core::Hull(..) => None,
     }
 }
 
@@ -111,8 +124,8 @@ fn edge_to_line<V: Vector>(edge: V, line: V, offset: V) -> V {
 #[inline]
 pub fn to_segment<D: Dim>(piece: &Piece<D>, [from, to]: [D::Vector; 2]) -> Option<Separation<D>> {
     let line = to - from;
-    let offset = match &piece.core {
-        &Core::Segment([a, b]) => edge_to_line(b - a, line, from - a),
+    let (offset, span) = match &piece.core {
+        &Core::Segment([a, b]) => (edge_to_line(b - a, line, from - a), (b - a).abs()),
         Core::Triangle(corners) => {
             let (&[a, b, c], normal) = (corners, face_normal::<D>(corners));
             let (low, high) = (normal.dot(from - a), normal.dot(to - a));
@@ -125,7 +138,7 @@ pub fn to_segment<D: Dim>(piece: &Piece<D>, [from, to]: [D::Vector; 2]) -> Optio
                 return None;
             }
             let edge = |start: D::Vector, end: D::Vector| edge_to_line(end - start, line, from - start);
-            shorter(shorter(edge(a, b), edge(b, c)), edge(c, a))
+            (shorter(shorter(edge(a, b), edge(b, c)), edge(c, a)), (b - a).abs() + (c - a).abs())
         }
         Core::Cuboid(cuboid) => {
             // An end is the nearest point if the rest of the line lies no nearer along that end's normal.
@@ -134,6 +147,5 @@ pub fn to_segment<D: Dim>(piece: &Piece<D>, [from, to]: [D::Vector; 2]) -> Optio
         }
         _ => return None,
     };
-    // Lines that cross leave an offset of pure rounding.
-    (offset.length_squared() > 1e-12 * line.length_squared()).then(|| along(offset, || offset))
+    along_clear(offset, line.abs() + span)
 }

@@ -8,10 +8,14 @@ use glam::DVec3;
 
 /// Flat-sided pairs end by themselves in a few steps; this bounds a cylinder's.
 const ITERATIONS: usize = 96;
+/// Near the end a step can still turn the direction while it shortens the distance by less than rounding.
+const IDLE_STEPS: usize = 3;
 
 pub struct Nearest<D: Dim> {
-    /// `None` if the cores touch or overlap.
-    pub apart: Option<Separation<D>>,
+    /// The widest true gap among the directions tried.
+    pub widest: Separation<D>,
+    /// The cores are apart, and that gap is their distance.
+    pub clear: bool,
     pub on_first: D::Vector,
 }
 
@@ -27,13 +31,18 @@ pub fn nearest<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> Nearest<D> {
     let (mut corners, mut sources) = ([DVec3::ZERO; 4], [D::Vector::ZERO; 4]);
     (corners[0], sources[0]) = support(D::lift(b.centre() - a.centre()));
     let (mut point, mut on_first, mut count) = (corners[0], sources[0], 1);
+    let (mut widest, mut idle) = (Separation { distance: f64::NEG_INFINITY, normal: Vector::axis(1) }, 0);
     for _ in 0..ITERATIONS {
         let distance = point.length();
         if distance <= 8.0 * rounding {
-            return Nearest { apart: None, on_first };
+            return Nearest { widest, clear: false, on_first };
         }
         (corners[count], sources[count]) = support(point);
-        if point.dot(point - corners[count]) <= rounding * distance {
+        let direction = point * (1.0 / distance);
+        if direction.dot(corners[count]) > widest.distance {
+            widest = Separation { distance: direction.dot(corners[count]), normal: D::lower(direction) };
+        }
+        if distance - widest.distance <= rounding {
             break;
         }
         let (closer, weights) = match count {
@@ -41,7 +50,8 @@ pub fn nearest<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> Nearest<D> {
             2 => on_triangle(&corners, [0, 1, 2]),
             _ => on_tetrahedron(&corners),
         };
-        if closer.length_squared() >= point.length_squared() {
+        idle += usize::from(closer.length_squared() >= point.length_squared());
+        if idle > IDLE_STEPS || closer.length() > distance + rounding {
             break;
         }
         (point, on_first) = (closer, D::Vector::ZERO);
@@ -52,11 +62,10 @@ pub fn nearest<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> Nearest<D> {
             count += 1;
         }
         if count > D::N {
-            return Nearest { apart: None, on_first };
+            return Nearest { widest, clear: false, on_first };
         }
     }
-    let apart = D::lower(point).unit().map(|normal| Separation { distance: point.length(), normal });
-    Nearest { apart, on_first }
+    Nearest { widest, clear: widest.distance > 0.999 * point.length(), on_first }
 }
 
 fn nearer(best: Mix, other: Mix) -> Mix {
@@ -103,7 +112,10 @@ fn on_tetrahedron(corners: &[DVec3; 4]) -> Mix {
     let shares: [f64; 4] = std::array::from_fn(|face| areas[face].dot(corners[FACES[face][0]]));
     let volume = shares[0] + shares[1] + shares[2] + shares[3];
     let scale = corners.iter().map(|corner| corner.abs().max_element()).fold(0.0, f64::max);
-    let solid = volume.abs() > 1e-14 * scale * areas.iter().map(|area| area.abs().max_element()).fold(0.0, f64::max);
+    // In a needle the shares are mostly rounding, which shows in that they do not mix the corners into the origin.
+    let mixed: DVec3 = corners.iter().zip(shares).map(|(&corner, share)| corner * share).sum();
+    let solid = volume.abs() > 1e-14 * scale * areas.iter().map(|area| area.abs().max_element()).fold(0.0, f64::max)
+        && mixed.abs().max_element() <= 1e-9 * scale * volume.abs();
     if solid && shares.iter().all(|share| share * volume > 0.0) {
         return (DVec3::ZERO, shares.map(|share| share / volume));
     }

@@ -44,24 +44,44 @@ pub fn separation<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> Separation<D> {
     Separation { distance: cores.distance - a.radius - b.radius, ..cores }
 }
 
+/// Whether [`separation`] may give less than the distance of these pieces.
+#[inline(always)]
+pub(crate) fn may_understate<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> bool {
+    let sharp = |piece: &Piece<D>| piece.radius == 0.0 && !matches!(piece.core, Core::Point(_));
+    sharp(a) && sharp(b)
+}
+
+/// The separation that [`closest`] gives.
+pub(crate) fn exact<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> Separation<D> {
+    let cores = general(a, b);
+    Separation { distance: cores.distance - a.radius - b.radius, ..cores }
+}
+
 /// The separation of any two cores.
 #[inline(never)]
 fn general<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> Separation<D> {
-    let nearest = gjk::nearest(a, b);
-    nearest.apart.unwrap_or_else(|| epa::shallowest(a, b))
+    settle(a, b, &gjk::nearest(a, b))
+}
+
+/// Cores that overlap need the polytope, and so do those too near for their offset to give a direction.
+fn settle<D: Dim>(a: &Piece<D>, b: &Piece<D>, nearest: &gjk::Nearest<D>) -> Separation<D> {
+    if nearest.clear {
+        return nearest.widest;
+    }
+    let overlap = epa::shallowest(a, b);
+    if nearest.widest.distance > overlap.distance { nearest.widest } else { overlap }
 }
 
 /// The exact separation, with the point of each piece that is nearest to the other, or deepest in it.
 pub fn closest<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> (Separation<D>, [D::Vector; 2]) {
     let nearest = gjk::nearest(a, b);
-    let (cores, on_a) = match nearest.apart {
-        Some(apart) => (apart, nearest.on_first),
-        None => {
-            // Moved just clear of each other, the pieces' nearest points are the ones that were deepest.
-            let overlap = epa::shallowest(a, b);
-            let clear = 1e-10 * (a.magnitude() + b.magnitude()) - overlap.distance;
-            (overlap, gjk::nearest(a, &b.shifted(overlap.normal * clear)).on_first)
-        }
+    let cores = settle(a, b, &nearest);
+    let on_a = if cores.distance >= 0.0 {
+        nearest.on_first
+    } else {
+        // Moved just clear of each other, the pieces' nearest points are the ones that were deepest.
+        let clear = 1e-10 * (a.magnitude() + b.magnitude()) - cores.distance;
+        gjk::nearest(a, &b.shifted(cores.normal * clear)).on_first
     };
     let points = [on_a + cores.normal * a.radius, on_a + cores.normal * (cores.distance - b.radius)];
     (Separation { distance: cores.distance - a.radius - b.radius, ..cores }, points)

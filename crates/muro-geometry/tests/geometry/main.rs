@@ -2,3 +2,12 @@
 
 mod mask;
 mod broad;
+mod casts;
+mod manifolds;
+mod models;
+mod oracle;
+mod proximity;
+mod random;
+mod search;
+mod shapes;
+mod sweeps;

@@ -1,0 +1,89 @@
+//! The search for a shape's pieces, against trying them all.
+
+use crate::models::{CONVEX, Model, Style};
+use crate::oracle::Space;
+use crate::random::{Random, in_both_dimensions};
+use muro_geometry::raw::{GO_ON, Motion, Moving, Probe, STOP, query_touch, separation};
+use muro_geometry::{Pose, Shape, TileKind, Tiles, Vector};
+use std::collections::BTreeSet;
+
+in_both_dimensions! {
+    a_search_visits_every_touched_piece_once: 120,
+    a_search_leaves_distant_pieces_alone: 10,
+}
+
+/// Some 150 pieces within 8 of the origin.
+fn level<D: Space>(random: &mut Random, style: Style) -> Shape<D> {
+    let member = |random: &mut Random| {
+        let kind = random.below(CONVEX);
+        Model::<D>::new(random, style, kind).shape
+    };
+    match random.below(4) {
+        0 => Shape::compound((0..150).map(|_| (member(random), style.pose::<D>(random, 6.0)))).unwrap(),
+        1 => {
+            let mut tiles = Tiles::<D>::new(style.vector::<D::Vector>(random, 0.4, 1.0)).unwrap();
+            let overhanging = tiles.add_kind(&member(random)).unwrap();
+            let added = random.below(2) == 0;
+            tiles = if added { tiles } else { Tiles::new(tiles.cell_size()).unwrap() };
+            for _ in 0..150 {
+                let mut cell = D::Cell::default();
+                cell.as_mut().fill_with(|| random.below(12) as i32 - 6);
+                tiles.set(cell, if added && random.below(2) == 0 { overhanging } else { TileKind::SOLID }).unwrap();
+            }
+            tiles.into()
+        }
+        _ => {
+            let mut corners = Vec::new();
+            for _ in 0..150 {
+                let centre: D::Vector = style.vector(random, -6.0, 6.0);
+                let size = D::Vector::from_fn(|_| random.pick(&[0.0, 1e-7, 1.0, 1.0, 1.0, 2.0]));
+                corners.extend((0..D::N).map(|_| centre + style.vector::<D::Vector>(random, -1.0, 1.0) * size));
+            }
+            D::facets(&corners)
+        }
+    }
+}
+
+fn a_search_visits_every_touched_piece_once<D: Space>(random: &mut Random) {
+    let (style, far) = (Style::any(random), random.pick(&[0.0, 5.0, 1e5]));
+    let (level, pose) = (level::<D>(random, style), style.pose::<D>(random, far));
+    for _ in 0..20 {
+        let kind = random.pick(&[0, 0, 1, 1, 2, 3, 3, 4, 5]);
+        let (mover, mut start) = (Model::<D>::new(random, style, kind), pose.compose(&style.pose(random, 6.0)));
+        let shift = style.vector::<D::Vector>(random, -1.0, 1.0) * random.pick(&[0.0, 1e-9, 0.5, 4.0, 20.0, 1e4]);
+        start.position -= shift * random.pick(&[0.0, 0.5, 1.0]);
+        let (piece, limit) = (mover.shape.parts()[0].at(&start), random.pick(&[0.0, 0.5, 1.0, 1.0]));
+        let (probe, mut visited) = (Probe::of(&piece, shift), BTreeSet::new());
+        level.search(&pose, &probe, limit, &mut |found| {
+            assert!(visited.insert(found.part), "visited twice in {level:?}");
+            limit
+        });
+        let motion = Motion::straight(shift);
+        level.for_each_piece(&pose, &mut |found| {
+            let touch = query_touch(&Moving::new(&piece, &motion), &Moving::new(&found.piece, &Motion::STILL), limit);
+            let there = |fraction: f64| separation(&piece.shifted(shift * fraction), &found.piece).distance <= 0.0;
+            let touched = there(0.0)
+                || there(limit)
+                || touch.is_some_and(|touch| there(touch.fraction + 1e-9) && touch.fraction + 1e-9 <= limit);
+            assert!(!touched || visited.contains(&found.part), "{style:?}: {probe:?} missed {found:?} of {level:?}");
+        });
+        let mut visits = 0;
+        level.search(&pose, &probe, limit, &mut |_| {
+            visits += 1;
+            STOP
+        });
+        assert_eq!(visits, visited.len().min(1));
+    }
+}
+
+fn a_search_leaves_distant_pieces_alone<D: Space>(random: &mut Random) {
+    let (level, mut visits) = (level::<D>(random, Style::General), 0);
+    for _ in 0..20 {
+        let probe = Probe::ball(random.vector(-6.0, 6.0), 0.05, random.direction());
+        level.search(&Pose::IDENTITY, &probe, GO_ON, &mut |_| {
+            visits += 1;
+            GO_ON
+        });
+    }
+    assert!(visits < 20 * 15, "{visits} visits in {level:?}");
+}
