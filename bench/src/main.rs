@@ -18,7 +18,7 @@ const USAGE: &str = "usage: muro-bench [--json] [--level PATH[:SCALE]] [--rounds
   --json     print one line of JSON for each workload
   --level    an OBJ, glTF or GLB file; without it, a generated terrain
   --rounds   how many times each engine runs; its fastest round counts (default 5)
-  --only     run only the engines whose names contain this, as for profiling
+  --only     run only the engine of this name, as for profiling
 
 Without a workload it runs them all:";
 
@@ -48,14 +48,14 @@ fn names() -> String {
 
 /// Gives `None` when help is asked for.
 fn parse() -> Result<Option<Request>> {
-    let (mut json, mut level, mut rounds, mut only, mut workloads) = (false, None, 5, String::new(), Vec::new());
+    let (mut json, mut level, mut rounds, mut only, mut workloads) = (false, None, 5, None, Vec::new());
     let mut parser = lexopt::Parser::from_env();
     while let Some(argument) = parser.next()? {
         match argument {
             Long("json") => json = true,
             Long("level") => level = Some(parser.value()?.string()?),
             Long("rounds") => rounds = parser.value()?.parse().context("--rounds")?,
-            Long("only") => only = parser.value()?.string()?,
+            Long("only") => only = Some(parser.value()?.string()?),
             Long("help") | Short('h') => return Ok(None),
             Value(name) => match ALL.iter().find(|(known, _)| name == *known) {
                 Some(workload) => workloads.push(workload),

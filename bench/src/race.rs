@@ -12,8 +12,8 @@ pub const MURO: &str = "Muro";
 pub struct Setup {
     pub level: Level,
     pub rounds: usize,
-    /// Only the engines whose names contain this run.
-    pub only: String,
+    /// The one engine to run, if not all.
+    pub only: Option<String>,
 }
 
 /// Notes the processor time of each closure that it is given, so that set-up and checks go untimed.
@@ -81,8 +81,8 @@ pub struct Results {
 impl Setup {
     /// Interleaves the rounds, so that a busy spell of the machine falls on every engine.
     pub fn race(&self, item: &'static str, items_per_lap: usize, entries: &[Entry]) -> Result<Results> {
-        let entries: Vec<_> = entries.iter().filter(|(engine, _)| engine.contains(&self.only)).collect();
-        ensure!(!entries.is_empty(), "no engine's name contains {:?}", self.only);
+        let entries: Vec<_> = entries.iter().filter(|(engine, _)| self.only.as_ref().is_none_or(|only| only == engine)).collect();
+        ensure!(!entries.is_empty(), "it has no engine called {:?}", self.only.as_deref().unwrap_or_default());
         let mut best: Vec<Option<Finish>> = entries.iter().map(|_| None).collect();
         for _ in 0..self.rounds {
             for (&&(engine, run), best) in entries.iter().zip(&mut best) {

@@ -113,15 +113,14 @@ impl<D: Dim> BroadPhase<D> {
     /// Adds a box, or moves the one under `key`. Memory grows with the largest key, so number the boxes from 0.
     ///
     /// Fails, and changes nothing, if the box is not finite or is inside out, or if the key is 2²⁴ or more.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, key: u32, bounds: Aabb<D>) -> Result<(), GeometryError> {
         let index = key as usize;
-        let is_plain = |axis| (0.0..f64::INFINITY).contains(&(bounds.max.at(axis) - bounds.min.at(axis)));
-        if index >= self.homes.len() || !(0..D::N).all(is_plain) {
-            self.admit(key, &bounds)?;
-        }
-        if *self.wants_refresh.0.get_mut() {
-            self.refresh();
+        // The sum is finite only if every corner is. It may also overflow, which the full check allows.
+        let size = bounds.max - bounds.min;
+        let is_plain = size.min_element() >= 0.0 && size.dot(Vector::splat(1.0)) <= f64::MAX;
+        if index >= self.homes.len() || !is_plain || *self.wants_refresh.0.get_mut() {
+            self.admit(key, bounds)?;
         }
         let home = self.homes[index];
         let unchanged = self.boxes[index] == bounds;
@@ -142,22 +141,25 @@ impl<D: Dim> BroadPhase<D> {
         Ok(())
     }
 
-    /// Checks a key and a box in full, and makes room for them.
+    /// Checks a key and a box in full, makes room for them, and refreshes if a query has asked for it.
     #[cold]
-    fn admit(&mut self, key: u32, bounds: &Aabb<D>) -> Result<(), GeometryError> {
+    fn admit(&mut self, key: u32, bounds: Aabb<D>) -> Result<(), GeometryError> {
         if key >= KEY_LIMIT {
             return Err(GeometryError::Invalid("a key must be below 16,777,216: number the boxes from 0"));
         }
         if !(bounds.min.is_finite() && bounds.max.is_finite()) {
             return Err(GeometryError::Invalid("a box's corners must be finite, but one is NaN or infinite"));
         }
-        if !is_ordered(bounds) {
+        if !is_ordered(&bounds) {
             return Err(GeometryError::Invalid("a box is inside out: its min exceeds its max"));
         }
         let count = self.homes.len().max(key as usize + 1);
         self.boxes.resize(count, Aabb::empty());
         self.homes.resize(count, ABSENT);
         self.pair_list.make_room(count);
+        if *self.wants_refresh.0.get_mut() {
+            self.refresh();
+        }
         Ok(())
     }
 
@@ -245,25 +247,18 @@ impl<D: Dim> BroadPhase<D> {
     /// Calls `visit` once with the key of each box that overlaps or touches `bounds`, in no fixed order.
     /// `bounds` may be infinite. It overlaps nothing if it is inside out or has a NaN.
     pub fn overlapping(&self, bounds: &Aabb<D>, mut visit: impl FnMut(u32)) {
-        if is_ordered(bounds) {
-            self.search(bounds, &mut visit);
+        if !is_ordered(bounds) {
+            return;
         }
-    }
-
-    /// Returns the number of box tests.
-    #[inline]
-    fn search(&self, bounds: &Aabb<D>, visit: &mut impl FnMut(u32)) -> u64 {
         let mut offer = |key: u32, home: Home| {
             if self.boxes[key as usize].overlaps(bounds) && self.homes[key as usize] == home {
                 visit(key);
             }
         };
-        let mut tests = self.pending.len() as u64;
         self.pending_for_query().iter().for_each(|&key| offer(key, PENDING));
         for (tier, home) in self.live_tiers() {
-            tests += tier.near(bounds, &mut |key| offer(key, home));
+            tier.near(bounds, &mut |key| offer(key, home));
         }
-        tests
     }
 
     /// Calls `visit` once with the key of each box that `bounds` may meet as it moves by `shift`, roughly nearest

@@ -1,6 +1,6 @@
 //! The sorted list of overlapping pairs, and how it is kept up to date.
 
-use super::{BroadPhase, PENDING, resize};
+use super::{BroadPhase, Home, PENDING, resize};
 use crate::Dim;
 
 /// A search for one box costs about as much as this many boxes' share of a search for all pairs.
@@ -13,6 +13,8 @@ pub struct PairList {
     changed: Vec<u32>,
     /// By key: whether it is in `changed`.
     is_changed: Vec<bool>,
+    /// The keys to search a tier for.
+    probes: Vec<u32>,
     found: Vec<[u32; 2]>,
     spare: Vec<[u32; 2]>,
     counts: Vec<[u32; 2]>,
@@ -79,7 +81,7 @@ impl PairList {
     /// Replaces the pairs of the changed keys by the found ones.
     fn merge_found(&mut self) {
         let is_changed = &self.is_changed[..];
-        keep(&mut self.sorted, |[low, high]| !(is_changed[low as usize] | is_changed[high as usize]));
+        keep(&mut self.sorted, 0, |[low, high]| !(is_changed[low as usize] | is_changed[high as usize]));
         let mut kept = self.sorted.len();
         resize(&mut self.sorted, kept + self.found.len());
         let sorted = &mut self.sorted[..];
@@ -98,11 +100,11 @@ fn rank(pair: &[u32; 2]) -> u64 {
     u64::from(pair[0]) << 32 | u64::from(pair[1])
 }
 
-/// `Vec::retain` without a branch, so that the loads for many pairs are under way at once.
+/// `Vec::retain` for the pairs from `first` on. It has no branch, so that the loads for many pairs are under way at once.
 #[inline(always)]
-fn keep(pairs: &mut Vec<[u32; 2]>, wanted: impl Fn([u32; 2]) -> bool) {
-    let (slice, mut kept) = (&mut pairs[..], 0);
-    for index in 0..slice.len() {
+pub fn keep(pairs: &mut Vec<[u32; 2]>, first: usize, wanted: impl Fn([u32; 2]) -> bool) {
+    let (slice, mut kept) = (&mut pairs[..], first);
+    for index in first..slice.len() {
         let pair = slice[index];
         slice[kept] = pair;
         kept += usize::from(wanted(pair));
@@ -140,32 +142,55 @@ impl<D: Dim> BroadPhase<D> {
     /// Starts afresh with the pairs within the oldest tier, and leaves every other key marked as changed.
     fn pair_oldest_tier(&mut self, list: &mut PairList) {
         list.found.clear();
-        list.box_tests += self.tiers[0].pairs(&self.boxes, &mut list.found);
-        let (boxes, homes) = (&self.boxes[..], &self.homes[..]);
-        if self.tiers[0].live < self.tiers[0].keys.len() {
-            keep(&mut list.found, |pair| pair.map(|key| homes[key as usize]) == [0; 2]);
-        }
+        self.find_within(0, list);
         list.sort_found();
-        keep(&mut list.found, |[low, high]| boxes[low as usize].overlaps(&boxes[high as usize]));
         list.clear();
         std::mem::swap(&mut list.sorted, &mut list.found);
         let newer = self.tiers[1..self.tier_count].iter().flat_map(|tier| &tier.keys).chain(&self.pending);
-        newer.filter(|&&key| (1..=PENDING).contains(&homes[key as usize])).for_each(|&key| list.mark(key));
+        newer.filter(|&&key| (1..=PENDING).contains(&self.homes[key as usize])).for_each(|&key| list.mark(key));
     }
 
-    fn pair_changed(&self, list: &mut PairList) {
+    fn find_within(&mut self, home: Home, list: &mut PairList) {
+        let (tier, first) = (&mut self.tiers[usize::from(home)], list.found.len());
+        list.box_tests += tier.pairs(&self.boxes, &mut list.found);
+        if tier.live < tier.keys.len() {
+            keep(&mut list.found, first, |pair| pair.map(|key| self.homes[key as usize]) == [home; 2]);
+        }
+    }
+
+    fn pair_changed(&mut self, list: &mut PairList) {
         list.found.clear();
-        for &key in &list.changed {
-            let Some(bounds) = self.get(key) else { continue };
-            list.box_tests += self.search(&bounds, &mut |other| {
-                // Two changed boxes find each other.
-                if other > key || !list.is_changed[other as usize] {
-                    list.found.push([key, other]);
-                }
-            });
+        for home in 0..self.tier_count as Home {
+            let changed_here = list.changed.iter().filter(|&&key| self.homes[key as usize] == home).count();
+            let all_changed = changed_here == self.tiers[usize::from(home)].live;
+            if all_changed {
+                self.find_within(home, list);
+            }
+            let seekers = if all_changed { home + 1 } else { 0 }..=PENDING;
+            list.probes.clear();
+            list.probes.extend(list.changed.iter().filter(|&&key| seekers.contains(&self.homes[key as usize])));
+            let first = list.found.len();
+            list.box_tests += self.tiers[usize::from(home)].near_each(&list.probes, &self.boxes, &mut list.found);
+            keep(&mut list.found, first, |pair| self.is_reported(pair, home, &list.is_changed));
+            keep(&mut list.found, first, |[a, b]| self.boxes[a as usize].overlaps(&self.boxes[b as usize]));
+        }
+        for &other in &self.pending {
+            let bounds = &self.boxes[other as usize];
+            let near = list.changed.iter().filter(|&&key| self.boxes[key as usize].overlaps(bounds));
+            let pairs = near.map(|&key| [key, other]).filter(|&[key, _]| self.homes[key as usize] <= PENDING);
+            list.found.extend(pairs.filter(|&pair| self.is_reported(pair, PENDING, &list.is_changed)));
+            list.box_tests += list.changed.len() as u64;
         }
         list.sort_found();
         list.merge_found();
         list.unmark_all();
+    }
+
+    /// Whether a search of `home` for `key` reports `other`. Two changed boxes find each other, and only the one in
+    /// the newer home, or else with the higher key, says so.
+    #[inline(always)]
+    fn is_reported(&self, [key, other]: [u32; 2], home: Home, is_changed: &[bool]) -> bool {
+        let is_senior = rank(&[self.homes[key as usize].into(), key]) > rank(&[home.into(), other]);
+        (self.homes[other as usize] == home) & (is_senior | !is_changed[other as usize])
     }
 }

@@ -3,6 +3,7 @@
 use super::BroadPhaseKind;
 use super::columns::Columns;
 use super::grid::Grid;
+use super::pairs::keep;
 use super::path::Path;
 use super::tree::{Split, Tree};
 use crate::{Aabb, Dim, Vector};
@@ -65,33 +66,48 @@ impl<D: Dim> Tier<D> {
     }
 
     /// Offers, once each, the keys whose boxes overlapped `bounds` when they were filed, and perhaps others.
-    /// Returns the number of box tests.
     #[inline]
-    pub fn near(&self, bounds: &Aabb<D>, offer: &mut impl FnMut(u32)) -> u64 {
+    pub fn near(&self, bounds: &Aabb<D>, offer: &mut impl FnMut(u32)) {
         match self.structure {
-            Structure::Tree => self.tree.near(bounds, offer),
-            Structure::Grid => self.grid.near(bounds, offer),
+            Structure::Tree => _ = self.tree.near(bounds, offer),
+            Structure::Grid => _ = self.grid.near(bounds, offer),
             Structure::Columns => {
-                let tests = if self.columns.left_out.is_empty() { 0 } else { self.tree.near(bounds, offer) };
-                tests + self.columns.near(bounds, offer)
+                self.columns.near(bounds, offer);
+                if !self.columns.left_out.is_empty() {
+                    self.tree.near(bounds, offer);
+                }
             }
         }
     }
 
-    /// Adds each pair that overlapped when it was filed, once and either way round, and perhaps others.
+    /// [`Self::near`] for the boxes of many keys, adding `[key, near key]` pairs. Returns the number of box tests.
+    pub fn near_each(&self, keys: &[u32], boxes: &[Aabb<D>], found: &mut Vec<[u32; 2]>) -> u64 {
+        let mut search = |key: u32| match self.structure {
+            Structure::Grid => self.grid.near(&boxes[key as usize], &mut |other| found.push([key, other])),
+            _ => self.tree.near(&boxes[key as usize], &mut |other| found.push([key, other])),
+        };
+        let Structure::Columns = self.structure else { return keys.iter().map(|&key| search(key)).sum() };
+        let tests = if self.columns.left_out.is_empty() { 0 } else { keys.iter().map(|&key| search(key)).sum() };
+        tests + self.columns.near_each(keys, boxes, found)
+    }
+
+    /// Adds each overlapping pair once, either way round. Pairs with a stale key may be added or not.
     /// Returns the number of box tests.
     pub fn pairs(&mut self, boxes: &[Aabb<D>], found: &mut Vec<[u32; 2]>) -> u64 {
+        let mut tests = 0;
         match self.structure {
-            Structure::Tree => self.tree.pairs(found),
-            Structure::Grid => self.grid.pairs(boxes, found),
-            Structure::Columns => {
-                let mut tests = self.columns.pairs(found);
-                for &key in &self.columns.left_out {
-                    tests += self.columns.near(&boxes[key as usize], &mut |other| found.push([key, other]));
-                }
-                tests + if self.columns.left_out.is_empty() { 0 } else { self.tree.pairs(found) }
-            }
+            Structure::Grid => return self.grid.pairs(boxes, found),
+            Structure::Columns if self.columns.left_out.is_empty() => return self.columns.pairs(boxes, found),
+            Structure::Columns => tests += self.columns.pairs(boxes, found),
+            Structure::Tree => {}
         }
+        let certain = found.len();
+        if let Structure::Columns = self.structure {
+            tests += self.columns.near_each(&self.columns.left_out, boxes, found);
+        }
+        tests += self.tree.pairs(found);
+        keep(found, certain, |[a, b]| boxes[a as usize].overlaps(&boxes[b as usize]));
+        tests
     }
 
     /// Visits the boxes on the path up to `limit`, and returns the new limit.

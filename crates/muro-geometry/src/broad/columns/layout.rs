@@ -1,6 +1,8 @@
 //! Fits the columns to the boxes, from a sample of them.
 
+use super::Entry;
 use crate::broad::frame::sample;
+use crate::simd::*;
 use crate::{Aabb, Dim, Vector};
 
 const SAMPLES: usize = 64;
@@ -48,12 +50,22 @@ impl<D: Dim> Layout<D> {
         }
     }
 
+    /// The box's entry in its first column, and its first and last cell.
     #[inline(always)]
-    pub fn quantise(&self, point: D::Vector) -> [u16; 3] {
-        /// Adding this leaves a number's nearest integer in its lowest bits.
-        const TO_INTEGER: f64 = (1u64 << 52) as f64;
-        let steps = ((point - self.origin) * self.steps_per_length).max(Vector::ZERO).min(Vector::splat(STEPS));
-        D::lift(steps + Vector::splat(TO_INTEGER)).to_array().map(|sum| sum.to_bits() as u16)
+    pub fn place<S: Simd>(&self, simd: S, key: u32, bounds: &Aabb<D>) -> (Entry, [[u32; 3]; 2]) {
+        let low = D::lift((bounds.min - self.origin) * self.steps_per_length).as_vec3();
+        let high = D::lift((bounds.max - self.origin) * self.steps_per_length).as_vec3();
+        let steps = f32x8::load_array(simd, [low.x, low.y, low.z, 0.0, high.x, high.y, high.z, 0.0]);
+        let steps: i32x8<S> = steps.max(0.0).min(STEPS as f32).to_int();
+        let [x, y, z] = self.counts.map(|count| count as i32);
+        let cells = (steps * i32x8::load_array(simd, [x, y, z, 0, x, y, z, 0])).to_array();
+        let cell = |lane: usize| cells[lane] as u32 >> 16;
+        let numbers = (steps | i32x8::load_array(simd, [0, 0, 0, key as i32, 0, 0, 0, (key >> 16) as i32])).to_array();
+        let mut entry = Entry::default();
+        for (narrow, wide) in entry.0.iter_mut().zip(numbers) {
+            *narrow = wide as u16;
+        }
+        (entry, [[cell(0), cell(1), cell(2)], [cell(4), cell(5), cell(6)]])
     }
 
     #[inline(always)]
@@ -62,8 +74,8 @@ impl<D: Dim> Layout<D> {
     }
 
     #[inline(always)]
-    pub fn cells(&self, [x, y, z]: [u16; 3]) -> [u32; 3] {
-        [self.cell(0, x), self.cell(1, y), self.cell(2, z)]
+    pub fn cells(&self, entry: &Entry) -> [[u32; 3]; 2] {
+        [[0, 1, 2].map(|axis| self.cell(axis, entry.min(axis))), [0, 1, 2].map(|axis| self.cell(axis, entry.max(axis)))]
     }
 
     #[inline(always)]

@@ -3,11 +3,15 @@
 //! A box is entered in every column that it touches. Columns are several boxes wide, so most are in one, and sizes
 //! may differ widely before a box has to be filed elsewhere. One counting sort builds it all.
 
+mod entry;
 mod layout;
+mod search;
 mod sweep;
 
 use super::resize;
-use crate::{Aabb, Dim};
+use crate::simd::Simd;
+use crate::{Aabb, Dim, with_simd};
+use entry::Entry;
 use layout::Layout;
 use sweep::Scratch;
 
@@ -17,20 +21,6 @@ const MOST_COLUMNS: u32 = 64;
 const LONGEST: u32 = 256;
 /// The columns do not suit boxes that share their cell with more than this many on average.
 const CROWD: u64 = 96;
-
-const CONTINUED_Y: u32 = 1 << 30;
-const CONTINUED_Z: u32 = 1 << 31;
-const CONTINUED: u32 = CONTINUED_Y | CONTINUED_Z;
-
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(16))]
-struct Entry {
-    min: [u16; 3],
-    max: [u16; 3],
-    /// The key, and the axes along which the box began in an earlier column. Of all the columns that two boxes
-    /// share, there is exactly one in which they have no such axis in common, and only that one reports them.
-    tag: u32,
-}
 
 #[derive(Clone, Default)]
 pub struct Columns<D: Dim> {
@@ -64,7 +54,7 @@ impl<D: Dim> Columns<D> {
     /// Returns whether columns suit these boxes. If not, they are unusable.
     pub fn build(&mut self, keys: &[u32], boxes: &[Aabb<D>]) -> bool {
         self.layout = Layout::fit(keys, boxes);
-        crate::with_simd!(_simd => self.enter_first_columns(keys, boxes));
+        with_simd!(simd => self.enter_first_columns(simd, keys, boxes));
         self.enter_other_columns();
         if self.left_out.len() > keys.len() / 4 || self.count_cells() > CROWD * keys.len() as u64 {
             return false;
@@ -78,19 +68,17 @@ impl<D: Dim> Columns<D> {
     }
 
     #[inline(always)]
-    fn enter_first_columns(&mut self, keys: &[u32], boxes: &[Aabb<D>]) {
+    fn enter_first_columns<S: Simd>(&mut self, simd: S, keys: &[u32], boxes: &[Aabb<D>]) {
         resize(&mut self.unsorted, keys.len());
         resize(&mut self.cells, keys.len());
         resize(&mut self.wide, keys.len());
         let (layout, wide) = (self.layout, &mut self.wide[..]);
         let (mut all, mut wide_count) = (Aabb::empty(), 0);
-        for (entry, &key) in self.unsorted.iter_mut().zip(keys) {
+        for (index, ((entry, cell), &key)) in self.unsorted.iter_mut().zip(&mut self.cells).zip(keys).enumerate() {
             let bounds = &boxes[key as usize];
             all = all.union(bounds);
-            *entry = Entry { min: layout.quantise(bounds.min), max: layout.quantise(bounds.max), tag: key };
-        }
-        for (index, (entry, cell)) in self.unsorted.iter().zip(&mut self.cells).enumerate() {
-            let (first, last) = (layout.cells(entry.min), layout.cells(entry.max));
+            let (placed, [first, last]) = layout.place(simd, key, bounds);
+            *entry = placed;
             *cell = layout.column(first[1], first[2]) * layout.counts[0] + first[0];
             wide[wide_count] = index as u32;
             wide_count += usize::from((first[1] != last[1]) | (first[2] != last[2]) | (last[0] - first[0] > LONGEST));
@@ -104,17 +92,17 @@ impl<D: Dim> Columns<D> {
         self.left_out.clear();
         for &index in &self.wide {
             let entry = self.unsorted[index as usize];
-            let (first, last) = (layout.cells(entry.min), layout.cells(entry.max));
+            let [first, last] = layout.cells(&entry);
             let columns = (last[1] - first[1] + 1) * (last[2] - first[2] + 1);
             if columns > MOST_COLUMNS || last[0] - first[0] > LONGEST {
-                self.left_out.push(entry.tag);
+                self.left_out.push(entry.key());
                 self.cells[index as usize] = nowhere;
                 continue;
             }
             let (mut y, mut z) = (first[1], first[2]);
             for _ in 1..columns {
                 (y, z) = std::hint::select_unpredictable(y == last[1], (first[1], z + 1), (y + 1, z));
-                self.unsorted.push(Entry { tag: entry.tag | continued(first, y, z), ..entry });
+                self.unsorted.push(entry.continued_to(first, y, z));
                 self.cells.push(layout.column(y, z) * layout.counts[0] + first[0]);
             }
         }
@@ -148,42 +136,7 @@ impl<D: Dim> Columns<D> {
         self.longest.clear();
         self.longest.extend((0..(starts.len() - 1) / cells).map(|column| {
             let entries = &entries[starts[column * cells] as usize..starts[(column + 1) * cells] as usize];
-            entries.iter().fold(0, |longest, entry| (entry.max[0] - entry.min[0]).max(longest))
+            entries.iter().fold(0, |longest, entry| (entry.max(0) - entry.min(0)).max(longest))
         }));
     }
-
-    /// Offers the keys near `bounds`, but for those left out. Returns the number of box tests.
-    #[inline]
-    pub fn near(&self, bounds: &Aabb<D>, offer: &mut impl FnMut(u32)) -> u64 {
-        if !bounds.overlaps(&self.bounds()) {
-            return 1;
-        }
-        let layout = &self.layout;
-        let (min, max) = (layout.quantise(bounds.min), layout.quantise(bounds.max));
-        let (first, last) = (layout.cells(min), layout.cells(max));
-        let mut tests = 0;
-        for z in first[2]..last[2] + 1 {
-            for y in first[1]..last[1] + 1 {
-                let column = layout.column(y, z);
-                let from = layout.cell(0, min[0].saturating_sub(self.longest[column as usize]));
-                let start = |cell: u32| self.starts[(column * layout.counts[0] + cell) as usize] as usize;
-                let (entries, continued) = (&self.entries[start(from)..start(last[0] + 1)], continued(first, y, z));
-                tests += entries.len() as u64;
-                for entry in entries {
-                    let miss = |axis: usize| {
-                        entry.min[axis].saturating_sub(max[axis]) | min[axis].saturating_sub(entry.max[axis])
-                    };
-                    if (0..D::N).fold(entry.tag & continued, |any, axis| any | u32::from(miss(axis))) == 0 {
-                        offer(entry.tag & !CONTINUED);
-                    }
-                }
-            }
-        }
-        tests
-    }
-}
-
-#[inline(always)]
-fn continued(first: [u32; 3], y: u32, z: u32) -> u32 {
-    (u32::from(y > first[1]) * CONTINUED_Y) | (u32::from(z > first[2]) * CONTINUED_Z)
 }

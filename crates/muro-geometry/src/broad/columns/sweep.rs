@@ -2,10 +2,10 @@
 //!
 //! Whether a test hits cannot be predicted, so hits are noted and unpacked without branching on them.
 
-use super::{CONTINUED, Columns, Entry};
+use super::{Columns, Entry};
 use crate::broad::resize;
 use crate::simd::*;
-use crate::{Dim, with_simd};
+use crate::{Aabb, Dim, with_simd};
 
 const LANES: usize = 16;
 /// How many tests' hits are unpacked together.
@@ -30,29 +30,38 @@ impl Scratch {
         let (min_x, min_y, min_z) = (&mut min_x[..count], &mut min_y[..count], &mut min_z[..count]);
         let (max_x, max_y, max_z) = (&mut max_x[..count], &mut max_y[..count], &mut max_z[..count]);
         for (index, (entry, continued)) in entries.iter().zip(&mut continued[..count]).enumerate() {
-            [min_x[index], min_y[index], min_z[index]] = entry.min;
-            [max_x[index], max_y[index], max_z[index]] = entry.max;
-            *continued = ((entry.tag & CONTINUED) >> 16) as u16;
+            [min_x[index], min_y[index], min_z[index], _, max_x[index], max_y[index], max_z[index], _] = entry.0;
+            *continued = entry.continued();
         }
         let [a, b, c, d, e, f, g] = &self.fields;
         [&a[..length], &b[..length], &c[..length], &d[..length], &e[..length], &f[..length], &g[..length]]
     }
 }
 
-/// The entries from `first` on that the box of `key` hit, one bit each.
+/// The entries from `first` on that entry `index` hit, one bit each.
 #[derive(Clone, Copy, Default)]
 struct Hits {
-    key: u32,
+    index: u32,
     first: u32,
     lanes: u32,
 }
 
 /// Each round takes one pair from every set of hits, and keeps the sets that have more.
 #[inline(always)]
-fn unpack(mut hits: &mut [Hits], entries: &[Entry], found: &mut Vec<[u32; 2]>) {
+fn unpack<D: Dim, S: Simd>(
+    simd: S,
+    mut hits: &mut [Hits],
+    entries: &[Entry],
+    boxes: &[Aabb<D>],
+    found: &mut Vec<[u32; 2]>,
+) {
     while !hits.is_empty() {
-        let other = |hit: &Hits| entries[(hit.first + hit.lanes.trailing_zeros()) as usize].tag & !CONTINUED;
-        found.extend(hits.iter().map(|hit| [hit.key, other(hit)]));
+        for hit in hits.iter() {
+            let (a, b) = (&entries[hit.index as usize], &entries[(hit.first + hit.lanes.trailing_zeros()) as usize]);
+            if !a.ties(simd, b, D::N) || boxes[a.key() as usize].overlaps(&boxes[b.key() as usize]) {
+                found.push([a.key(), b.key()]);
+            }
+        }
         let mut kept = 0;
         for index in 0..hits.len() {
             let hit = Hits { lanes: hits[index].lanes & (hits[index].lanes - 1), ..hits[index] };
@@ -65,12 +74,12 @@ fn unpack(mut hits: &mut [Hits], entries: &[Entry], found: &mut Vec<[u32; 2]>) {
 
 impl<D: Dim> Columns<D> {
     /// Adds the pairs among the boxes that were not left out. Returns the number of box tests.
-    pub fn pairs(&mut self, found: &mut Vec<[u32; 2]>) -> u64 {
-        with_simd!(simd => self.sweep(simd, found))
+    pub fn pairs(&mut self, boxes: &[Aabb<D>], found: &mut Vec<[u32; 2]>) -> u64 {
+        with_simd!(simd => self.sweep(simd, boxes, found))
     }
 
     #[inline(always)]
-    fn sweep<S: Simd>(&mut self, simd: S, found: &mut Vec<[u32; 2]>) -> u64 {
+    fn sweep<S: Simd>(&mut self, simd: S, boxes: &[Aabb<D>], found: &mut Vec<[u32; 2]>) -> u64 {
         let (layout, cells) = (self.layout, self.layout.counts[0] as usize);
         let (mut hits, mut noted, mut tests) = ([Hits::default(); BATCH], 0, 0);
         for starts in self.starts.windows(cells + 1).step_by(cells) {
@@ -78,15 +87,15 @@ impl<D: Dim> Columns<D> {
             let column = &self.entries[offset..starts[cells] as usize];
             let fields = self.scratch.fill(column);
             for (index, entry) in column.iter().enumerate() {
-                let end = starts[layout.cell(0, entry.max[0]) as usize + 1] as usize - offset;
+                let end = starts[layout.cell(0, entry.max(0)) as usize + 1] as usize - offset;
                 let mut next = index + 1;
                 tests += end - next;
                 loop {
                     let lanes = Self::lanes_hit(simd, &fields, index, next) & ((1 << (end - next).min(LANES)) - 1);
-                    hits[noted % BATCH] = Hits { key: entry.tag & !CONTINUED, first: (offset + next) as u32, lanes };
+                    hits[noted % BATCH] = Hits { index: (offset + index) as u32, first: (offset + next) as u32, lanes };
                     noted += usize::from(lanes != 0);
                     if noted == BATCH {
-                        unpack(&mut hits, &self.entries, found);
+                        unpack(simd, &mut hits, &self.entries, boxes, found);
                         noted = 0;
                     }
                     next += LANES;
@@ -96,7 +105,7 @@ impl<D: Dim> Columns<D> {
                 }
             }
         }
-        unpack(&mut hits[..noted], &self.entries, found);
+        unpack(simd, &mut hits[..noted], &self.entries, boxes, found);
         tests as u64
     }
 
