@@ -18,6 +18,7 @@ pub struct PairList {
     found: Vec<[u32; 2]>,
     spare: Vec<[u32; 2]>,
     counts: Vec<[u32; 2]>,
+    places: Vec<u32>,
     box_tests: u64,
 }
 
@@ -66,14 +67,15 @@ impl PairList {
         for count in counts.iter_mut() {
             (*count, total) = (total, [total[0] + count[0], total[1] + count[1]]);
         }
-        let mut scatter = |from: &[[u32; 2]], to: &mut [[u32; 2]], side: usize| {
-            for pair in from {
-                let place = &mut counts[pair[side] as usize][side];
-                to[*place as usize] = *pair;
-                *place += 1;
-            }
-        };
         resize(&mut self.spare, found.len());
+        resize(&mut self.places, found.len());
+        let mut scatter = |from: &[[u32; 2]], to: &mut [[u32; 2]], side: usize| {
+            for (place, pair) in self.places.iter_mut().zip(from) {
+                *place = counts[pair[side] as usize][side];
+                counts[pair[side] as usize][side] += 1;
+            }
+            self.places.iter().zip(from).for_each(|(&place, pair)| to[place as usize] = *pair);
+        };
         scatter(found, &mut self.spare, 1);
         scatter(&self.spare, found, 0);
     }
@@ -100,14 +102,18 @@ fn rank(pair: &[u32; 2]) -> u64 {
     u64::from(pair[0]) << 32 | u64::from(pair[1])
 }
 
-/// `Vec::retain` for the pairs from `first` on. It has no branch, so that the loads for many pairs are under way at once.
+/// `Vec::retain` for the pairs from `first` on. Neither a branch nor an address waits for a verdict while others
+/// are being reached, so the loads for many pairs are under way at once.
 #[inline(always)]
 pub fn keep(pairs: &mut Vec<[u32; 2]>, first: usize, wanted: impl Fn([u32; 2]) -> bool) {
-    let (slice, mut kept) = (&mut pairs[..], first);
-    for index in first..slice.len() {
-        let pair = slice[index];
-        slice[kept] = pair;
-        kept += usize::from(wanted(pair));
+    const BATCH: usize = 128;
+    let (slice, mut kept, mut verdicts) = (&mut pairs[..], first, [false; BATCH]);
+    for start in (first..slice.len()).step_by(BATCH) {
+        verdicts.iter_mut().zip(&slice[start..]).for_each(|(verdict, &pair)| *verdict = wanted(pair));
+        for (index, verdict) in (start..slice.len()).zip(verdicts) {
+            slice[kept] = slice[index];
+            kept += usize::from(verdict);
+        }
     }
     pairs.truncate(kept);
 }

@@ -39,6 +39,10 @@ pub struct Columns<D: Dim> {
     cells: Vec<u32>,
     /// The unsorted entries that are long or touch several columns.
     wide: Vec<u32>,
+    /// The position of each unsorted entry in its cell, and then in `entries`.
+    places: Vec<u32>,
+    /// The unsorted entry at each position.
+    order: Vec<u32>,
     scratch: Scratch,
 }
 
@@ -108,30 +112,34 @@ impl<D: Dim> Columns<D> {
         }
     }
 
-    /// Leaves in `starts` where each cell ends. Returns the number of pairs that share a cell.
+    /// Leaves in `starts` where each cell starts. Returns the number of pairs that share a cell.
     fn count_cells(&mut self) -> u64 {
         let length = self.cell_count() as usize + 1;
         self.starts.clear();
         resize(&mut self.starts, length);
         let (counts, mut shared, mut total) = (&mut self.starts[..], 0, 0);
-        self.cells.iter().for_each(|&cell| counts[cell as usize] += 1);
+        resize(&mut self.places, self.cells.len());
+        for (place, &cell) in self.places.iter_mut().zip(&self.cells) {
+            *place = counts[cell as usize];
+            counts[cell as usize] += 1;
+        }
         for count in counts {
             shared += u64::from(*count) * u64::from(*count);
-            total += *count;
-            *count = total;
+            (*count, total) = (total, total + *count);
         }
         let left_out = self.left_out.len() as u64;
         (shared - left_out * left_out) / 2
     }
 
+    /// In three passes, so that no store's address waits for a load that misses the cache.
     fn sort(&mut self) {
         resize(&mut self.entries, self.unsorted.len());
-        let (starts, entries) = (&mut self.starts[..], &mut self.entries[..]);
-        for (entry, &cell) in self.unsorted.iter().zip(&self.cells) {
-            let start = &mut starts[cell as usize];
-            *start -= 1;
-            entries[*start as usize] = *entry;
-        }
+        resize(&mut self.order, self.unsorted.len());
+        let (starts, order, entries) = (&self.starts[..], &mut self.order[..], &mut self.entries[..]);
+        self.places.iter_mut().zip(&self.cells).for_each(|(place, &cell)| *place += starts[cell as usize]);
+        self.places.iter().zip(0..).for_each(|(&place, index)| order[place as usize] = index);
+        let unsorted = &self.unsorted[..];
+        entries.iter_mut().zip(order).for_each(|(entry, index)| *entry = unsorted[*index as usize]);
         let cells = self.layout.counts[0] as usize;
         self.longest.clear();
         self.longest.extend((0..(starts.len() - 1) / cells).map(|column| {
