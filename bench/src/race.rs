@@ -81,7 +81,8 @@ pub struct Results {
 impl Setup {
     /// Interleaves the rounds, so that a busy spell of the machine falls on every engine.
     pub fn race(&self, item: &'static str, items_per_lap: usize, entries: &[Entry]) -> Result<Results> {
-        let entries: Vec<_> = entries.iter().filter(|(engine, _)| self.only.as_ref().is_none_or(|only| only == engine)).collect();
+        let entries: Vec<_> =
+            entries.iter().filter(|(engine, _)| self.only.as_ref().is_none_or(|only| only == engine)).collect();
         ensure!(!entries.is_empty(), "it has no engine called {:?}", self.only.as_deref().unwrap_or_default());
         let mut best: Vec<Option<Finish>> = entries.iter().map(|_| None).collect();
         for _ in 0..self.rounds {

@@ -82,6 +82,20 @@ impl Scene {
         centres[a].distance_squared(centres[b]) <= (self.radii[a] + self.radii[b]).powi(2)
     }
 
+    /// Without a branch, which would go wrong for a third of the pairs and be timed with the engine.
+    fn keep_overlapping(&self, centres: &[Vec3], pairs: &mut Vec<[u32; 2]>) {
+        const BATCH: usize = 128;
+        let (mut kept, mut verdicts) = (0, [false; BATCH]);
+        for start in (0..pairs.len()).step_by(BATCH) {
+            verdicts.iter_mut().zip(&pairs[start..]).for_each(|(verdict, &pair)| *verdict = self.overlap(centres, pair));
+            for (index, verdict) in (start..pairs.len()).zip(verdicts) {
+                pairs[kept] = pairs[index];
+                kept += usize::from(verdict);
+            }
+        }
+        pairs.truncate(kept);
+    }
+
     /// `tick` gets the centres, and fills the list with the pairs that overlap.
     fn play(
         &self,
@@ -111,7 +125,8 @@ fn muro(scene: &Scene, kind: BroadPhaseKind, watch: &mut Stopwatch) -> Work {
             for &sphere in &scene.moving {
                 phase.set(sphere, bounds(centres, sphere))?;
             }
-            pairs.extend(phase.pairs().iter().filter(|&&pair| scene.overlap(centres, pair)));
+            pairs.extend_from_slice(phase.pairs());
+            scene.keep_overlapping(centres, pairs);
             Ok(())
         })
     })
@@ -128,11 +143,8 @@ fn parry(scene: &Scene, watch: &mut Stopwatch) -> Work {
             }
             tree.optimize_incremental(&mut workspace);
             tree.refit(&mut workspace);
-            tree.traverse_bvtt_single_tree::<false>(&mut workspace, &mut |a, b| {
-                if scene.overlap(centres, [a, b]) {
-                    pairs.push([a, b]);
-                }
-            });
+            tree.traverse_bvtt_single_tree::<false>(&mut workspace, &mut |a, b| pairs.push([a, b]));
+            scene.keep_overlapping(centres, pairs);
             Ok(())
         })
     })

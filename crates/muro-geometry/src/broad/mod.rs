@@ -322,3 +322,32 @@ fn resize<T: Copy + Default>(buffer: &mut Vec<T>, length: usize) {
     }
     buffer.resize(length, T::default());
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::D2;
+
+    /// What a query costs follows the pending boxes and the tiers, and what a refresh costs, the tier that it builds.
+    #[test]
+    fn adding_boxes_between_queries_keeps_both_cheap() {
+        const COUNT: u32 = 20_000;
+        for refreshes in [false, true] {
+            let (mut phase, mut filed) = (BroadPhase::<D2>::default(), 0);
+            for key in 0..COUNT {
+                let bounds = Aabb::around([f64::from(key % 150), f64::from(key / 150)].into(), Vector::splat(0.4));
+                let pending = phase.pending.len();
+                phase.set(key, bounds).unwrap();
+                if refreshes {
+                    phase.refresh();
+                }
+                if phase.pending.len() <= pending {
+                    filed += phase.tiers[phase.tier_count - 1].live;
+                }
+                phase.overlapping(&bounds, |found| assert_eq!(found, key));
+                assert!(phase.pending.len() <= BACKLOG + 1 && phase.tier_count <= 6);
+            }
+            assert!(filed < 25 * COUNT as usize, "{filed}");
+        }
+    }
+}

@@ -204,3 +204,192 @@ fn every_kind_matches_brute_force_under_random_edits_in_2d() {
 fn every_kind_matches_brute_force_under_random_edits_in_3d() {
     edit_at_random::<D3>();
 }
+
+fn unit_box(centre: [f64; 3]) -> Aabb<D3> {
+    Aabb::around(centre.into(), Vector::splat(0.5))
+}
+
+/// Unit boxes that fill a fifth of a cube.
+fn crowd(kind: BroadPhaseKind, random: &mut Random) -> BroadPhase<D3> {
+    let mut phase = BroadPhase::new(kind).unwrap();
+    (0..5400).for_each(|key| phase.set(key, Aabb::around(random.vector(-15.0, 15.0), Vector::splat(0.5))).unwrap());
+    phase
+}
+
+#[test]
+fn thousands_of_boxes_with_high_keys_a_floor_and_strays_match_brute_force() {
+    let (mut twins, random) = (Twins::<D3>::new(), &mut Random(1));
+    twins.set(1, Aabb::new([-1e6, -1.0, -1e6], [1e6, 0.0, 1e6]));
+    twins.set(2, Aabb::new([-50.0, 3.0, 3.0], [50.0, 3.1, 3.1]));
+    for every in [1, 30, 30, 1] {
+        for key in (0..2500).step_by(every) {
+            twins.set(3 + key * 53, random_box(random, if key % 100 == 0 { 3 } else { 8 }));
+        }
+        assert!(twins.check_pairs() > 2500);
+        assert!(twins.check_along(&unit_box([-40.0, 5.0, 1.0]), [80.0, -9.0, 3.0].into()) > 10);
+    }
+}
+
+#[test]
+fn finding_pairs_takes_few_box_tests_and_fewer_when_few_boxes_move() {
+    for kind in kinds().into_iter().take(5) {
+        let mut phase = crowd(kind, &mut Random(2));
+        assert!(phase.pairs().len() > 3000);
+        let for_all = phase.box_tests();
+        assert!((3000..5400 * 100).contains(&for_all), "{kind:?} {for_all}");
+        (0..20).for_each(|key| phase.set(key, unit_box([f64::from(key), 0.0, 0.0])).unwrap());
+        assert!(phase.pairs().contains(&[3, 4]));
+        assert!((1..for_all / 10).contains(&phase.box_tests()), "{kind:?} {}", phase.box_tests());
+        phase.set(7, phase.get(7).unwrap()).unwrap();
+        assert!(phase.pairs().contains(&[3, 4]));
+        assert_eq!(phase.box_tests(), 0);
+    }
+}
+
+#[test]
+fn clusters_far_apart_take_few_box_tests() {
+    for kind in kinds().into_iter().take(5) {
+        let (mut phase, random) = (BroadPhase::<D3>::new(kind).unwrap(), &mut Random(3));
+        for key in 0..6000 {
+            let centre = random.vector::<<D3 as Dim>::Vector>(-10.0, 10.0) + f64::from(key % 3) * 1e6;
+            phase.set(key, unit_box(centre.into())).unwrap();
+        }
+        assert!(phase.pairs().len() > 3000);
+        assert!(phase.box_tests() < 6000 * 150, "{kind:?} {}", phase.box_tests());
+    }
+}
+
+#[test]
+fn a_cast_that_wants_the_nearest_box_skips_most_of_those_behind_it() {
+    for kind in kinds().into_iter().take(5) {
+        let mut phase = crowd(kind, &mut Random(4));
+        phase.refresh();
+        let (probe, shift) = (unit_box([40.0, 1.0, 2.0]), [-80.0, 0.0, 0.0].into());
+        let (mut all, mut nearest) = (0, 0);
+        phase.along(&probe, shift, |_| {
+            all += 1;
+            1.0
+        });
+        phase.along(&probe, shift, |key| {
+            nearest += 1;
+            first_touch(&probe, shift, &phase.get(key).unwrap()).unwrap_or(1.0)
+        });
+        assert!(nearest > 0 && nearest * 3 < all, "{kind:?} {nearest} of {all}");
+    }
+}
+
+#[test]
+fn bad_input_is_refused_and_changes_nothing() {
+    let mut phase = BroadPhase::<D3>::default();
+    let good = unit_box([0.0; 3]);
+    phase.set(0, good).unwrap();
+    for axis in 0..3 {
+        for (bad, cause) in [(f64::NAN, "finite"), (f64::INFINITY, "finite"), (f64::NEG_INFINITY, "finite")] {
+            let (mut low, mut high) = (good, good);
+            (low.min[axis], high.max[axis]) = (bad, bad);
+            assert!([low, high].iter().all(|&bounds| phase.set(0, bounds).unwrap_err().to_string().contains(cause)));
+        }
+        let mut inside_out = good;
+        inside_out.min[axis] = 0.6;
+        assert!(phase.set(0, inside_out).unwrap_err().to_string().contains("inside out"));
+        phase.overlapping(&inside_out, |key| panic!("an inside-out box overlaps {key}"));
+    }
+    assert!(phase.set(1 << 24, good).unwrap_err().to_string().contains("key"));
+    assert_eq!((phase.len(), phase.get(0), phase.remove(u32::MAX)), (1, Some(good), None));
+    let grid = GridOptions::new();
+    for options in [grid.cell_size(0.0), grid.cell_size(-1.0), grid.cell_size(f64::NAN), grid.ignore_axis(2)] {
+        assert!(BroadPhase::<D2>::new(BroadPhaseKind::Grid(options)).is_err(), "{options:?}");
+    }
+}
+
+#[test]
+fn queries_that_are_not_finite_end() {
+    for kind in kinds() {
+        let mut phase = crowd(kind, &mut Random(5));
+        phase.refresh();
+        let mut count = 0;
+        phase.overlapping(&Aabb::new([f64::NEG_INFINITY; 3], [f64::INFINITY; 3]), |_| count += 1);
+        phase.overlapping(&unit_box([f64::NAN; 3]), |_| count += 1);
+        assert_eq!(count, phase.len());
+        for bad in [f64::NAN, f64::INFINITY] {
+            for (centre, shift) in [([bad, 0.0, 0.0], [1.0; 3]), ([0.0; 3], [0.0, bad, 0.0])] {
+                let mut visits = 0;
+                phase.along(&unit_box(centre), shift.into(), |_| {
+                    visits += 1;
+                    f64::NAN
+                });
+                assert!(visits <= phase.len());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_grid_tells_which_boxes_are_in_and_around_a_cell() {
+    let mut grid = BroadPhase::<D2>::new(BroadPhaseKind::Grid(GridOptions::new().cell_size(2.0))).unwrap();
+    let random = &mut Random(6);
+    let boxes: Vec<Aabb<D2>> = (0..300).map(|key| random_box(random, 1 + key % 2)).collect();
+    boxes.iter().zip(0..).for_each(|(&bounds, key)| grid.set(key, bounds).unwrap());
+    assert_eq!(grid.cell_at([-0.1, 2.0]), Some([-1, 1]));
+    assert_eq!(grid.cell_at([1e300, -1e300]), Some([i32::MAX, i32::MIN]));
+    assert_eq!(grid.cell_at([f64::NAN, 0.0]), None);
+    let within = |cell: [i32; 2], reach: i32| -> Vec<u32> {
+        let side = |axis: usize, offset: i32| f64::from(cell[axis] + offset) * 2.0;
+        let is_in =
+            |b: &Aabb<D2>| (0..2).all(|axis| b.min[axis] < side(axis, reach + 1) && b.max[axis] >= side(axis, -reach));
+        (0..300).filter(|&key| is_in(&boxes[key as usize])).collect()
+    };
+    let cells = || (-25..25).flat_map(|x| (-25..25).map(move |y| [x, y]));
+    for _ in 0..2 {
+        for cell in cells() {
+            assert_eq!((grid.keys_in_cell(cell), grid.keys_around_cell(cell)), (within(cell, 0), within(cell, 1)));
+        }
+        grid.refresh();
+    }
+    let drawn =
+        |cell: [i32; 2]| (cell, Aabb::new(cell.map(|c| f64::from(c) * 2.0), cell.map(|c| f64::from(c + 1) * 2.0)));
+    assert_eq!(
+        grid.occupied_cells(),
+        cells().filter(|&cell| !within(cell, 0).is_empty()).map(drawn).collect::<Vec<_>>()
+    );
+}
+
+#[test]
+fn a_single_layer_shares_cells_between_heights_but_not_pairs() {
+    let mut grid = BroadPhase::new(BroadPhaseKind::Grid(GridOptions::new().cell_size(4.0).ignore_axis(1))).unwrap();
+    grid.set(0, unit_box([1.0, -70.0, -1.0])).unwrap();
+    grid.set(1, unit_box([1.0, 90.0, -1.0])).unwrap();
+    assert_eq!(grid.cell_at([1.0, 55.0, -1.0]), Some([0, 0, -1]));
+    assert_eq!(grid.keys_in_cell([0, 0, -1]), [0, 1]);
+    assert!(grid.pairs().is_empty());
+    grid.set(2, Aabb::new([-1e200; 3], [1e200; 3])).unwrap();
+    assert_eq!(grid.keys_around_cell([i32::MAX, 0, i32::MIN]), [2]);
+    assert_eq!(grid.occupied_cells(), [([0, 0, -1], Aabb::new([0.0, -70.5, -4.0], [4.0, 90.5, 0.0]))]);
+}
+
+#[test]
+fn other_kinds_have_no_cells() {
+    let phase = crowd(BroadPhaseKind::Auto, &mut Random(7));
+    assert_eq!((phase.cell_size(), phase.cell_at([0.0; 3])), (None, None));
+    assert!(phase.keys_around_cell([0; 3]).is_empty() && phase.occupied_cells().is_empty());
+}
+
+#[test]
+fn a_steady_tick_allocates_nothing() {
+    fn shareable(_: &(impl Send + Sync)) {}
+    for (kind, every) in kinds().into_iter().flat_map(|kind| [(kind, 1), (kind, 20)]) {
+        let random = &mut Random(8);
+        let mut phase = crowd(kind, random);
+        shareable(&phase);
+        let mut tick = || {
+            (0..5400)
+                .step_by(every)
+                .for_each(|key| phase.set(key, Aabb::around(random.vector(-15.0, 15.0), Vector::splat(0.5))).unwrap());
+            assert!(phase.pairs().len() > 3000);
+            phase.overlapping(&unit_box([0.0; 3]), |_| {});
+            phase.along(&unit_box([0.0; 3]), Vector::splat(9.0), |_| 1.0);
+        };
+        assert!(allocation_counter::measure(|| (0..12).for_each(|_| tick())).count_total > 0);
+        assert_eq!(allocation_counter::measure(|| (0..6).for_each(|_| tick())).count_total, 0, "{kind:?} {every}");
+    }
+}

@@ -1,9 +1,9 @@
 //! The tests of muro-geometry.
 
-mod mask;
 mod broad;
 mod casts;
 mod manifolds;
+mod mask;
 mod models;
 mod oracle;
 mod proximity;

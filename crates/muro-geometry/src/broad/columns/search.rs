@@ -1,0 +1,90 @@
+//! Finds the boxes of the columns that lie near other boxes.
+
+use super::{Columns, Entry};
+use crate::simd::*;
+use crate::{Aabb, Dim, with_simd};
+
+/// How many stretches are fetched from memory together.
+const BATCH: usize = 64;
+
+/// A box, and the entries of one column that it may overlap.
+#[derive(Clone, Copy, Default)]
+struct Stretch {
+    probe: Entry,
+    start: u32,
+    end: u32,
+}
+
+impl<D: Dim> Columns<D> {
+    /// Offers the keys near `bounds`, but for those left out.
+    #[inline]
+    pub fn near(&self, bounds: &Aabb<D>, offer: &mut impl FnMut(u32)) {
+        with_simd!(simd => self.stretches(simd, 0, bounds, #[inline(always)] |stretch| {
+            for entry in &self.entries[stretch.start as usize..stretch.end as usize] {
+                if stretch.probe.meets(simd, entry) {
+                    offer(entry.key());
+                }
+            }
+        }));
+    }
+
+    /// [`Self::near`] for the boxes of many keys, adding `[key, near key]` pairs. Large columns are mostly out of the
+    /// cache, and this waits for many parts of them at once. Returns the number of box tests.
+    pub fn near_each(&self, keys: &[u32], boxes: &[Aabb<D>], found: &mut Vec<[u32; 2]>) -> u64 {
+        let (mut batch, mut count, mut tests) = ([Stretch::default(); BATCH], 0, 0);
+        with_simd!(simd => {
+            for &key in keys {
+                self.stretches(simd, key, &boxes[key as usize], #[inline(always)] |stretch| {
+                    batch[count % BATCH] = stretch;
+                    count += 1;
+                    if count == BATCH {
+                        tests += self.test_batch(simd, &batch, found);
+                        count = 0;
+                    }
+                });
+            }
+            tests + self.test_batch(simd, &batch[..count], found)
+        })
+    }
+
+    #[inline(always)]
+    fn stretches<S: Simd>(&self, simd: S, key: u32, bounds: &Aabb<D>, mut visit: impl FnMut(Stretch)) {
+        if !bounds.overlaps(&self.bounds()) {
+            return;
+        }
+        let layout = &self.layout;
+        let (probe, [first, last]) = layout.place(simd, key, bounds);
+        for z in first[2]..last[2] + 1 {
+            for y in first[1]..last[1] + 1 {
+                let column = layout.column(y, z);
+                let from = layout.cell(0, probe.min(0).saturating_sub(self.longest[column as usize]));
+                let start = |cell: u32| self.starts[(column * layout.counts[0] + cell) as usize];
+                visit(Stretch { probe: probe.continued_to(first, y, z), start: start(from), end: start(last[0] + 1) });
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn test_batch<S: Simd>(&self, simd: S, batch: &[Stretch], found: &mut Vec<[u32; 2]>) -> u64 {
+        let (mut tests, mut fetched) = (0, 0);
+        for stretch in batch {
+            tests += (stretch.end - stretch.start) as usize;
+            // Four entries fill a cache line.
+            for ahead in [0, 4, 8, 12] {
+                fetched |= self.entries.get((stretch.start + ahead).min(stretch.end) as usize).map_or(0, Entry::key);
+            }
+        }
+        std::hint::black_box(fetched);
+        let mut length = found.len();
+        found.resize(length + tests, [0; 2]);
+        let pairs = &mut found[..];
+        for stretch in batch {
+            for entry in &self.entries[stretch.start as usize..stretch.end as usize] {
+                pairs[length] = [stretch.probe.key(), entry.key()];
+                length += usize::from(stretch.probe.meets(simd, entry));
+            }
+        }
+        found.truncate(length);
+        tests as u64
+    }
+}
