@@ -127,9 +127,9 @@ pub fn short_capsules(setup: &Setup) -> Result<Results> {
 }
 
 fn shapes(setup: &Setup, half_height: f32, length: f32) -> Result<Results> {
-    /// Box3D reports a hit only once the shapes overlap by 5 mm, which shows over 0.2 m.
-    const BOX3D_SLOP: f64 = 0.005;
     const TOLERANCE: f64 = 0.005;
+    // Box3D stops about 5 mm later than the others, which shows over a short way.
+    let box3d_tolerance = if length < LONG { 0.07 } else { 0.02 };
     let (level, survey) = (&setup.level, Survey::of(&setup.level)?);
     let casts = choose(level, &survey, half_height, RADIUS, length)?;
     let (muro_level, box3d_data) = (level.to_muro()?, MeshData::new(level, false)?);
@@ -160,7 +160,7 @@ fn shapes(setup: &Setup, half_height: f32, length: f32) -> Result<Results> {
         &[
             (MURO, &|watch| play(watch, &casts, TOLERANCE, muro)),
             ("Parry", &|watch| play(watch, &casts, TOLERANCE, parry)),
-            ("Box3D", &|watch| play(watch, &casts, 0.02 + 6.0 * BOX3D_SLOP / f64::from(length), box3d)),
+            ("Box3D", &|watch| play(watch, &casts, box3d_tolerance, box3d)),
         ],
     )
 }

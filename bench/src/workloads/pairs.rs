@@ -61,7 +61,8 @@ impl Scene {
                 ("Muro, grid", &|watch| muro(self, BroadPhaseKind::Grid(GridOptions::new()), watch)),
                 ("Muro, tree", &|watch| muro(self, BroadPhaseKind::Tree, watch)),
                 ("Muro, octree", &|watch| muro(self, BroadPhaseKind::Octree, watch)),
-                ("Parry", &|watch| parry(self, watch)),
+                ("Parry", &|watch| parry::<false>(self, watch)),
+                ("Parry, batched", &|watch| parry::<true>(self, watch)),
                 ("Rapier", &|watch| rapier(self, watch)),
                 ("Box3D", &|watch| box3d(self, watch)),
             ],
@@ -87,7 +88,10 @@ impl Scene {
         const BATCH: usize = 128;
         let (mut kept, mut verdicts) = (0, [false; BATCH]);
         for start in (0..pairs.len()).step_by(BATCH) {
-            verdicts.iter_mut().zip(&pairs[start..]).for_each(|(verdict, &pair)| *verdict = self.overlap(centres, pair));
+            verdicts
+                .iter_mut()
+                .zip(&pairs[start..])
+                .for_each(|(verdict, &pair)| *verdict = self.overlap(centres, pair));
             for (index, verdict) in (start..pairs.len()).zip(verdicts) {
                 pairs[kept] = pairs[index];
                 kept += usize::from(verdict);
@@ -132,8 +136,9 @@ fn muro(scene: &Scene, kind: BroadPhaseKind, watch: &mut Stopwatch) -> Work {
     })
 }
 
-/// Refits the tree, improves a part of it, and walks it against itself.
-fn parry(scene: &Scene, watch: &mut Stopwatch) -> Work {
+/// Refits the tree, improves a part of it, and walks it against itself. The spheres are tested during the walk, or
+/// if `BATCHED`, after it as for Muro.
+fn parry<const BATCHED: bool>(scene: &Scene, watch: &mut Stopwatch) -> Work {
     let leaves = scene.all().map(|sphere| (sphere as usize, scene.bounds(&scene.frames[0], sphere)));
     let (mut tree, mut workspace) = (Bvh::from_iter(BvhBuildStrategy::Binned, leaves), BvhWorkspace::default());
     scene.play(watch, |watch, centres, pairs| {
@@ -143,8 +148,14 @@ fn parry(scene: &Scene, watch: &mut Stopwatch) -> Work {
             }
             tree.optimize_incremental(&mut workspace);
             tree.refit(&mut workspace);
-            tree.traverse_bvtt_single_tree::<false>(&mut workspace, &mut |a, b| pairs.push([a, b]));
-            scene.keep_overlapping(centres, pairs);
+            tree.traverse_bvtt_single_tree::<false>(&mut workspace, &mut |a, b| {
+                if BATCHED || scene.overlap(centres, [a, b]) {
+                    pairs.push([a, b]);
+                }
+            });
+            if BATCHED {
+                scene.keep_overlapping(centres, pairs);
+            }
             Ok(())
         })
     })
