@@ -2,6 +2,7 @@
 
 use crate::certificate::Moving;
 use crate::convex::Core;
+use crate::round_sweep::round_touch;
 use crate::separation::separation;
 use crate::sweep::{Touch, first_touch, tolerance};
 use crate::{Dim, Vector};
@@ -26,8 +27,11 @@ pub fn query_touch<D: Dim>(a: &Moving<D>, b: &Moving<D>, limit: f64) -> Option<T
 
 #[inline]
 fn swept_touch<D: Dim>(a: &Moving<D>, b: &Moving<D>, limit: f64) -> Option<Touch<D>> {
-    let start = separation(a.piece, b.piece);
     let (tolerance, turning) = (tolerance(a, b), 1e-7 * (a.swing + b.swing));
+    if let Some(touch) = round_touch(a, b, 0.0, tolerance) {
+        return (touch.fraction < 1.0 && touch.fraction <= limit && !grazes(a, b, &touch, tolerance)).then_some(touch);
+    }
+    let start = separation(a.piece, b.piece);
     if start.distance > 2.0 * tolerance {
         let touch = first_touch(a, b, start.normal, 0.0, limit, QUERY_BUDGET)?;
         return (turning > 0.0 || !grazes(a, b, &touch, tolerance)).then_some(touch);

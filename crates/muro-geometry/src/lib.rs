@@ -14,6 +14,7 @@ mod mask;
 mod pose;
 mod query;
 mod rotation;
+mod round_sweep;
 mod shape;
 mod vector;
 

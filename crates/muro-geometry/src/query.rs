@@ -319,6 +319,23 @@ fn time_of_impact<'a, D: Dim>(a: &Sweep<'a, D>, b: &Sweep<'a, D>) -> Option<Impa
     impact(&best, [&a.motion, &b.motion])
 }
 
+#[inline(always)]
+fn cast_ray<D: Dim>(origin: D::Vector, motion: &Motion<D>, target: &Placed<D>) -> Option<Impact<D>> {
+    let (point, mut best) = (Piece::from(Core::Point(origin)), None::<(Touch<D>, u64)>);
+    let (mut limit, still) = (GO_ON, Motion::STILL);
+    target.shape.search(&target.pose, &Probe::ball(origin, 0.0, motion.shift), limit, &mut |found| {
+        let (ray, wall) = (Moving { piece: &point, motion, swing: 0.0 }, Moving::new(&found.piece, &still));
+        if let Some(touch) = query_touch(&ray, &wall, limit)
+            && best.is_none_or(|(best, part)| (touch.fraction, found.part) < (best.fraction, part))
+        {
+            (limit, best) = (touch.fraction, Some((touch, found.part)));
+        }
+        limit
+    });
+    let (Touch { fraction, normal, .. }, part) = best?;
+    Some(Impact { fraction, point: origin + motion.shift * fraction, normal, parts: [0, part] })
+}
+
 fn cast<D: Dim>(caster: Caster<D>, course: &Course<D>, target: &Placed<D>) -> Option<Hit<D>> {
     // Nothing lies beyond the target's box, and a shorter way is measured more finely.
     let (own, other) = (caster.bounds(), target.bounds());
@@ -328,11 +345,7 @@ fn cast<D: Dim>(caster: Caster<D>, course: &Course<D>, target: &Placed<D>) -> Op
     let (motion, still) =
         (Motion::straight(course.direction * length), Sweep { start: *target, motion: Motion::STILL });
     let found = match caster {
-        Caster::Ray(origin) => {
-            let mut best = None;
-            sweep_piece(&Core::Point(origin).into(), 0, &motion, &still, &mut best);
-            impact(&best, [&motion, &Motion::STILL])
-        }
+        Caster::Ray(origin) => cast_ray(origin, &motion, target),
         Caster::Shape(placed) => time_of_impact(&Sweep { start: *placed, motion }, &still),
     }?;
     let distance = f64::min(found.fraction * length, course.length);

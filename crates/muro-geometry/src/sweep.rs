@@ -1,6 +1,7 @@
 //! The first moment at which two moving pieces come within a distance, by chaining certificates.
 
 use crate::certificate::{Motion, Moving, clear_until, gap_at, rounding};
+use crate::round_sweep::round_touch;
 use crate::separation::{exact, may_understate, separation};
 use crate::shape::probe::{Found, Probe, Visit};
 use crate::{Dim, Pose, Shape, Vector};
@@ -40,7 +41,7 @@ pub fn first_touch<D: Dim>(
         let apart = exact(a.piece, b.piece);
         normal = if apart.distance - target > tolerance { apart.normal } else { normal };
     }
-    for _ in 0..budget {
+    for step in 0..budget {
         let room = gap_at(a, b, normal, fraction) - target;
         let clear = room > tolerance;
         if !clear {
@@ -49,6 +50,12 @@ pub fn first_touch<D: Dim>(
         fraction = clear_until(a, b, normal, fraction, target, room);
         if fraction >= 1.0 || fraction > limit {
             return None;
+        }
+        if step == 0
+            && let Some(touch) = round_touch(a, b, target, tolerance)
+        {
+            let fraction = fraction.max(touch.fraction);
+            return (fraction < 1.0 && fraction <= limit).then_some(Touch { fraction, ..touch });
         }
         let pieces = (a.at(fraction), b.at(fraction));
         let mut apart = separation(&pieces.0, &pieces.1);

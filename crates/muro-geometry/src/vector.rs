@@ -84,19 +84,28 @@ pub trait Vector:
     /// The smaller of each pair of components.
     #[inline(always)]
     fn min(self, other: Self) -> Self {
-        Self::from_fn(|i| if self.at(i) < other.at(i) { self.at(i) } else { other.at(i) })
+        Self::from_fn(
+            #[inline(always)]
+            |i| if self.at(i) < other.at(i) { self.at(i) } else { other.at(i) },
+        )
     }
 
     /// The larger of each pair of components.
     #[inline(always)]
     fn max(self, other: Self) -> Self {
-        Self::from_fn(|i| if self.at(i) > other.at(i) { self.at(i) } else { other.at(i) })
+        Self::from_fn(
+            #[inline(always)]
+            |i| if self.at(i) > other.at(i) { self.at(i) } else { other.at(i) },
+        )
     }
 
     /// The absolute value of each component.
     #[inline(always)]
     fn abs(self) -> Self {
-        Self::from_fn(|i| self.at(i).abs())
+        Self::from_fn(
+            #[inline(always)]
+            |i| self.at(i).abs(),
+        )
     }
 
     /// The largest component.

@@ -37,7 +37,7 @@ pub struct Beam {
     pub origin: [f32; 3],
     pub shift: [f32; 3],
     /// The box's half sizes, with the margin.
-    half: [f32; 3],
+    pub half: [f32; 3],
     /// How much `f32` may lose.
     pub margin: f32,
     /// The beam's 0 and 1 are the caller's `first` and `first + span`.
@@ -46,6 +46,12 @@ pub struct Beam {
 }
 
 impl Beam {
+    /// One over the shift along an axis, kept finite.
+    #[inline(always)]
+    pub fn inverse(&self, axis: usize) -> f32 {
+        1.0 / (self.shift[axis] + 1e-30f32.copysign(self.shift[axis]))
+    }
+
     /// Turns one of the caller's fractions into an upper bound on the beam's. Negative stays negative.
     #[inline(always)]
     pub fn limit(&self, fraction: f64) -> f32 {
@@ -89,7 +95,7 @@ impl<D: Dim> Bvh<D> {
             near[axis] = usize::from(shift.is_sign_negative());
             enter_from[axis] = f32x8::splat(simd, beam.origin[axis] + half);
             leave_from[axis] = f32x8::splat(simd, beam.origin[axis] - half);
-            inverse[axis] = f32x8::splat(simd, 1.0 / (shift + 1e-30f32.copysign(shift)));
+            inverse[axis] = f32x8::splat(simd, beam.inverse(axis));
         }
         let (mut stack, mut pending) = ([(0.0f32, 0u32); STACK], 0);
         let mut child = 0;

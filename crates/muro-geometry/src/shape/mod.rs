@@ -2,6 +2,7 @@
 
 mod constructors;
 pub mod hull;
+mod leaf;
 pub mod mass;
 mod mesh;
 mod outline;
@@ -11,7 +12,7 @@ pub mod tiles;
 use crate::bvh::Bvh;
 use crate::convex::Part;
 use crate::error::check;
-use crate::{Aabb, Dim, GeometryError, Pose, with_simd};
+use crate::{Aabb, Dim, GeometryError, Pose, Rotation, with_simd};
 use mass::Moments;
 use mesh::Mesh;
 use probe::{Found, GO_ON, Probe, Visit};
@@ -58,6 +59,7 @@ impl<D: Dim> From<Tiles<D>> for Shape<D> {
 
 impl<D: Dim> Shape<D> {
     /// The box around the shape, in its own frame. A grid's does not shrink when tiles are cleared.
+    #[inline]
     pub fn bounds(&self) -> Aabb<D> {
         match &*self.0 {
             Kind::Convex([part]) => part.bounds(),
@@ -153,6 +155,10 @@ impl<D: Dim> Shape<D> {
     pub fn bounds_at(&self, pose: &Pose<D>) -> Aabb<D> {
         match &*self.0 {
             Kind::Convex([part]) => part.at(pose).bounds(),
+            _ if pose.rotation == D::Rotation::IDENTITY => {
+                let bounds = self.bounds();
+                Aabb { min: bounds.min + pose.position, max: bounds.max + pose.position }
+            }
             _ => self.bounds().placed(pose),
         }
     }

@@ -39,7 +39,8 @@ fn level<D: Space>(random: &mut Random, style: Style) -> Shape<D> {
                 let size = D::Vector::from_fn(|_| random.pick(&[0.0, 1e-7, 1.0, 1.0, 1.0, 2.0]));
                 corners.extend((0..D::N).map(|_| centre + style.vector::<D::Vector>(random, -1.0, 1.0) * size));
             }
-            D::facets(&corners)
+            let single = |corner: &D::Vector| D::lower(D::lift(*corner + Vector::splat(3.0)).as_vec3().as_dvec3());
+            D::facets(&if random.below(2) == 0 { corners.iter().map(single).collect() } else { corners })
         }
     }
 }
