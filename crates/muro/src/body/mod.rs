@@ -1,0 +1,285 @@
+//! Bodies: what they are, and what a game can read of them.
+
+mod collider;
+mod def;
+mod dynamics;
+
+pub(crate) use collider::Collider;
+pub use def::BodyDef;
+pub(crate) use dynamics::{Coast, Drag, Inertia, MassDef, Mobility, Twist};
+
+use crate::{Aabb, Character, Dim, Error, Pose, Shape, Vector};
+use muro_geometry::raw::check;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// The name of a body. A world never hands out the same one twice, so a stale id is an error and never another body.
+///
+/// Wherever order matters, it goes by id. Worlds with the same bodies under the same ids give the same bits, in
+/// whatever order those were added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BodyId(pub u64);
+
+impl std::fmt::Display for BodyId {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+/// What moves a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BodyKind {
+    /// Nothing: a wall.
+    Static,
+    /// The game, by a velocity or a target pose: a wall that moves. It passes through other walls.
+    Kinematic,
+    /// Forces and contacts.
+    Dynamic,
+    /// Its [`Controller`](crate::Controller).
+    Character,
+}
+
+/// What a kinematic body does when it would squeeze a body into a wall. Both report
+/// [`Crush`](crate::EventKind::Crush).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WhenBlocked {
+    /// It halts, and goes on when there is room.
+    #[default]
+    Stop,
+    /// It goes on, and the squeezed body is disabled where it stands.
+    Crush,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Material {
+    pub friction: f64,
+    pub restitution: f64,
+}
+
+impl Material {
+    pub fn checked(self) -> Result<Self, Error> {
+        check::not_negative("friction", self.friction)?;
+        match check::not_negative("restitution", self.restitution)? <= 1.0 {
+            true => Ok(self),
+            false => Err(Error::Invalid("restitution must be at most 1")),
+        }
+    }
+
+    #[inline]
+    pub fn mixed(self, other: Self) -> Self {
+        Self { friction: (self.friction * other.friction).sqrt(), restitution: self.restitution.max(other.restitution) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Layers {
+    pub own: u64,
+    pub collides_with: u64,
+}
+
+impl Layers {
+    #[inline]
+    pub fn accepts(self, other: Self) -> bool {
+        self.own & other.collides_with != 0 && other.own & self.collides_with != 0
+    }
+}
+
+/// What a step remembers of a body for the next one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Memory<D: Dim> {
+    /// The contacts that it owns, in the world's list.
+    pub contacts: Range<u32>,
+    /// How its centre of mass moved and turned.
+    pub moved: Twist<D>,
+    /// Seconds for which it has been at rest.
+    pub resting: f64,
+    /// The island with which it sleeps.
+    pub island: Option<u32>,
+    /// It may be touching a wall. Otherwise only its sweep looks for walls.
+    pub near_walls: bool,
+    /// It was touching another dynamic body.
+    pub crowded: bool,
+    /// The game has changed it, so nothing that was worked out for its contacts holds.
+    pub fresh: bool,
+    /// It may be deeper than its skin in a wall, by force or by a hook's leave.
+    pub loose: bool,
+    /// A kinematic body that was halted.
+    pub held: bool,
+}
+
+/// A body in a [`World`](crate::World), to read. Changes go through the world, which checks them.
+#[derive(Clone, Debug)]
+pub struct Body<D: Dim> {
+    pub(crate) id: BodyId,
+    pub(crate) kind: BodyKind,
+    pub(crate) enabled: bool,
+    pub(crate) sensor: bool,
+    pub(crate) hooks: bool,
+    pub(crate) report_contacts: bool,
+    pub(crate) report_impulses: bool,
+    pub(crate) can_sleep: bool,
+    pub(crate) when_blocked: WhenBlocked,
+    pub(crate) layers: Layers,
+    pub(crate) pose: Pose<D>,
+    /// Of the centre of mass; for a kinematic body, of the origin.
+    pub(crate) velocity: Twist<D>,
+    pub(crate) collider: Collider<D>,
+    pub(crate) gravity_scale: f64,
+    pub(crate) drag: Drag,
+    /// The acceleration from the forces of this tick.
+    pub(crate) pushed: Twist<D>,
+    pub(crate) memory: Memory<D>,
+    /// Where it was before the last tick.
+    pub(crate) previous: Pose<D>,
+    pub(crate) material: Material,
+    pub(crate) part_materials: Option<Arc<[(u64, Material)]>>,
+    pub(crate) inertia: Inertia<D>,
+    pub(crate) mass_def: Arc<MassDef<D>>,
+    /// In the body's own frame.
+    pub(crate) one_way: Option<D::Vector>,
+    pub(crate) character: Option<Box<Character<D>>>,
+    pub(crate) user_data: u64,
+}
+
+impl<D: Dim> Body<D> {
+    /// Its id.
+    pub fn id(&self) -> BodyId {
+        self.id
+    }
+
+    /// What moves it.
+    pub fn kind(&self) -> BodyKind {
+        self.kind
+    }
+
+    /// Its shape.
+    pub fn shape(&self) -> &Shape<D> {
+        &self.collider.shape
+    }
+
+    /// Where its shape's origin is, and how it is turned.
+    pub fn pose(&self) -> Pose<D> {
+        self.pose
+    }
+
+    /// Where its shape's origin is.
+    pub fn position(&self) -> D::Vector {
+        self.pose.position
+    }
+
+    /// How it is turned.
+    pub fn rotation(&self) -> D::Rotation {
+        self.pose.rotation
+    }
+
+    /// Where to draw it, a `fraction` of the way from the tick before the last to the last; see
+    /// [`Clock`](crate::Clock). A teleport is not smeared.
+    pub fn interpolated_pose(&self, fraction: f64) -> Pose<D> {
+        if fraction < 1.0 { self.previous.interpolate(&self.pose, fraction.max(0.0)) } else { self.pose }
+    }
+
+    /// A box around it.
+    pub fn bounds(&self) -> Aabb<D> {
+        self.collider.shape.bounds_at(&self.pose)
+    }
+
+    /// The velocity of its centre of mass; for a kinematic body, of its origin.
+    pub fn velocity(&self) -> D::Vector {
+        self.velocity.linear
+    }
+
+    /// Its angular velocity, in radians a second.
+    pub fn angular_velocity(&self) -> D::Angular {
+        self.velocity.angular
+    }
+
+    /// The velocity of the point of the body that is at `point` in the world.
+    pub fn velocity_at(&self, point: impl crate::IntoVector<D::Vector>) -> D::Vector {
+        self.velocity.at(point.into_vector() - self.centre_of_mass())
+    }
+
+    /// The point of the world that it turns about; for a static or kinematic body, its origin.
+    pub fn centre_of_mass(&self) -> D::Vector {
+        self.collider.centre_at(&self.pose)
+    }
+
+    /// Its mass. Zero for a static or kinematic body.
+    pub fn mass(&self) -> f64 {
+        self.inertia.mass
+    }
+
+    /// Its friction.
+    pub fn friction(&self) -> f64 {
+        self.material.friction
+    }
+
+    /// Its restitution.
+    pub fn restitution(&self) -> f64 {
+        self.material.restitution
+    }
+
+    /// The layers that it is on, one for each bit.
+    pub fn layers(&self) -> u64 {
+        self.layers.own
+    }
+
+    /// The layers that it meets.
+    pub fn collides_with(&self) -> u64 {
+        self.layers.collides_with
+    }
+
+    /// Whether it only reports overlaps.
+    pub fn is_sensor(&self) -> bool {
+        self.sensor
+    }
+
+    /// The side, in its own frame, from which alone it is solid.
+    pub fn one_way(&self) -> Option<D::Vector> {
+        self.one_way
+    }
+
+    /// Whether it takes part. A disabled body stays where it is, and nothing meets or finds it.
+    pub fn is_enabled(&self) -> bool {
+        self.enabled
+    }
+
+    /// Whether it is at rest and not being simulated.
+    pub fn is_sleeping(&self) -> bool {
+        self.memory.island.is_some()
+    }
+
+    /// The ground and walls that it has found, if it is a character.
+    pub fn character(&self) -> Option<&Character<D>> {
+        self.character.as_deref()
+    }
+
+    /// The game's own number.
+    pub fn user_data(&self) -> u64 {
+        self.user_data
+    }
+
+    /// Whether it is guarded against walls, as opposed to being one.
+    #[inline]
+    pub(crate) fn is_mover(&self) -> bool {
+        matches!(self.kind, BodyKind::Dynamic | BodyKind::Character)
+    }
+
+    /// Whether it blocks, or is blocked by, anything at all.
+    #[inline]
+    pub(crate) fn is_solid(&self) -> bool {
+        self.enabled && !self.sensor
+    }
+
+    #[inline]
+    pub(crate) fn is_moving(&self) -> bool {
+        self.velocity.linear != Vector::ZERO || self.velocity.angular != Vector::ZERO
+    }
+
+    #[inline]
+    pub(crate) fn material_of(&self, part: u64) -> Material {
+        let Some(own) = &self.part_materials else { return self.material };
+        own.binary_search_by_key(&part, |entry| entry.0).map_or(self.material, |index| own[index].1)
+    }
+}

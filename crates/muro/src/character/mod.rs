@@ -1,0 +1,148 @@
+//! Characters: bodies that go where the game says, as far as the walls let them.
+
+mod controller;
+mod footing;
+mod walk;
+
+pub use controller::{Controller, Response};
+pub(crate) use footing::{Bump, Plane};
+pub(crate) use walk::Walk;
+
+use crate::step::path::Paths;
+use crate::step::workers::Tools;
+use crate::step::{Env, still_walls};
+use crate::{BodyId, Dim, Hooks, Vector, World};
+
+/// What a character stands on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ground<D: Dim> {
+    /// The body underfoot.
+    pub body: BodyId,
+    /// Where the two touch.
+    pub point: D::Vector,
+    /// The ground's unit normal. On the edge of a step it is the up direction.
+    pub normal: D::Vector,
+    /// The ground's velocity under the character.
+    pub velocity: D::Vector,
+}
+
+/// Something that a character ran into.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CharacterHit<D: Dim> {
+    /// The body that it hit.
+    pub body: BodyId,
+    /// That body's part, triangle, segment or tile.
+    pub part: u64,
+    /// Where they touch.
+    pub point: D::Vector,
+    /// The unit normal of the surface, towards the character.
+    pub normal: D::Vector,
+}
+
+/// What a character carries from one step to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Stance<D: Dim> {
+    /// The velocity that the game wants.
+    pub walk: D::Vector,
+    /// The velocity that it has besides: from falling, jumping, or the ground that it is on or has left.
+    pub momentum: D::Vector,
+    pub ground: Option<Ground<D>>,
+    pub wall: Option<D::Vector>,
+    pub on_ceiling: bool,
+    /// It is falling through one-way surfaces, until it is in none's skin.
+    pub dropping: bool,
+}
+
+/// The state of a character, from [`Body::character`](crate::Body::character).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Character<D: Dim> {
+    pub(crate) controller: Controller<D>,
+    pub(crate) stance: Stance<D>,
+}
+
+impl<D: Dim> Character<D> {
+    pub(crate) fn new(controller: Controller<D>, momentum: D::Vector) -> Self {
+        Self { controller, stance: Stance { momentum, ..Stance::default() } }
+    }
+
+    /// How it walks.
+    pub fn controller(&self) -> Controller<D> {
+        self.controller
+    }
+
+    /// The velocity that it is trying to walk at.
+    pub fn walk(&self) -> D::Vector {
+        self.stance.walk
+    }
+
+    /// Whether it stands on something.
+    pub fn is_grounded(&self) -> bool {
+        self.stance.ground.is_some()
+    }
+
+    /// What it stands on.
+    pub fn ground(&self) -> Option<Ground<D>> {
+        self.stance.ground
+    }
+
+    /// The normal of a wall that it touches: a surface that is neither ground nor ceiling.
+    pub fn wall_normal(&self) -> Option<D::Vector> {
+        self.stance.wall
+    }
+
+    /// Whether it touched a ceiling in its last move.
+    pub fn is_on_ceiling(&self) -> bool {
+        self.stance.on_ceiling
+    }
+
+    pub(crate) fn can_stand_on(&self, env: &Env<D>, normal: D::Vector) -> bool {
+        self.controller.rules(env).is_walkable(normal)
+    }
+
+    /// How many times more easily it yields than its mass would, when it walks at `speed` into a body. It can keep up
+    /// no more than its own strength.
+    pub(crate) fn give(&self, env: &Env<D>, speed: f64) -> f64 {
+        (speed
+            / (self.controller.strength * env.tolerances.gravity() * env.seconds).max(1e-9 * speed.abs()).max(1e-100))
+        .max(1.0)
+    }
+}
+
+/// Moves a character at once, with every other body standing still. The hits are left in `world.hits`.
+pub(crate) fn move_now<D: Dim>(world: &mut World<D>, id: BodyId, by: D::Vector, hooks: &dyn Hooks<D>) {
+    let (slot, env) = (world.slots[&id], Env::of(world, 0));
+    world.indexes.sync(&world.bodies);
+    let body = &world.bodies[slot as usize];
+    let Some(character) = &body.character else { return };
+    let others = world.indexes.others(&world.bodies);
+    let mut walls = still_walls(&world.bodies, &world.indexes, hooks);
+    walls.standing_in = Some(&others.index);
+    let worker = world.scratch.workers.lead();
+    let paths: &mut Paths<D> = &mut worker.paths;
+    paths.clear();
+    let mut path = paths.open();
+    let walk = Walk::at_once((&walls, &env), body, character, by);
+    let (_, stance) = Tools::lend(&mut worker.tools, |tools| walk.go(tools, paths, &mut path));
+    let (pose, loose) = (paths.stretches.last().map_or(body.pose, |last| last.leg.end()), walls.met_hooks.get());
+    world.hits.clear();
+    for note in paths.notes.iter().filter(|note| note.impulse > 0.0) {
+        let hit = CharacterHit {
+            body: world.bodies[note.other as usize].id,
+            part: note.part,
+            point: note.point,
+            normal: -note.normal,
+        };
+        if !world.hits.iter().any(|known| known.body == hit.body && known.normal.dot(hit.normal) > 0.9999) {
+            world.hits.push(hit);
+        }
+    }
+    drop(others);
+    let body = &mut world.bodies[slot as usize];
+    (body.pose, body.memory.loose) = (pose, body.memory.loose || loose);
+    if let Some(character) = &mut body.character {
+        character.stance = Stance { walk: character.stance.walk, momentum: character.stance.momentum, ..stance };
+    }
+    world.indexes.moved(slot);
+}

@@ -1,0 +1,57 @@
+//! What happened during a tick.
+
+use crate::{BodyId, Dim, Vector};
+
+/// Something that happened during the last tick. [`World::events`](crate::World::events) lists them in time order.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event<D: Dim> {
+    /// What happened.
+    pub kind: EventKind,
+    /// Seconds since the world began, at the moment within the tick.
+    pub time: f64,
+    /// To whom. In a contact, a wall comes second; otherwise the lower id comes first.
+    pub bodies: [BodyId; 2],
+    /// Where.
+    pub point: D::Vector,
+    /// The unit vector from the first body to the second, or zero where there is none.
+    pub normal: D::Vector,
+    /// The impulse along the normal, or zero where there is none.
+    pub impulse: f64,
+}
+
+/// The kinds of [`Event`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// Two bodies began to touch. Given if either has [`report_contacts`](crate::BodyDef::report_contacts).
+    ContactBegin,
+    /// Two bodies no longer touch, or one of them is gone. A bounce begins and ends at the same moment.
+    ContactEnd,
+    /// The whole impulse that a contact bore in a step. Given if either body has
+    /// [`report_impulses`](crate::BodyDef::report_impulses).
+    Impulse,
+    /// The first body began to overlap the second, a sensor.
+    SensorEnter,
+    /// The first body no longer overlaps the second, a sensor.
+    SensorExit,
+    /// The second body, a kinematic one, squeezes the first.
+    #[non_exhaustive]
+    Crush {
+        /// What the body is squeezed against.
+        against: BodyId,
+        /// How much room was missing for the rest of the step's motion.
+        shortfall: f64,
+    },
+    /// The first body was held short because a work budget ran out. The second is what it last met, or itself.
+    Stall,
+    /// The first body is deeper than its skin in the second, a wall, after a forced change or a hook's veto. It can
+    /// go no deeper, but the guard does not cover those pieces. Repeated every step until it is clear.
+    Overlap,
+}
+
+impl<D: Dim> Event<D> {
+    pub(crate) fn new(kind: EventKind, time: f64, bodies: [BodyId; 2], point: D::Vector) -> Self {
+        Self { kind, time, bodies, point, normal: Vector::ZERO, impulse: 0.0 }
+    }
+}

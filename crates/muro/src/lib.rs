@@ -1,0 +1,64 @@
+//! A collision engine for 2D and 3D games: nothing gets through, nothing hits what it missed, nothing sticks.
+//!
+//! ```
+//! use muro::d2::{BodyDef, Shape, World};
+//!
+//! let mut world = World::new();
+//! world.add(BodyDef::fixed(Shape::cuboid([0.01, 10.0])?).at([5.0, 0.0]))?;
+//! let bullet = world.add(BodyDef::dynamic(Shape::ball(0.05)?).velocity([600.0, 0.0]))?;
+//! world.step();
+//! assert!(world.body(bullet)?.position().x < 5.0);
+//! # Ok::<(), muro::Error>(())
+//! ```
+//!
+//! Take the types from [`d2`] or [`d3`], or write code for both over [`Dim`]. y is up, axes are right-handed, and
+//! angles are radians.
+
+mod body;
+mod character;
+mod clock;
+mod dim;
+mod error;
+mod event;
+mod guard;
+mod hooks;
+mod settings;
+mod step;
+mod tolerance;
+mod world;
+
+pub use body::{Body, BodyDef, BodyId, BodyKind, WhenBlocked};
+pub use character::{Character, CharacterHit, Controller, Ground, Response};
+pub use clock::Clock;
+pub use dim::Dim;
+pub use error::Error;
+pub use event::{Event, EventKind};
+pub use hooks::{ContactEdit, Hooks};
+pub use muro_geometry as geometry;
+pub use muro_geometry::{
+    Aabb, BroadPhaseKind, D2, D3, GeometryError, GridOptions, IntoVector, Pose, Rot2, Rotation, Shape, TileKind, Tiles,
+    Vector, glam,
+};
+pub use settings::{Detection, Settings, safe_discrete_speed};
+pub use world::{BodyHit, Filter, World};
+
+macro_rules! aliases {
+    ($module:ident, $dim:ident, $words:literal, $vector:ident, $rotation:path, $($name:ident),+) => {
+        #[doc = concat!("The engine's types in ", $words, ".")]
+        pub mod $module {
+            pub use crate::glam::$vector;
+            pub use crate::{BodyId, BodyKind, Clock, Detection, Error, EventKind, Filter, TileKind, WhenBlocked};
+            pub use $rotation;
+            $(
+                #[doc = concat!("[`crate::", stringify!($name), "`] in ", $words, ".")]
+                pub type $name = crate::$name<crate::$dim>;
+            )+
+        }
+    };
+    ($($name:ident),+) => {
+        aliases!(d2, D2, "two dimensions", DVec2, crate::Rot2, $($name),+);
+        aliases!(d3, D3, "three dimensions", DVec3, crate::glam::DQuat, $($name),+);
+    };
+}
+
+aliases!(Aabb, Body, BodyDef, BodyHit, Controller, Event, Pose, Response, Settings, Shape, Tiles, World);

@@ -1,0 +1,116 @@
+//! Moves every body to the end of its path.
+
+use super::Env;
+use super::path::{Fate, Stretch};
+use crate::body::Twist;
+use crate::{Dim, Vector, World};
+
+pub(super) fn begin_tick<D: Dim>(world: &mut World<D>) {
+    world.events.clear();
+    world.turns.clear();
+    // Only bodies that moved in the last tick have a previous pose that differs from their pose.
+    for slot in world.stopped.drain(..) {
+        let body = &mut world.bodies[slot as usize];
+        body.previous = body.pose;
+    }
+}
+
+pub(super) fn commit<D: Dim>(world: &mut World<D>, env: &Env<D>) {
+    commit_drives(world, env);
+    let awake = world.awake.len();
+    std::mem::swap(&mut world.contacts, &mut world.scratch.contacts.list);
+    for rank in 0..world.scratch.plans.list.len() {
+        commit_path(world, env, rank);
+    }
+    for rank in 0..awake {
+        let contacts = world.scratch.contacts.range(rank);
+        for contact in super::contacts::slice(&world.contacts, &contacts).iter().filter(|contact| !contact.with_wall) {
+            let slots = [world.scratch.plans.list[rank].slot, contact.other_slot];
+            slots.into_iter().for_each(|slot| world.bodies[slot as usize].memory.crowded = true);
+        }
+    }
+    for rank in 0..world.scratch.plans.list.len() {
+        let slot = world.scratch.plans.list[rank].slot;
+        let body = &world.bodies[slot as usize];
+        if rank >= awake && (body.is_moving() || body.memory.moved != Twist::ZERO) {
+            world.wake_slot(slot);
+        }
+        if world.scratch.paths.ending(rank).is_some_and(|ending| matches!(ending.fate, Fate::Crushed(_))) {
+            world.disable_slot(slot);
+            world.bodies[slot as usize].velocity = Twist::ZERO;
+        }
+    }
+    // What the solver found for a squeezed body is an impossible load, and must not start the next step.
+    for &(slot, _) in &world.scratch.blocks {
+        world.bodies[slot as usize].memory.contacts = 0..0;
+    }
+}
+
+fn commit_drives<D: Dim>(world: &mut World<D>, env: &Env<D>) {
+    for &(slot, leg) in &world.scratch.drives.legs {
+        let body = &mut world.bodies[slot as usize];
+        if env.substep == 0 {
+            body.previous = body.pose;
+            world.stopped.push(slot);
+        }
+        (body.pose, body.memory.held) = (leg.end(), leg.span()[1] < 1.0);
+        world.indexes.moved(slot);
+        if body.is_solid() {
+            _ = world.indexes.driven.set(slot, body.bounds());
+        }
+    }
+}
+
+#[inline]
+fn commit_path<D: Dim>(world: &mut World<D>, env: &Env<D>, rank: usize) {
+    let (scratch, awake) = (&world.scratch, rank < world.awake.len());
+    let (slot, path) = (scratch.plans.list[rank].slot, &scratch.paths.list[rank]);
+    let (body, stretches) = (&mut world.bodies[slot as usize], scratch.paths.stretches(rank));
+    let [.., last] = stretches else { return };
+    if env.substep == 0 {
+        body.previous = body.pose;
+    } else {
+        world.turns.push((body.id, world.turns.len() as u32, body.pose.position));
+    }
+    let (start, end) = (body.pose.position, last.leg.end());
+    let mut moved = Twist::ZERO;
+    for Stretch { leg, .. } in stretches {
+        let corner = leg.start().position;
+        if corner != start && corner != end.position && leg.motion().shift != Vector::ZERO {
+            world.turns.push((body.id, world.turns.len() as u32, corner));
+        }
+        moved = moved + Twist { linear: leg.motion().shift, angular: leg.motion().turn };
+    }
+    body.pose = end;
+    if path.velocity.linear.is_finite() && path.velocity.angular.is_finite() {
+        body.velocity = path.velocity;
+    }
+    if env.substep + 1 == world.settings.substeps {
+        body.pushed = Twist::ZERO;
+    }
+    let memory = &mut body.memory;
+    (memory.moved, memory.near_walls, memory.fresh) = (moved, path.near_walls, !awake);
+    memory.crowded = !awake;
+    memory.loose |= path.met_hooks;
+    memory.contacts = scratch.contacts.range(rank);
+    if let (Some(character), Some(ending)) = (&mut body.character, scratch.paths.ending(rank)) {
+        character.stance = ending.stance.unwrap_or(character.stance);
+    }
+    if memory.loose {
+        world.loose.push(slot);
+    }
+    if !awake {
+        world.stopped.push(slot);
+    }
+    world.indexes.moved(slot);
+}
+
+pub(super) fn end_tick<D: Dim>(world: &mut World<D>) {
+    for (id, _) in world.targets.drain(..) {
+        let body = &mut world.bodies[world.slots[&id] as usize];
+        body.velocity = Twist::ZERO;
+    }
+    world.turns.sort_unstable_by_key(|&(id, order, _)| (id, order));
+    super::report::sort(world);
+    world.ticks += 1;
+}

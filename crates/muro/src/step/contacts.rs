@@ -1,0 +1,361 @@
+//! The contacts that the solver works on: pairs that touch, and in a crowd those that are about to.
+//!
+//! Everything else is left to the sweeps, which find the exact moment and so never hit what they would miss. So is
+//! every bounce.
+
+use super::near::{Near, gather, wall_velocity};
+use super::pair_sweep::for_part_pairs;
+use super::plan::Plans;
+use super::workers::Tools;
+use super::{Env, Stage};
+use crate::body::Twist;
+use crate::glam::Vec3;
+use crate::guard::Walls;
+use crate::hooks::{Surface, surface};
+use crate::tolerance::INTERVALS;
+use crate::{Body, BodyId, Dim, Hooks, Vector, World};
+use muro_geometry::raw::{Manifold, Motion, Moving, Piece, Separation, first_touch, gap, manifold, separation};
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Point {
+    /// From the owner's centre of mass.
+    pub arm: Vec3,
+    pub gap: f32,
+    /// The impulse along the normal in the solver's last substep.
+    pub impulse: f32,
+}
+
+/// Two pieces that bear on each other. It is owned by the mover if the other is a wall, and else by the lower id.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Contact {
+    pub other: BodyId,
+    pub parts: [u64; 2],
+    pub other_slot: u32,
+    pub with_wall: bool,
+    /// The two really touch, and are not just about to.
+    pub touching: bool,
+    pub count: u8,
+    pub points: [Point; 4],
+    /// From the owner to the other.
+    pub normal: Vec3,
+    pub friction: f32,
+    pub belt: Vec3,
+    /// The impulses of friction along the surface and about the normal, in the solver's last substep.
+    pub rub: Vec3,
+    pub twist: f32,
+    /// The impulse along the normal in the whole step.
+    pub borne: f32,
+    /// The fraction of the step at which the two are expected to touch.
+    pub time: f32,
+    /// How far the two have moved since the points were found.
+    pub drift: f32,
+}
+
+impl Contact {
+    #[inline(always)]
+    pub fn points(&self) -> &[Point] {
+        &self.points[..usize::from(self.count)]
+    }
+
+    #[inline]
+    pub fn least_gap(&self) -> f64 {
+        self.points().iter().fold(f32::MAX, |least, point| least.min(point.gap)).into()
+    }
+}
+
+/// The contact with `other` between these parts.
+#[inline]
+pub(crate) fn find(contacts: &[Contact], other: BodyId, parts: [u64; 2]) -> Option<&Contact> {
+    contacts.iter().find(|contact| contact.other == other && contact.parts == parts)
+}
+
+#[inline(always)]
+pub(crate) fn narrow<D: Dim>(vector: D::Vector) -> Vec3 {
+    D::lift(vector).as_vec3()
+}
+
+#[inline(always)]
+pub(crate) fn widen<D: Dim>(vector: Vec3) -> D::Vector {
+    D::lower(vector.as_dvec3())
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Contacts {
+    pub list: Vec<Contact>,
+    /// Where each rank's contacts end.
+    ends: Vec<u32>,
+    /// For each candidate pair, how much nearer the two can come before they need a sweep.
+    pub room: Vec<f32>,
+}
+
+impl Contacts {
+    #[inline(always)]
+    pub fn range(&self, rank: usize) -> Range<u32> {
+        let Some(&end) = self.ends.get(rank) else { return 0..0 };
+        if rank == 0 { 0..end } else { self.ends[rank - 1]..end }
+    }
+
+    #[inline(always)]
+    pub fn of(&self, rank: usize) -> &[Contact] {
+        slice(&self.list, &self.range(rank))
+    }
+}
+
+#[inline(always)]
+pub(crate) fn slice<'a, T>(list: &'a [T], range: &Range<u32>) -> &'a [T] {
+    &list[range.start as usize..range.end as usize]
+}
+
+pub(super) fn collect<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Hooks<D>) {
+    let scratch = &mut world.scratch;
+    let stage = Stage { env, bodies: &world.bodies, indexes: &world.indexes, drives: &scratch.drives, hooks };
+    let (plans, old, all) = (&scratch.plans, &world.contacts, &mut scratch.contacts);
+    std::mem::swap(all, &mut scratch.workers.lead().contacts);
+    let workers = scratch.workers.run(plans.list.len(), |ranks, worker| {
+        let out = &mut worker.contacts;
+        Tools::lend(&mut worker.tools, |tools| collect_share(&stage, plans, old, ranks, &mut tools.near, out));
+    });
+    std::mem::swap(all, &mut workers[0].contacts);
+    for Contacts { list, ends, room } in workers[1..].iter().map(|worker| &worker.contacts) {
+        let before = all.list.len() as u32;
+        all.ends.extend(ends.iter().map(|end| before + end));
+        all.list.extend_from_slice(list);
+        all.room.extend_from_slice(room);
+    }
+}
+
+fn collect_share<'w, D: Dim>(
+    stage: &Stage<'w, D>,
+    plans: &Plans<D>,
+    old: &[Contact],
+    ranks: Range<usize>,
+    near: &mut Vec<Near<'w, D>>,
+    out: &mut Contacts,
+) {
+    out.list.clear();
+    out.ends.clear();
+    out.room.clear();
+    let walls = stage.walls();
+    let first = plans.candidates.partition_point(|pair| (pair[0] as usize) < ranks.start);
+    let mut candidates = plans.candidates[first..].iter().peekable();
+    for rank in ranks {
+        let plan = &plans.list[rank];
+        let body = stage.body(plan.slot);
+        while let Some(&[_, other]) = candidates.next_if(|pair| pair[0] as usize == rank) {
+            let other = &plans.list[other as usize];
+            let closing = plan.closing(other);
+            let mut room = (other.centre - plan.centre).length() - plan.extent - other.extent;
+            // The broad phase's boxes are roomier than the plans', by an amount that must not decide anything.
+            if room < closing + 2.0 * stage.env.tolerances.skin(f64::INFINITY) && plan.bounds.overlaps(&other.bounds) {
+                let mut maker = Maker::new(stage, body, old, &mut out.list);
+                room = maker.with_body(other.slot, [plan.shift, other.shift], closing);
+            }
+            // Rounded down, so that it stays a lower bound.
+            out.room.push((room * 0.999) as f32);
+        }
+        if plan.near_walls {
+            Maker::new(stage, body, old, &mut out.list).with_walls(&walls, near);
+        }
+        out.ends.push(out.list.len() as u32);
+    }
+}
+
+/// The approach speed up to which a contact does not bounce: what gravity adds in two steps. Bounces below that
+/// would be over within a step, and never end.
+#[inline]
+pub(super) fn bounce_threshold<D: Dim>(env: &Env<D>, normal: D::Vector, crowded: bool) -> f64 {
+    let pull = if crowded { env.gravity.length() } else { env.gravity.dot(normal).abs() };
+    2.0 * pull * env.seconds + env.tolerances.least_bounce()
+}
+
+/// Makes one body's contacts.
+struct Maker<'a, 'w, D: Dim> {
+    stage: &'a Stage<'w, D>,
+    body: &'w Body<D>,
+    old: &'a [Contact],
+    out: &'a mut Vec<Contact>,
+}
+
+/// What is known of a contact before its points are.
+struct Draft<'a, D: Dim> {
+    other_slot: u32,
+    parts: [u64; 2],
+    apart: Separation<D>,
+    surface: Surface<D>,
+    old: Option<&'a Contact>,
+    time: f64,
+}
+
+impl<'a, 'w, D: Dim> Maker<'a, 'w, D> {
+    #[inline]
+    fn new(stage: &'a Stage<'w, D>, body: &'w Body<D>, old: &'a [Contact], out: &'a mut Vec<Contact>) -> Self {
+        Self { stage, body, old: slice(old, &body.memory.contacts), out }
+    }
+
+    fn with_walls(&mut self, walls: &Walls<'w, D>, near: &mut Vec<Near<'w, D>>) {
+        let (body, env) = (self.body, self.stage.env);
+        let (touch, skin) = (env.tolerances.touch(), body.collider.skin);
+        let was_resting = self.old.iter().any(|contact| contact.with_wall);
+        gather((walls, env), body, &body.pose, 0.0, if was_resting { skin.max(touch) } else { touch }, near);
+        for one in near.iter() {
+            let (other_slot, parts) = (one.wall.slot, [one.part as u64, one.wall.found.part]);
+            let old = find(self.old, walls.body(other_slot).id, parts);
+            if one.apart.distance <= touch || old.is_some() {
+                let points = one.manifold(body, &body.pose, f64::max(2.0 * skin, touch));
+                let draft = Draft { other_slot, parts, apart: one.apart, surface: one.surface, old, time: 0.0 };
+                self.add(&draft, &points, |point| wall_velocity(walls, env, other_slot, point, 0.0));
+            }
+        }
+    }
+
+    /// Returns how much nearer the two can come before they need a sweep.
+    fn with_body(&mut self, other_slot: u32, shifts: [D::Vector; 2], closing: f64) -> f64 {
+        let (body, other) = (self.body, self.stage.body(other_slot));
+        let reach = closing + 2.0 * body.collider.skin.min(other.collider.skin);
+        let ([own], [theirs]) = (body.collider.solid().parts(), other.collider.solid().parts()) else {
+            let before = self.out.len();
+            for_part_pairs([body, other], [&body.pose, &other.pose], reach, &mut |parts, own, theirs| {
+                self.with_piece(other_slot, parts, [own, theirs], shifts, closing);
+            });
+            self.out[before..].sort_unstable_by_key(|contact| contact.parts);
+            return 0.0;
+        };
+        let before = self.out.len();
+        let distance = match find(self.old, other.id, [0, 0]).and_then(|old| self.carried_over(old, other)) {
+            Some(contact) => {
+                self.out.push(contact);
+                0.0
+            }
+            None => {
+                self.with_piece(other_slot, [0, 0], [&own.at(&body.pose), &theirs.at(&other.pose)], shifts, closing)
+            }
+        };
+        if self.out.len() > before { body.collider.inradius.min(other.collider.inradius) } else { distance }
+    }
+
+    /// Last step's contact with its gaps brought up to date, while the two have barely moved.
+    #[inline]
+    fn carried_over(&self, old: &Contact, other: &Body<D>) -> Option<Contact> {
+        let (body, skin) = (self.body, self.body.collider.skin.min(other.collider.skin));
+        if body.memory.fresh || other.memory.fresh || body.hooks || other.hooks || old.borne == 0.0 {
+            return None;
+        }
+        let (own, theirs) = (body.memory.moved, other.memory.moved);
+        let turned = own.angular.length() * body.collider.extent + theirs.angular.length() * other.collider.extent;
+        let drift = old.drift + ((theirs.linear - own.linear).length() + turned) as f32;
+        if f64::from(drift) > 0.5 * skin {
+            return None;
+        }
+        let (normal, between) = (widen::<D>(old.normal), body.centre_of_mass() - other.centre_of_mass());
+        let mut contact = Contact { drift, time: 0.0, ..*old };
+        for point in &mut contact.points[..usize::from(old.count)] {
+            let arm = widen::<D>(point.arm);
+            point.gap += (theirs.at(arm + between) - own.at(arm)).dot(normal) as f32;
+        }
+        Some(contact)
+    }
+
+    /// Returns a lower bound on the pieces' distance.
+    fn with_piece(
+        &mut self,
+        other_slot: u32,
+        parts: [u64; 2],
+        [a, b]: [&Piece<D>; 2],
+        shifts: [D::Vector; 2],
+        closing: f64,
+    ) -> f64 {
+        let (body, other, env) = (self.body, self.stage.body(other_slot), self.stage.env);
+        let (mut apart, mut time) = (separation(a, b), 0.0);
+        let (distance, margin) = (apart.distance, 2.0 * body.collider.skin.min(other.collider.skin));
+        if distance > f64::max(closing + margin, env.tolerances.touch()) {
+            return distance;
+        }
+        let old = find(self.old, other.id, parts);
+        let rigid = body.character.is_none() && other.character.is_none();
+        let crowded = rigid && !env.discrete && (body.memory.crowded || other.memory.crowded);
+        // Over so short a way, a flat stand-in for the surfaces is true to well within a touch.
+        let creeping = distance < margin && closing < margin && (crowded || old.is_some());
+        if distance > env.tolerances.touch() && !creeping {
+            let motion = |body: &Body<D>, shift| Motion {
+                pivot: body.centre_of_mass(),
+                shift,
+                turn: body.velocity.angular * env.seconds,
+            };
+            let motions = [motion(body, shifts[0]), motion(other, shifts[1])];
+            let sweep = || {
+                first_touch(
+                    &Moving::new(a, &motions[0]),
+                    &Moving::new(b, &motions[1]),
+                    apart.normal,
+                    0.0,
+                    1.0,
+                    INTERVALS,
+                )
+            };
+            let Some(touch) = (crowded && distance < closing).then(sweep).flatten() else { return distance };
+            (apart, time) = (Separation { distance: gap(a, b, touch.normal), normal: touch.normal }, touch.fraction);
+            if apart.distance < 0.0 {
+                return distance;
+            }
+        }
+        if let Some(surface) = surface(self.stage.hooks, [body, other], parts, apart.normal) {
+            let points = manifold(a, b, &apart, apart.distance.max(0.0) + margin);
+            let (theirs, centre) =
+                (if other.character.is_some() { Twist::ZERO } else { other.velocity }, other.centre_of_mass());
+            self.add(&Draft { other_slot, parts, apart, surface, old, time }, &points, |point| {
+                theirs.at(point - centre)
+            });
+        }
+        distance
+    }
+
+    /// Adds a contact, unless it is about to bounce.
+    fn add(&mut self, draft: &Draft<D>, points: &Manifold<D>, other_velocity: impl Fn(D::Vector) -> D::Vector) {
+        let (body, other, env) = (self.body, self.stage.body(draft.other_slot), self.stage.env);
+        let (normal, centre) = (draft.apart.normal, body.centre_of_mass());
+        if draft.surface.material.restitution > 0.0 {
+            let mut threshold = bounce_threshold(env, normal, body.memory.crowded || other.memory.crowded);
+            if draft.old.is_some_and(|old| old.borne > 0.0) {
+                threshold = threshold.max(env.tolerances.loaded_bounce());
+            }
+            let approach = |point: D::Vector| (body.velocity.at(point - centre) - other_velocity(point)).dot(normal);
+            if points.iter().any(|point| approach(point.position) > threshold) {
+                return;
+            }
+        }
+        if points.is_empty() {
+            return;
+        }
+        // Contacts end at a wider gap than they begin, or a resting body would flicker.
+        let held = draft.old.is_some_and(|old| old.touching) && draft.apart.distance < 0.5 * body.collider.skin;
+        let warm = draft.old.filter(|old| old.normal.dot(narrow::<D>(normal)) > 0.9);
+        let mut contact = Contact {
+            other: other.id,
+            parts: draft.parts,
+            other_slot: draft.other_slot,
+            with_wall: !other.is_mover(),
+            touching: held || draft.apart.distance <= env.tolerances.touch(),
+            count: points.len() as u8,
+            points: [Point::default(); 4],
+            normal: narrow::<D>(normal),
+            friction: draft.surface.material.friction as f32,
+            belt: narrow::<D>(draft.surface.belt),
+            rub: warm.map_or(Vec3::ZERO, |old| old.rub),
+            twist: warm.map_or(0.0, |old| old.twist),
+            borne: 0.0,
+            time: draft.time as f32,
+            drift: 0.0,
+        };
+        for (point, found) in contact.points.iter_mut().zip(points) {
+            *point = Point { arm: narrow::<D>(found.position - centre), gap: found.gap as f32, impulse: 0.0 };
+        }
+        // Each old point hands its impulse to the nearest new one, so the load carries over when points come and go.
+        for old in warm.map_or(&[][..], Contact::points) {
+            let away = |index: usize| contact.points[index].arm.distance_squared(old.arm);
+            let nearest = (1..points.len()).fold(0, |best, index| if away(index) < away(best) { index } else { best });
+            contact.points[nearest].impulse += old.impulse;
+        }
+        self.out.push(contact);
+    }
+}

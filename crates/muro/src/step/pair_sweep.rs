@@ -1,0 +1,180 @@
+//! When two moving bodies first meet on their paths.
+
+use super::contacts::{Contact, find};
+use super::path::Stretch;
+use super::{Env, Stage};
+use crate::hooks::surface;
+use crate::tolerance::INTERVALS;
+use crate::{Body, Dim, Pose, Vector};
+use muro_geometry::raw::{GO_ON, Motion, Moving, Piece, Probe, first_touch, probe_of, search_moving, separation};
+
+/// Meetings after which a body's touching pairs are left to the next step's solver: an inelastic collapse would go on
+/// for ever. Bouncing pairs come apart by themselves, and get more.
+const STRICT_MEETINGS: [u32; 2] = [4, 32];
+
+/// Visits the pairs of parts that may be within `reach` of each other.
+pub(super) fn for_part_pairs<D: Dim>(
+    [a, b]: [&Body<D>; 2],
+    poses: [&Pose<D>; 2],
+    reach: f64,
+    visit: &mut dyn FnMut([u64; 2], &Piece<D>, &Piece<D>),
+) {
+    for (part, own) in a.collider.solid().parts().iter().zip(0..).map(|(own, part)| (part, own.at(poses[0]))) {
+        b.collider.solid().search(poses[1], &Probe::of(&own, Vector::ZERO).grown(reach), GO_ON, &mut |found| {
+            visit([part, found.part], &own, &found.piece);
+            GO_ON
+        });
+    }
+}
+
+/// A lower bound on two bodies' distance, or `reach` if it is at least that.
+pub(super) fn distance_at_least<D: Dim>(a: &Body<D>, b: &Body<D>, reach: f64) -> f64 {
+    let mut least = reach;
+    for_part_pairs([a, b], [&a.pose, &b.pose], reach, &mut |_, a, b| least = least.min(separation(a, b).distance));
+    least
+}
+
+/// Two bodies, the lower id first, and what decides how closely they are watched.
+pub(super) struct Pair<'a, D: Dim> {
+    pub bodies: [&'a Body<D>; 2],
+    pub paths: [&'a [Stretch<D>]; 2],
+    /// The first body's contacts in the solver.
+    pub contacts: &'a [Contact],
+    /// The most that either has met others in this step.
+    pub meetings: u32,
+}
+
+/// How deep two pieces must come to count as meeting, and when the meeting then is.
+enum Watch {
+    /// At their first touch.
+    Exact(f64),
+    /// At that depth.
+    Deep(f64),
+}
+
+impl<D: Dim> Pair<'_, D> {
+    /// The step's fraction at which they first meet from `from` on.
+    pub fn first_meeting(&self, stage: &Stage<D>, from: f64) -> Option<f64> {
+        if stage.env.discrete && self.is_rigid() {
+            return self.meeting_at_the_end();
+        }
+        let ([mut own, mut theirs], mut time) = (self.paths, from);
+        while let ([a, ..], [b, ..]) = (own, theirs) {
+            let end = f64::min(a.leg.span()[1], b.leg.span()[1]);
+            if end > time {
+                let courses = [a.leg.between([time, end]), b.leg.between([time, end])];
+                if let Some(fraction) = self.sweep(stage, &courses) {
+                    return Some(time + (end - time) * fraction);
+                }
+                time = end;
+            }
+            if a.leg.span()[1] <= end { own = &own[1..] } else { theirs = &theirs[1..] }
+        }
+        None
+    }
+
+    fn is_rigid(&self) -> bool {
+        self.bodies.iter().all(|body| body.character.is_none())
+    }
+
+    fn meeting_at_the_end(&self) -> Option<f64> {
+        let [a, b] = [self.paths[0].last()?, self.paths[1].last()?];
+        let (closing, mut meets) = (a.velocity_at(1.0).linear - b.velocity_at(1.0).linear, false);
+        for_part_pairs(self.bodies, [&a.leg.end(), &b.leg.end()], 0.0, &mut |parts, a, b| {
+            let apart = separation(a, b);
+            meets |= apart.distance < 0.0
+                && closing.dot(apart.normal) > 0.0
+                && find(self.contacts, self.bodies[1].id, parts).is_none();
+        });
+        (meets && self.meetings < STRICT_MEETINGS[0]).then_some(1.0)
+    }
+
+    /// The fraction of two simultaneous motions at which the bodies meet.
+    fn sweep(
+        &self,
+        stage: &Stage<D>,
+        [(pose, motion), (other_pose, other_motion)]: &[(Pose<D>, Motion<D>); 2],
+    ) -> Option<f64> {
+        let [a, b] = self.bodies;
+        let reach = |body: &Body<D>, pose, motion: &Motion<D>| {
+            body.collider.extent + (body.collider.centre_at(pose) - motion.pivot).length()
+        };
+        let (offset, closing) = (other_motion.pivot - motion.pivot, motion.shift - other_motion.shift);
+        let nearest = if closing == Vector::ZERO {
+            0.0
+        } else {
+            (offset.dot(closing) / closing.length_squared()).clamp(0.0, 1.0)
+        };
+        if (offset - closing * nearest).length() > reach(a, pose, motion) + reach(b, other_pose, other_motion) {
+            return None;
+        }
+        let mut first: Option<f64> = None;
+        for (own, part) in a.collider.solid().parts().iter().zip(0..) {
+            let piece = own.at(pose);
+            let own = Moving::new(&piece, motion);
+            search_moving(b.collider.solid(), other_pose, other_motion, &probe_of(&own), GO_ON, &mut |found| {
+                let time = self.sweep_pieces(stage, [part, found.part], &own, &Moving::new(&found.piece, other_motion));
+                first = first.into_iter().chain(time).reduce(f64::min);
+                GO_ON
+            });
+        }
+        first
+    }
+
+    fn sweep_pieces(&self, stage: &Stage<D>, parts: [u64; 2], a: &Moving<D>, b: &Moving<D>) -> Option<f64> {
+        let arc = |one: &Moving<D>| one.swing * f64::min(one.motion.turn.length(), 2.0);
+        let closing = (a.motion.shift - b.motion.shift).length() + arc(a) + arc(b);
+        let solved = self.is_rigid() && find(self.contacts, self.bodies[1].id, parts).is_some();
+        let undisturbed = self.paths.iter().all(|path| path.len() == 1);
+        if closing == 0.0 || (solved && undisturbed && closing < self.inradius()) {
+            return None;
+        }
+        let start = separation(a.piece, b.piece);
+        let watch = self.watch(stage.env, start.distance, solved, undisturbed);
+        let (Watch::Exact(target) | Watch::Deep(target)) = watch;
+        if start.distance - closing > target {
+            return None;
+        }
+        let hit = first_touch(a, b, start.normal, target, 1.0, INTERVALS)?;
+        surface(stage.hooks, self.bodies, parts, hit.normal)?;
+        // Pieces that touch from the start and close at once meet at once. Otherwise only turning brings them deeper.
+        let straight = a.swing + b.swing == 0.0;
+        match watch {
+            Watch::Exact(_)
+                if start.distance > 1e-3 * stage.env.tolerances.touch()
+                    || (straight && hit.normal.dot(start.normal) > 0.999) =>
+            {
+                Some(
+                    first_touch(a, b, start.normal, 0.0, hit.fraction, INTERVALS)
+                        .map_or(hit.fraction, |touch| touch.fraction),
+                )
+            }
+            _ => Some(hit.fraction),
+        }
+    }
+
+    fn inradius(&self) -> f64 {
+        f64::min(self.bodies[0].collider.inradius, self.bodies[1].collider.inradius)
+    }
+
+    fn watch(&self, env: &Env<D>, distance: f64, solved: bool, undisturbed: bool) -> Watch {
+        let [a, b] = self.bodies;
+        let skin = f64::min(a.collider.skin, b.collider.skin);
+        let graze = env.tolerances.graze(skin);
+        if !self.is_rigid() {
+            // The slack is tiny, or a character that leans gently on another would creep into it.
+            let slack = if a.character.is_some() && b.character.is_some() { 0.01 * graze } else { graze };
+            return Watch::Exact(f64::min(-graze, distance - slack));
+        }
+        let touching = distance <= env.tolerances.touch();
+        let bouncy = a.material.restitution + b.material.restitution > 0.0;
+        let weary = self.meetings >= STRICT_MEETINGS[usize::from(bouncy)];
+        if (solved && undisturbed) || (weary && (solved || touching)) {
+            // Half of the way to the depth at which their middles would pass.
+            return Watch::Deep(f64::min(-self.inradius(), distance - 0.25 * self.inradius()));
+        }
+        let crowded = a.memory.crowded || b.memory.crowded || a.is_sleeping() || b.is_sleeping();
+        let lenient = solved || (!bouncy && (crowded || self.meetings > 0));
+        Watch::Exact(distance.min(0.0) - if lenient { skin } else { graze })
+    }
+}

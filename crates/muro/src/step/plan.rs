@@ -1,0 +1,162 @@
+//! What each awake body is about to do, and which other bodies it may meet.
+
+use super::Env;
+use super::pair_sweep::distance_at_least;
+use crate::body::Layers;
+use crate::hooks::meet;
+use crate::{Aabb, Body, Dim, Hooks, Vector, World};
+
+const NO_RANK: u32 = u32::MAX;
+
+/// The few things about a body that pair tests read, packed close.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plan<D: Dim> {
+    pub slot: u32,
+    pub layers: Layers,
+    pub centre: D::Vector,
+    pub extent: f64,
+    /// How far it is expected to go, and how far its turn may move any of its cores.
+    pub shift: D::Vector,
+    pub arc: f64,
+    /// The box around that, with a skin to spare, if it is social.
+    pub bounds: Aabb<D>,
+    pub hooks: bool,
+    pub is_character: bool,
+    /// Its layers let it meet other movers.
+    pub social: bool,
+    /// It must look for walls to rest on.
+    pub near_walls: bool,
+    /// It is being squeezed, so the solver has asked the impossible of it.
+    pub squeezed: bool,
+}
+
+impl<D: Dim> Plan<D> {
+    #[inline]
+    pub fn of(slot: u32, body: &Body<D>, all_movers: Layers, env: &Env<D>) -> Self {
+        let mut velocity = body.velocity + body.acceleration(env.gravity) * (0.5 * env.seconds);
+        if let Some(character) = &body.character {
+            velocity.linear = body.velocity.linear + character.walk();
+        }
+        let angle = if body.collider.swing == 0.0 { 0.0 } else { velocity.angular.length() * env.seconds };
+        let (shift, social) = (velocity.linear * env.seconds, !body.sensor && body.layers.accepts(all_movers));
+        let bounds = || body.collider.swept_bounds(&body.pose, shift, angle).grown(body.collider.skin);
+        Self {
+            slot,
+            layers: body.layers,
+            centre: body.centre_of_mass(),
+            extent: body.collider.extent,
+            shift,
+            bounds: if social { bounds() } else { Aabb::empty() },
+            arc: body.collider.swing * angle.min(2.0),
+            hooks: body.hooks,
+            is_character: body.character.is_some(),
+            social,
+            near_walls: body.memory.near_walls && body.character.is_none() && !body.sensor,
+            squeezed: false,
+        }
+    }
+
+    /// How much nearer the two may come.
+    #[inline]
+    pub fn closing(&self, other: &Self) -> f64 {
+        (self.shift - other.shift).length() + self.arc + other.arc
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Plans<D: Dim> {
+    pub list: Vec<Plan<D>>,
+    ranks: Vec<u32>,
+    /// The ranks of awake bodies that may meet, each pair and the list in order.
+    pub candidates: Vec<[u32; 2]>,
+    /// The slots of an awake body and a sleeping one that may meet.
+    pub sleepers: Vec<[u32; 2]>,
+    to_wake: Vec<u32>,
+}
+
+impl<D: Dim> Plans<D> {
+    #[inline(always)]
+    pub fn rank(&self, slot: u32) -> Option<usize> {
+        self.ranks.get(slot as usize).filter(|&&rank| rank != NO_RANK).map(|&rank| rank as usize)
+    }
+
+    #[inline]
+    pub fn push(&mut self, plan: Plan<D>) -> usize {
+        self.ranks[plan.slot as usize] = self.list.len() as u32;
+        self.list.push(plan);
+        self.list.len() - 1
+    }
+
+    pub fn truncate(&mut self, count: usize) {
+        self.list.drain(count..).for_each(|plan| self.ranks[plan.slot as usize] = NO_RANK);
+    }
+}
+
+/// Ranks the awake bodies, and keeps each one's box in the broad phase around what it is about to do.
+pub(super) fn make_plans<D: Dim>(world: &mut World<D>, env: &Env<D>) {
+    world.tidy_awake();
+    let (plans, indexes) = (&mut world.scratch.plans, &mut world.indexes);
+    plans.truncate(0);
+    plans.ranks.resize(plans.ranks.len().max(world.bodies.len()), NO_RANK);
+    for &slot in &world.awake {
+        let body = &world.bodies[slot as usize];
+        let plan = Plan::of(slot, body, indexes.mover_layers, env);
+        if plan.social {
+            indexes.fit_mover(slot, &plan.bounds, body);
+        } else if !indexes.movers.is_empty() {
+            indexes.movers.remove(slot);
+        }
+        plans.push(plan);
+    }
+}
+
+/// Lists the pairs that may meet, after waking the islands that an awake body may touch.
+pub(super) fn find_candidates<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Hooks<D>) {
+    list_candidates(world, hooks);
+    let plans = &mut world.scratch.plans;
+    for &[awake, asleep] in &plans.sleepers {
+        let Some(plan) = plans.rank(awake).map(|rank| &plans.list[rank]) else { continue };
+        let (awake, sleeper) = (&world.bodies[awake as usize], &world.bodies[asleep as usize]);
+        let reach = env.tolerances.touch() + plan.shift.length() + plan.arc;
+        if !plan.is_character
+            && plan.bounds.overlaps(&sleeper.bounds())
+            && distance_at_least(awake, sleeper, reach) < reach
+        {
+            plans.to_wake.push(asleep);
+        }
+    }
+    if !plans.to_wake.is_empty() {
+        while let Some(slot) = world.scratch.plans.to_wake.pop() {
+            world.wake_slot(slot);
+        }
+        make_plans(world, env);
+        list_candidates(world, hooks);
+    }
+}
+
+fn list_candidates<D: Dim>(world: &mut World<D>, hooks: &dyn Hooks<D>) {
+    let plans = &mut world.scratch.plans;
+    plans.candidates.clear();
+    plans.sleepers.clear();
+    if !plans.list.iter().any(|plan| plan.social) {
+        return;
+    }
+    let meets = |a: u32, b: u32| {
+        let (a, b) = (&world.bodies[a as usize], &world.bodies[b as usize]);
+        if a.id < b.id { meet(hooks, a, b) } else { meet(hooks, b, a) }
+    };
+    for &[a, b] in world.indexes.movers.pairs() {
+        match (plans.rank(a), plans.rank(b)) {
+            (Some(i), Some(j)) => {
+                let (first, second) = (&plans.list[i], &plans.list[j]);
+                if first.layers.accepts(second.layers) && (!(first.hooks || second.hooks) || meets(a, b)) {
+                    plans.candidates.push([i.min(j) as u32, i.max(j) as u32]);
+                }
+            }
+            (Some(_), None) if meets(a, b) => plans.sleepers.push([a, b]),
+            (None, Some(_)) if meets(a, b) => plans.sleepers.push([b, a]),
+            _ => {}
+        }
+    }
+    plans.candidates.sort_unstable_by_key(|&[first, second]| u64::from(first) << 32 | u64::from(second));
+}

@@ -1,0 +1,198 @@
+//! The velocity nearest to a wanted one that respects every touching plane at once.
+//!
+//! This is the dual active-set method of Goldfarb and Idnani (1983). Unlike going round the planes one by one, it is
+//! exact in a corner of any angle and at any mass ratio, and it can tell when no such velocity exists.
+
+use crate::body::Twist;
+use crate::{Dim, Vector};
+use arrayvec::ArrayVec;
+
+/// The degrees of freedom of two bodies.
+const MOST_ACTIVE: usize = 12;
+/// A row that is within an angle of about 10⁻⁵ of the active ones' span counts as depending on them.
+const DEPENDENT: f64 = 1e-10;
+
+/// Where velocities live.
+pub(crate) trait Space: Copy {
+    fn inner(&self, other: &Self) -> f64;
+    fn add_scaled(&mut self, other: &Self, factor: f64);
+    /// The sum of the sizes of the terms of [`Self::inner`], which bounds its rounding.
+    fn inner_size(&self, other: &Self) -> f64;
+}
+
+impl<V: Vector> Space for V {
+    #[inline(always)]
+    fn inner(&self, other: &Self) -> f64 {
+        self.dot(*other)
+    }
+
+    #[inline(always)]
+    fn add_scaled(&mut self, other: &Self, factor: f64) {
+        *self += *other * factor;
+    }
+
+    #[inline(always)]
+    fn inner_size(&self, other: &Self) -> f64 {
+        self.abs().max_element() * other.abs().max_element()
+    }
+}
+
+/// The velocities of two bodies.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Both<D: Dim>(pub [Twist<D>; 2]);
+
+impl<D: Dim> Space for Both<D> {
+    #[inline(always)]
+    fn inner(&self, other: &Self) -> f64 {
+        let side = |i: usize| self.0[i].linear.dot(other.0[i].linear) + self.0[i].angular.dot(other.0[i].angular);
+        side(0) + side(1)
+    }
+
+    #[inline(always)]
+    fn add_scaled(&mut self, other: &Self, factor: f64) {
+        self.0 = [self.0[0] + other.0[0] * factor, self.0[1] + other.0[1] * factor];
+    }
+
+    #[inline(always)]
+    fn inner_size(&self, other: &Self) -> f64 {
+        let side = |a: &Twist<D>, b: &Twist<D>| a.linear.inner_size(&b.linear) + a.angular.inner_size(&b.angular);
+        side(&self.0[0], &other.0[0]) + side(&self.0[1], &other.0[1])
+    }
+}
+
+/// The demand that `measure · velocity ≥ least`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Row<X> {
+    pub measure: X,
+    /// The change of velocity from a unit impulse.
+    pub response: X,
+    pub least: f64,
+    /// The impulse that the last projection applied.
+    pub impulse: f64,
+    /// It is one of a set of demands that cannot all be met.
+    pub conflicts: bool,
+    /// How far below `least` counts as rounding; infinite once the row is given up.
+    slack: f64,
+}
+
+impl<X: Space> Row<X> {
+    #[inline(always)]
+    pub fn new(measure: X, response: X, least: f64) -> Self {
+        Self { measure, response, least, impulse: 0.0, conflicts: false, slack: 0.0 }
+    }
+
+    #[inline(always)]
+    pub fn deficit(&self, velocity: &X) -> f64 {
+        self.least - self.measure.inner(velocity)
+    }
+}
+
+/// Changes `velocity` as little as possible to meet the rows. Returns the largest deficit that could not be made up.
+pub(crate) fn project<X: Space>(rows: &mut [Row<X>], velocity: &mut X) -> f64 {
+    for row in rows.iter_mut() {
+        (row.impulse, row.conflicts) = (0.0, false);
+        row.slack = 1e-12 * (row.measure.inner_size(velocity) + row.least.abs());
+    }
+    let mut active = ArrayVec::<usize, MOST_ACTIVE>::new();
+    let mut unmet = 0.0;
+    for _ in 0..16 + 4 * rows.len() {
+        let mut worst = (0.0, None);
+        for (index, row) in rows.iter().enumerate() {
+            let deficit = row.deficit(velocity);
+            if deficit > worst.0
+                && deficit > row.slack + 1e-12 * row.measure.inner_size(velocity)
+                && !active.contains(&index)
+            {
+                worst = (deficit, Some(index));
+            }
+        }
+        let Some(index) = worst.1 else { break };
+        if !activate(rows, &mut active, index, velocity) {
+            unmet = f64::max(unmet, rows[index].deficit(velocity));
+            rows[index].slack = f64::INFINITY;
+        }
+    }
+    unmet
+}
+
+/// Raises row `new`'s impulse until it is met, while the active rows stay met or let go. False if that cannot be.
+fn activate<X: Space>(
+    rows: &mut [Row<X>],
+    active: &mut ArrayVec<usize, MOST_ACTIVE>,
+    new: usize,
+    velocity: &mut X,
+) -> bool {
+    loop {
+        let shares = shares_of(rows, active, &rows[new].response);
+        let mut direction = rows[new].response;
+        active.iter().zip(&shares).for_each(|(&index, share)| direction.add_scaled(&rows[index].response, -share));
+        let gain = rows[new].measure.inner(&direction);
+        let free = gain > DEPENDENT * rows[new].measure.inner(&rows[new].response) && !active.is_full();
+        let mut step = (if free { rows[new].deficit(velocity) / gain } else { f64::INFINITY }, None);
+        for (place, (&index, &share)) in active.iter().zip(&shares).enumerate() {
+            if share > 1e-9 && rows[index].impulse / share < step.0 {
+                step = (rows[index].impulse / share, Some(place));
+            }
+        }
+        if !step.0.is_finite() {
+            rows[new].conflicts = true;
+            active.iter().zip(&shares).for_each(|(&index, &share)| rows[index].conflicts |= share < -1e-9);
+            return false;
+        }
+        if free {
+            velocity.add_scaled(&direction, step.0);
+        }
+        rows[new].impulse += step.0;
+        active
+            .iter()
+            .zip(&shares)
+            .for_each(|(&i, share)| rows[i].impulse = f64::max(rows[i].impulse - step.0 * share, 0.0));
+        match step.1 {
+            Some(place) => _ = active.remove(place),
+            None => {
+                active.push(new);
+                return true;
+            }
+        }
+    }
+}
+
+/// The impulses on the active rows that have the same effect on them as `response`, by Gaussian elimination.
+#[inline]
+fn shares_of<X: Space>(rows: &[Row<X>], active: &[usize], response: &X) -> ArrayVec<f64, MOST_ACTIVE> {
+    let effects = |of: &X| active.iter().map(|&index| rows[index].measure.inner(of)).collect();
+    let mut shares: ArrayVec<f64, MOST_ACTIVE> = effects(response);
+    let mut matrix = ArrayVec::<ArrayVec<f64, MOST_ACTIVE>, MOST_ACTIVE>::new();
+    matrix.extend(active.iter().map(|&index| effects(&rows[index].response)));
+    let count = active.len();
+    for pivot in 0..count {
+        for below in pivot + 1..count {
+            let factor = matrix[below][pivot] / matrix[pivot][pivot];
+            (pivot..count).for_each(|column| matrix[below][column] -= factor * matrix[pivot][column]);
+            shares[below] -= factor * shares[pivot];
+        }
+    }
+    for row in (0..count).rev() {
+        let known: f64 = (row + 1..count).map(|column| matrix[row][column] * shares[column]).sum();
+        shares[row] = (shares[row] - known) / matrix[row][row];
+    }
+    shares
+}
+
+/// Like [`project`], with `extra(index)` added to each row's demand, unless those demands cannot all be met.
+pub(crate) fn project_with_extra<X: Space>(rows: &mut [Row<X>], velocity: &mut X, extra: impl Fn(usize) -> f64) -> f64 {
+    let most = (0..rows.len()).map(&extra).fold(0.0, f64::max);
+    let unmet = project(rows, velocity);
+    if most > 0.0 && unmet == 0.0 {
+        let mut eased = *velocity;
+        rows.iter_mut().enumerate().for_each(|(index, row)| row.least += extra(index));
+        let met = project(rows, &mut eased) == 0.0;
+        rows.iter_mut().enumerate().for_each(|(index, row)| row.least -= extra(index));
+        // In a narrow wedge a small push outward becomes a leap along it.
+        let effort = |row: &Row<X>| row.impulse * row.measure.inner(&row.response);
+        if met && rows.iter().all(|row| effort(row) < 100.0 * most) {
+            *velocity = eased;
+        }
+    }
+    unmet
+}

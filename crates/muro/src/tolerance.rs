@@ -1,0 +1,71 @@
+//! Every tolerance, derived from the length of one metre.
+
+/// Standard gravity, in metres a second squared.
+pub const STANDARD_GRAVITY: f64 = 9.81;
+
+/// The share of its skin that a body may sink before it is turned back. The rest is the guard's room: at 1 a
+/// resting body would keep meeting the guard, and stall.
+pub const DEEP: f64 = 0.75;
+
+/// Fractions of a step that differ by less are the same moment.
+pub const INSTANT: f64 = 1e-12;
+
+/// Certificates for one pair of pieces in one leg. Fewer would hold back bodies that spin fast beside a wall.
+pub const INTERVALS: u32 = 512;
+
+/// Seconds of rest after which an island sleeps. Less would freeze a swaying stack at its turning point.
+pub const SLEEP_TIME: f64 = 0.5;
+
+/// Lengths and speeds in a world's own units.
+#[derive(Clone, Copy, Debug)]
+pub struct Tolerances {
+    pub metre: f64,
+}
+
+impl Tolerances {
+    /// How far a face may sink into a wall. More shows; less leaves the soft solver no room under a tall stack.
+    pub fn skin(self, inradius: f64) -> f64 {
+        f64::min(0.01 * self.metre, 0.25 * inradius)
+    }
+
+    /// A point moves as a ball of this radius, and is guarded at half of it, so that it fits through no crack.
+    pub fn point_radius(self) -> f64 {
+        2e-4 * self.metre
+    }
+
+    /// Pieces nearer than this touch. More gives hits on near misses.
+    pub fn touch(self) -> f64 {
+        2e-4 * self.metre
+    }
+
+    /// A motion that would overlap by less than this only grazes. At zero, a box would catch on the seams of a floor
+    /// and never enter a shaft of its own width.
+    pub fn graze(self, skin: f64) -> f64 {
+        f64::min(1e-4 * self.metre, 0.125 * skin)
+    }
+
+    /// An approach slower than this never bounces, so that bouncing ends even without gravity.
+    pub fn least_bounce(self) -> f64 {
+        1e-4 * self.metre
+    }
+
+    /// A contact that bears a load bounces only from this speed on. Less makes piles of bouncy things simmer.
+    pub fn loaded_bounce(self) -> f64 {
+        self.metre
+    }
+
+    /// The fastest that overlaps are pushed apart. More throws bodies out of a crowded spawn.
+    pub fn push_out(self) -> f64 {
+        3.0 * self.metre
+    }
+
+    /// A body slower than this counts as resting. More stops slowly rolling balls visibly.
+    pub fn sleep_speed(self) -> f64 {
+        0.02 * self.metre
+    }
+
+    /// Standard gravity.
+    pub fn gravity(self) -> f64 {
+        STANDARD_GRAVITY * self.metre
+    }
+}

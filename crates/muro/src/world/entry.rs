@@ -1,0 +1,442 @@
+//! Every change that could put a body in a wall. Each either keeps the promise or is refused, and has a forced twin.
+
+use crate::body::{Collider, Inertia, Layers, Twist};
+use crate::guard::CLEARANCE;
+use crate::step::projection::{Row, project};
+use crate::step::still_walls;
+use crate::{
+    Aabb, Body, BodyDef, BodyId, BodyKind, Dim, Error, Hooks, IntoVector, Pose, Shape, TileKind, Vector, World,
+};
+use muro_geometry::raw::{Core, Found, GO_ON, Motion, Moving, Piece, Probe, check, query_touch, separation};
+
+/// How a change is let in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Entry {
+    Checked,
+    Forced,
+}
+
+impl<D: Dim> World<D> {
+    /// Adds a body. It is refused if it would be more than a skin deep in a wall, or be a wall with a body that deep
+    /// in it. Exactly touching is fine. A point on a solid's surface is moved out by its radius of 0.2 mm.
+    pub fn add(&mut self, def: BodyDef<D>) -> Result<BodyId, Error> {
+        self.enter(def, Entry::Checked)
+    }
+
+    /// Adds a body even where there is no room. A body that is then too deep in a wall goes no deeper, works its way
+    /// out, and reports [`Overlap`](crate::EventKind::Overlap) until it is clear. So it is with every forced change.
+    pub fn add_forced(&mut self, def: BodyDef<D>) -> Result<BodyId, Error> {
+        self.enter(def, Entry::Forced)
+    }
+
+    /// Adds walls all around the box between two corners, which keep everything inside it.
+    pub fn add_bounds(
+        &mut self,
+        min: impl IntoVector<D::Vector>,
+        max: impl IntoVector<D::Vector>,
+    ) -> Result<BodyId, Error> {
+        self.add(BodyDef::fixed(Shape::room(min, max)?).layers(u64::MAX))
+    }
+
+    /// Removes a body, and wakes what rested on it.
+    pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
+        let slot = self.slot(id)?;
+        self.disable_slot(slot);
+        self.bodies[slot as usize].collider.shape = Shape::point();
+        self.slots.remove(&id);
+        self.free_slots.push(slot);
+        Ok(())
+    }
+
+    /// Takes a body out of play where it stands, or brings it back if there is room.
+    pub fn set_enabled(&mut self, id: BodyId, enabled: bool) -> Result<(), Error> {
+        match (self.body(id)?.enabled, enabled) {
+            (true, false) => self.disable_slot(self.slot(id)?),
+            (false, true) => self.change(id, Entry::Checked, |_, body| {
+                body.enabled = true;
+                Ok(())
+            })?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Puts a body at a position, if there is room. It keeps its rotation and velocity.
+    pub fn teleport(&mut self, id: BodyId, position: impl IntoVector<D::Vector>) -> Result<(), Error> {
+        self.set_pose(id, Pose { position: position.into_vector(), ..self.body(id)?.pose })
+    }
+
+    /// Puts a body at a position and rotation, if there is room.
+    pub fn set_pose(&mut self, id: BodyId, pose: impl Into<Pose<D>>) -> Result<(), Error> {
+        self.place(id, pose.into(), Entry::Checked)
+    }
+
+    /// Puts a body at a position and rotation even where there is no room.
+    pub fn set_pose_forced(&mut self, id: BodyId, pose: impl Into<Pose<D>>) -> Result<(), Error> {
+        self.place(id, pose.into(), Entry::Forced)
+    }
+
+    /// Changes a body's shape, if there is room. A character's feet stay where they are. A dynamic body is moved out
+    /// of the walls that it grows into, but never through one.
+    pub fn set_shape(&mut self, id: BodyId, shape: Shape<D>) -> Result<(), Error> {
+        self.reshape(id, shape, Entry::Checked)
+    }
+
+    /// Changes a body's shape even where there is no room.
+    pub fn set_shape_forced(&mut self, id: BodyId, shape: Shape<D>) -> Result<(), Error> {
+        self.reshape(id, shape, Entry::Forced)
+    }
+
+    /// Changes the layers that a body is on and that it meets, unless that would leave a body in a wall.
+    pub fn set_layers(&mut self, id: BodyId, layers: u64, collides_with: u64) -> Result<(), Error> {
+        self.refilter(id, Layers { own: layers, collides_with }, Entry::Checked)
+    }
+
+    /// Changes a body's layers even if that leaves a body in a wall.
+    pub fn set_layers_forced(&mut self, id: BodyId, layers: u64, collides_with: u64) -> Result<(), Error> {
+        self.refilter(id, Layers { own: layers, collides_with }, Entry::Forced)
+    }
+
+    /// Changes one cell of a body whose shape is a grid, unless a body would then be in the tile. The time that it
+    /// takes does not depend on the size of the grid.
+    pub fn set_tile(&mut self, id: BodyId, cell: D::Cell, kind: TileKind) -> Result<(), Error> {
+        self.retile(id, cell, kind, Entry::Checked)
+    }
+
+    /// Changes one cell of a grid even if a body is then in the tile.
+    pub fn set_tile_forced(&mut self, id: BodyId, cell: D::Cell, kind: TileKind) -> Result<(), Error> {
+        self.retile(id, cell, kind, Entry::Forced)
+    }
+
+    fn enter(&mut self, def: BodyDef<D>, entry: Entry) -> Result<BodyId, Error> {
+        let id = def.id.or(self.next_id.map(BodyId)).ok_or(Error::Invalid("the highest id is taken: choose one"))?;
+        if self.slots.contains_key(&id) {
+            return Err(Error::IdInUse(id));
+        }
+        let mut body = def.build(id, self.settings.tolerances)?;
+        self.admit(&mut body, entry)?;
+        let slot = self.free_slots.pop().unwrap_or(self.bodies.len() as u32);
+        self.slots.insert(id, slot);
+        self.next_id = self.next_id.and_then(|next| Some(next.max(id.0.checked_add(1)?)));
+        self.any_reports |= body.report_contacts || body.report_impulses;
+        self.install(slot, body);
+        Ok(id)
+    }
+
+    fn place(&mut self, id: BodyId, pose: Pose<D>, entry: Entry) -> Result<(), Error> {
+        let pose = check::pose(pose)?;
+        self.change(id, entry, |world, body| {
+            body.pose = pose;
+            if let Some(character) = &mut body.character {
+                character.stance.ground = None;
+            }
+            world.check_other_characters(body, entry)
+        })
+    }
+
+    fn refilter(&mut self, id: BodyId, layers: Layers, entry: Entry) -> Result<(), Error> {
+        self.change(id, entry, |_, body| {
+            body.layers = layers;
+            Ok(())
+        })
+    }
+
+    fn reshape(&mut self, id: BodyId, shape: Shape<D>, entry: Entry) -> Result<(), Error> {
+        self.change(id, entry, |world, body| {
+            let old = world.body(id)?;
+            body.collider = Collider::new(shape, body.kind, body.mass_def.centre, world.settings.tolerances)?;
+            body.inertia = Inertia::new(&body.mass_def, &body.collider, body.kind)?;
+            if !body.is_mover() {
+                return Ok(());
+            }
+            body.velocity = body.inertia.allowed(body.velocity);
+            if let Some(character) = &body.character {
+                let up = character.controller.up_under(world.gravity());
+                let depth = |body: &Body<D>| {
+                    pieces(body.collider.solid(), &body.pose).map(|piece| piece.reach(-up)).fold(f64::MIN, f64::max)
+                };
+                body.pose.position += up * (depth(body) - depth(old));
+            } else if entry == Entry::Checked {
+                world.make_room(body);
+            }
+            match world.wall_between(old, body).filter(|_| entry == Entry::Checked) {
+                Some(obstacle) => Err(Error::NoRoom { body: id, obstacle }),
+                None => world.check_other_characters(body, entry),
+            }
+        })
+    }
+
+    fn retile(&mut self, id: BodyId, cell: D::Cell, kind: TileKind, entry: Entry) -> Result<(), Error> {
+        let slot = self.slot(id)?;
+        self.indexes.sync(&self.bodies);
+        let wall = &self.bodies[slot as usize];
+        let tiles = wall.collider.shape.tiles().ok_or(Error::WrongKind { body: id, needed: "a grid of tiles" })?;
+        let both = tiles.kind_pieces(cell, kind)?.chain(tiles.kind_pieces(cell, tiles.get(cell))?);
+        let bounds = both.fold(Aabb::empty(), |all, found| all.union(&found.piece.placed(&wall.pose).bounds()));
+        let solid: Vec<_> = tiles.kind_pieces(cell, kind)?.filter(|found| found.one_way.is_none()).collect();
+        let buried = self.movers_in(wall, &bounds, |mover| {
+            let mut guard = pieces(mover.collider.guard(), &mover.pose);
+            guard.any(|own| solid.iter().any(|found| intrudes(mover, &own, &found.piece.placed(&wall.pose))))
+        });
+        self.bury(id, &buried, entry)?;
+        let wall = &mut self.bodies[slot as usize];
+        wall.collider.shape.tiles_mut().map(|tiles| tiles.set(cell, kind)).transpose()?;
+        wall.collider = Collider::new(wall.collider.shape.clone(), wall.kind, None, self.settings.tolerances)?;
+        self.indexes.refile(slot, wall);
+        if bounds.min.is_finite() {
+            self.wake_near(slot, &bounds);
+        }
+        Ok(())
+    }
+
+    /// Tries `edit` on a copy of a body, and puts that in its place if it may be there.
+    fn change(
+        &mut self,
+        id: BodyId,
+        entry: Entry,
+        edit: impl FnOnce(&Self, &mut Body<D>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let slot = self.slot(id)?;
+        let mut body = self.bodies[slot as usize].clone();
+        edit(self, &mut body)?;
+        self.admit(&mut body, entry)?;
+        self.disturb(slot);
+        let memory = &self.bodies[slot as usize].memory;
+        (body.memory.island, body.memory.resting, body.memory.contacts) = (None, 0.0, memory.contacts.clone());
+        self.install(slot, body);
+        Ok(())
+    }
+
+    /// Checks that a body may be where it is. Nothing is changed unless it may.
+    fn admit(&mut self, body: &mut Body<D>, entry: Entry) -> Result<(), Error> {
+        if !body.is_solid() {
+            return Ok(());
+        }
+        if !body.is_mover() {
+            self.indexes.sync(&self.bodies);
+            let buried = self.movers_in(body, &body.bounds(), |mover| is_buried(mover, body));
+            return self.bury(body.id, &buried, entry);
+        }
+        self.indexes.fixed.refresh();
+        self.indexes.driven.refresh();
+        if body.collider.has_points() && self.wall_in_the_way(body, &()).is_some() {
+            let (before, radius) = (body.clone(), self.settings.tolerances.point_radius());
+            self.make_room(body);
+            let on_surface = (body.pose.position - before.pose.position).length() <= 2.0 * radius;
+            if !on_surface || self.touches_a_sheet(&before) {
+                body.pose = before.pose;
+            }
+        }
+        match (self.wall_in_the_way(body, &()), entry) {
+            (Some(obstacle), Entry::Checked) => return Err(Error::NoRoom { body: body.id, obstacle }),
+            (obstacle, _) => body.memory.loose = obstacle.is_some(),
+        }
+        Ok(())
+    }
+
+    /// Refuses a wall that would have these movers in it, or lets them loose.
+    fn bury(&mut self, wall: BodyId, slots: &[u32], entry: Entry) -> Result<(), Error> {
+        let first = slots.iter().map(|&slot| self.bodies[slot as usize].id).min();
+        if let (Some(obstacle), Entry::Checked) = (first, entry) {
+            return Err(Error::NoRoom { body: wall, obstacle });
+        }
+        slots.iter().for_each(|&slot| self.bodies[slot as usize].memory.loose = true);
+        Ok(())
+    }
+
+    fn install(&mut self, slot: u32, mut body: Body<D>) {
+        (body.previous, body.memory.fresh, body.memory.near_walls) = (body.pose, true, true);
+        self.indexes.refile(slot, &body);
+        if body.enabled && body.is_mover() {
+            self.awake.push(slot);
+            self.awake_is_tidy = false;
+        }
+        if let (true, Err(place)) =
+            (body.enabled && body.kind == BodyKind::Kinematic, self.kinematic.binary_search(&slot))
+        {
+            self.kinematic.insert(place, slot);
+        }
+        match self.bodies.get_mut(slot as usize) {
+            Some(old) => *old = body,
+            None => self.bodies.push(body),
+        }
+        self.disturb(slot);
+    }
+
+    /// Wakes a body and whatever touches it.
+    fn disturb(&mut self, slot: u32) {
+        self.wake_slot(slot);
+        let body = &self.bodies[slot as usize];
+        if body.is_solid() {
+            self.wake_near(slot, &body.bounds());
+        }
+    }
+
+    pub(crate) fn disable_slot(&mut self, slot: u32) {
+        self.disturb(slot);
+        let body = &mut self.bodies[slot as usize];
+        (body.enabled, body.memory.contacts, body.pushed) = (false, 0..0, Twist::ZERO);
+        self.indexes.refile(slot, body);
+        self.awake_is_tidy &= !body.is_mover();
+        self.stopped.push(slot);
+        if body.kind == BodyKind::Kinematic {
+            self.kinematic.retain(|&other| other != slot);
+            self.targets.retain(|target| target.0 != body.id);
+        }
+    }
+
+    /// The slots of the movers in `bounds` that `wall` is solid against and that pass `test`.
+    fn movers_in(&self, wall: &Body<D>, bounds: &Aabb<D>, test: impl Fn(&Body<D>) -> bool) -> Vec<u32> {
+        let mut found = Vec::new();
+        if wall.is_solid() && wall.one_way.is_none() {
+            self.indexes.others(&self.bodies).index.overlapping(bounds, |slot| {
+                let mover = &self.bodies[slot as usize];
+                found.extend(
+                    (mover.is_mover() && mover.is_solid() && mover.layers.accepts(wall.layers) && test(mover))
+                        .then_some(slot),
+                );
+            });
+        }
+        found
+    }
+
+    /// Visits the pieces of two-way walls that `probe` may meet, with their bodies' ids.
+    fn for_wall_pieces(
+        &self,
+        body: &Body<D>,
+        probe: &Probe<D>,
+        hooks: &dyn Hooks<D>,
+        visit: &mut dyn FnMut(BodyId, &Found<D>),
+    ) {
+        let walls = still_walls(&self.bodies, &self.indexes, hooks);
+        walls.search(body, probe, [0.0; 2], true, GO_ON, &mut |wall| {
+            if wall.found.one_way.is_none() {
+                visit(walls.body(wall.slot).id, &wall.found);
+            }
+            GO_ON
+        });
+    }
+
+    /// The wall of lowest id that a mover's guard shape is not clear of.
+    pub(crate) fn wall_in_the_way(&self, body: &Body<D>, hooks: &dyn Hooks<D>) -> Option<BodyId> {
+        let mut first: Option<BodyId> = None;
+        for own in pieces(body.collider.guard(), &body.pose).filter(|_| body.is_solid()) {
+            self.for_wall_pieces(
+                body,
+                &Probe::of(&own, Vector::ZERO).grown(body.collider.skin),
+                hooks,
+                &mut |id, found| {
+                    if first.is_none_or(|first| id < first) && intrudes(body, &own, &found.piece) {
+                        first = Some(id);
+                    }
+                },
+            );
+        }
+        first
+    }
+
+    /// The wall of lowest id on the straight way from the middle of a body's old shape to that of any new part.
+    fn wall_between(&self, old: &Body<D>, new: &Body<D>) -> Option<BodyId> {
+        let mut first: Option<BodyId> = None;
+        for to in pieces(new.collider.solid(), &new.pose).map(|piece| piece.centre()).filter(|_| old.is_solid()) {
+            let starts = pieces(old.collider.solid(), &old.pose).map(|piece| piece.centre());
+            let from = starts.min_by(|a, b| (*a - to).length().total_cmp(&(*b - to).length()))?;
+            let (point, motion) = (Piece::from(Core::Point(from)), Motion::straight(to - from));
+            self.for_wall_pieces(new, &Probe::of(&point, motion.shift), &(), &mut |id, found| {
+                let crosses =
+                    query_touch(&Moving::new(&point, &motion), &Moving::new(&found.piece, &Motion::STILL), GO_ON);
+                if first.is_none_or(|first| id < first) && crosses.is_some() {
+                    first = Some(id);
+                }
+            });
+        }
+        first
+    }
+
+    /// Moves a body out of the walls that it overlaps, as far as a few rounds of pushing can.
+    fn make_room(&self, body: &mut Body<D>) {
+        let start = body.pose.position;
+        for _ in 0..8 {
+            if self.wall_in_the_way(body, &()).is_none() {
+                return;
+            }
+            let mut overlaps = Vec::new();
+            for (own, part) in pieces(body.collider.solid(), &body.pose).zip(0..) {
+                self.for_wall_pieces(body, &Probe::of(&own, Vector::ZERO), &(), &mut |id, found| {
+                    let apart = separation(&own, &found.piece);
+                    overlaps.extend((apart.distance < 0.0).then_some(((id, part, found.part), apart)));
+                });
+            }
+            overlaps.sort_unstable_by_key(|overlap: &((BodyId, usize, u64), _)| overlap.0);
+            let free = body.inertia.free.linear;
+            let mut rows: Vec<_> = overlaps
+                .iter()
+                .map(|(_, apart)| Row::new(-apart.normal, -apart.normal * free, -apart.distance))
+                .collect();
+            let mut shift = D::Vector::ZERO;
+            if project(&mut rows, &mut shift) > 0.0
+                || (body.pose.position + shift - start).length() > 2.0 * body.collider.extent
+            {
+                break;
+            }
+            body.pose.position += shift;
+        }
+        if self.wall_in_the_way(body, &()).is_some() {
+            body.pose.position = start;
+        }
+    }
+
+    /// Whether a mover is in a wall without thickness, which has no outside to move it to.
+    fn touches_a_sheet(&self, body: &Body<D>) -> bool {
+        let mut touches = false;
+        for own in pieces(body.collider.guard(), &body.pose) {
+            self.for_wall_pieces(
+                body,
+                &Probe::of(&own, Vector::ZERO).grown(body.collider.skin),
+                &(),
+                &mut |_, found| {
+                    touches |= found.piece.inradius() == 0.0 && intrudes(body, &own, &found.piece);
+                },
+            );
+        }
+        touches
+    }
+
+    /// Characters block one another, so one may not be moved or grown into another that it was clear of.
+    fn check_other_characters(&self, body: &Body<D>, entry: Entry) -> Result<(), Error> {
+        if body.character.is_none() || entry == Entry::Forced {
+            return Ok(());
+        }
+        let old = self.body(body.id)?;
+        let new_overlap = |other: &Body<D>| {
+            other.character.is_some() && other.id != body.id && is_buried(other, body) && !is_buried(other, old)
+        };
+        let first = self
+            .movers_in(body, &body.bounds(), new_overlap)
+            .into_iter()
+            .map(|slot| self.bodies[slot as usize].id)
+            .min();
+        first.map_or(Ok(()), |obstacle| Err(Error::NoRoom { body: body.id, obstacle }))
+    }
+}
+
+fn pieces<'a, D: Dim>(shape: &'a Shape<D>, pose: &'a Pose<D>) -> impl Iterator<Item = Piece<'a, D>> {
+    shape.parts().iter().map(|part| part.at(pose))
+}
+
+/// Whether a piece of a mover's guard shape is too near a wall's piece for the guard to take over.
+fn intrudes<D: Dim>(mover: &Body<D>, guard: &Piece<D>, wall: &Piece<D>) -> bool {
+    separation(guard, wall).distance < 0.5 * CLEARANCE * mover.collider.skin
+}
+
+fn is_buried<D: Dim>(mover: &Body<D>, wall: &Body<D>) -> bool {
+    let mut buried = false;
+    for own in pieces(mover.collider.guard(), &mover.pose) {
+        let probe = Probe::of(&own, Vector::ZERO).grown(mover.collider.skin);
+        wall.collider.solid().search(&wall.pose, &probe, GO_ON, &mut |found| {
+            buried |= found.one_way.is_none() && intrudes(mover, &own, &found.piece);
+            GO_ON
+        });
+    }
+    buried
+}
