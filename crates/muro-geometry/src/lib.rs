@@ -7,7 +7,6 @@
 
 mod aabb;
 mod broad;
-mod cast;
 mod dim;
 mod error;
 mod mask;
@@ -17,6 +16,7 @@ mod rotation;
 mod round_sweep;
 mod shape;
 mod vector;
+mod wide;
 
 #[doc(hidden)]
 pub mod bvh;
@@ -49,11 +49,11 @@ pub use vector::{IntoVector, Vector};
 /// The parts that Muro's other crates build on. They may change in any release.
 #[doc(hidden)]
 pub mod raw {
-    pub use crate::cast::{QUERY_BUDGET, query_touch};
     pub use crate::certificate::{Motion, Moving, clear_until, gap_at, rounding};
     pub use crate::convex::{Convex, Core, Cuboid, Cylinder, Part, Piece};
     pub use crate::error::{LARGEST, check};
     pub use crate::manifold::{ContactPoint, Manifold, manifold, manifold_along};
+    pub use crate::query::touch::{QUERY_BUDGET, query_touch};
     pub use crate::query::{Caster, Course};
     pub use crate::separation::{Separation, closest, gap, separation, touch_point};
     pub use crate::shape::mass::{Moments, rotation_matrix};

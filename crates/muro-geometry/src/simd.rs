@@ -1,8 +1,8 @@
-//! The one door to SIMD. Kernels are eight `f32` lanes wide on every processor and use only exactly rounded
+//! The one door to SIMD. Kernels have the same width on every processor and use only exactly rounded
 //! operations, so the instruction set changes their speed and never their bits.
 
 pub use fearless_simd::prelude::*;
-pub use fearless_simd::{Level, Simd, dispatch, f32x4, f32x8, i32x8, mask32x8, u16x8, u16x16};
+pub use fearless_simd::{Level, Simd, dispatch, f32x4, f32x8, f64x4, i32x8, mask32x8, u16x8, u16x16};
 
 /// Eight numbers in memory, aligned for one load.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -105,6 +105,29 @@ pub fn to_point<D: Dim>(piece: &Piece<D>, point: D::Vector) -> Option<Separation
 /// From the nearest point of an edge to the nearest point of a line, given the offset between their starts.
 #[inline(always)]
 fn edge_to_line<V: Vector>(edge: V, line: V, offset: V) -> V {
+    from_edge(edge, offset + line * share_of_line(edge, line, offset))
+}
+
+/// The point of a line that is nearest to a triangle that it does not cross.
+#[inline]
+pub fn nearest_on_segment<D: Dim>(corners: &[D::Vector; 3], [from, to]: [D::Vector; 2]) -> D::Vector {
+    let (&[a, b, c], normal) = (corners, face_normal::<D>(corners));
+    let (low, high) = (normal.dot(from - a), normal.dot(to - a));
+    let nearer = if low.abs() <= high.abs() { from } else { to };
+    if low * high > 0.0 && over::<D>(corners, normal, nearer) {
+        return nearer;
+    }
+    let to_edge = |start: D::Vector, end: D::Vector| {
+        let point = from + (to - from) * share_of_line(end - start, to - from, from - start);
+        (from_edge(end - start, point - start).length_squared(), point)
+    };
+    let closer = |best: (f64, D::Vector), other: (f64, D::Vector)| if other.0 < best.0 { other } else { best };
+    closer(closer(to_edge(a, b), to_edge(b, c)), to_edge(c, a)).1
+}
+
+/// How far along a line its nearest point to an edge lies, given the offset between their starts.
+#[inline(always)]
+fn share_of_line<V: Vector>(edge: V, line: V, offset: V) -> f64 {
     let (edge_square, line_square, both) = (edge.length_squared(), line.length_squared(), edge.dot(line));
     let (on_edge, on_line) = (offset.dot(edge), offset.dot(line));
     let ratio = |top: f64, bottom: f64| {
@@ -117,8 +140,7 @@ fn edge_to_line<V: Vector>(edge: V, line: V, offset: V) -> V {
         }
     };
     let first = ratio(on_edge * line_square - on_line * both, edge_square * line_square - both * both);
-    let at = ratio(first * both - on_line, line_square);
-    from_edge(edge, offset + line * at)
+    ratio(first * both - on_line, line_square)
 }
 
 #[inline]

@@ -97,6 +97,11 @@ pub fn touch_point<D: Dim>(a: &Piece<D>, b: &Piece<D>, apart: &Separation<D>) ->
         (&Core::Segment([from, to]), _) if tilted(to - from, apart.normal) && a.radius > 0.0 => {
             a.support(apart.normal) + apart.normal * (a.radius + half)
         }
+        (&Core::Segment(ends), Core::Triangle(corners))
+            if a.radius > 0.0 && gap(a, b, apart.normal) > -0.5 * a.radius =>
+        {
+            closed_form::nearest_on_segment::<D>(corners, ends) + apart.normal * (a.radius + half)
+        }
         _ => {
             let (_, [on_a, on_b]) = closest(a, b);
             (on_a + on_b) * 0.5

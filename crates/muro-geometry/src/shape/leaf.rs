@@ -7,9 +7,9 @@
 use super::probe::Probe;
 use crate::bvh::Beam;
 use crate::simd::*;
+use crate::wide::Wide;
 use crate::{Dim, Vector};
 use glam::Vec3;
-use std::marker::PhantomData;
 
 /// Steps of Newton's method towards an edge. More cost more than the exact tests that they save.
 const EDGE_STEPS: usize = 3;
@@ -24,16 +24,9 @@ pub struct Leaf {
     pub facets: [u32; 8],
 }
 
-/// Eight vectors. In 2D the third component is never read.
-#[derive(Clone, Copy)]
-struct Wide<D, S: Simd>([f32x8<S>; 3], PhantomData<D>);
+type Eight<D, S> = Wide<D, f32x8<S>>;
 
-impl<D: Dim, S: Simd> Wide<D, S> {
-    #[inline(always)]
-    fn new(x: f32x8<S>, y: f32x8<S>, z: f32x8<S>) -> Self {
-        Self([x, y, z], PhantomData)
-    }
-
+impl<D: Dim, S: Simd> Eight<D, S> {
     #[inline(always)]
     fn splat(simd: S, [x, y, z]: [f32; 3]) -> Self {
         Self::new(f32x8::splat(simd, x), f32x8::splat(simd, y), f32x8::splat(simd, z))
@@ -45,29 +38,8 @@ impl<D: Dim, S: Simd> Wide<D, S> {
     }
 
     #[inline(always)]
-    fn minus(self, Self([x, y, z], _): Self) -> Self {
-        Self::new(self.0[0] - x, self.0[1] - y, self.0[2] - z)
-    }
-
-    #[inline(always)]
-    fn times(self, factor: f32x8<S>) -> Self {
-        Self::new(self.0[0] * factor, self.0[1] * factor, self.0[2] * factor)
-    }
-
-    #[inline(always)]
-    fn dot(self, Self([x, y, z], _): Self) -> f32x8<S> {
-        let planar = self.0[0] * x + self.0[1] * y;
-        if D::N == 2 { planar } else { planar + self.0[2] * z }
-    }
-
-    #[inline(always)]
-    fn cross(self, Self([x, y, z], _): Self) -> Self {
-        let [a, b, c] = self.0;
-        Self::new(b * z - c * y, c * x - a * z, a * y - b * x)
-    }
-
-    #[inline(always)]
-    fn or_where(self, mask: mask32x8<S>, Self([x, y, z], _): Self) -> Self {
+    fn or_where(self, mask: mask32x8<S>, other: Self) -> Self {
+        let [x, y, z] = other.0;
         Self::new(mask.select(x, self.0[0]), mask.select(y, self.0[1]), mask.select(z, self.0[2]))
     }
 }
@@ -88,8 +60,8 @@ pub struct Sieve<'a> {
 
 /// A leaf's facets as seen from where the probe starts, and when it may touch them.
 struct Windows<D, S: Simd> {
-    corners: [Wide<D, S>; 3],
-    edges: [Wide<D, S>; 3],
+    corners: [Eight<D, S>; 3],
+    edges: [Eight<D, S>; 3],
     enter: f32x8<S>,
     leave: f32x8<S>,
 }
@@ -129,10 +101,10 @@ impl<'a> Sieve<'a> {
     /// For each lane a time before which the probe cannot touch, and those of `lanes` in which it may by `limit`.
     #[inline(always)]
     pub fn sift<D: Dim, S: Simd>(&self, simd: S, leaf: &Leaf, mut lanes: u64, limit: f32) -> (f32x8<S>, u64) {
-        let origin = Wide::<D, S>::splat(simd, self.origin);
-        let a = Wide::load(simd, &leaf.corners[0]).minus(origin);
-        let b = Wide::load(simd, &leaf.corners[1]).minus(origin);
-        let c = if D::N == 2 { a } else { Wide::load(simd, &leaf.corners[2]).minus(origin) };
+        let origin = Eight::<D, S>::splat(simd, self.origin);
+        let a = Eight::load(simd, &leaf.corners[0]).minus(origin);
+        let b = Eight::load(simd, &leaf.corners[1]).minus(origin);
+        let c = if D::N == 2 { a } else { Eight::load(simd, &leaf.corners[2]).minus(origin) };
         let (enter, leave) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, limit));
         let mut windows = Windows { corners: [a, b, c], edges: [b.minus(a), c.minus(b), a.minus(c)], enter, leave };
         if D::N == 3 && self.thin && self.heading != [0.0; 3] {
@@ -145,7 +117,7 @@ impl<'a> Sieve<'a> {
             return (windows.enter, lanes);
         }
         let [first, second, _] = windows.edges;
-        let normal = if D::N == 2 { Wide::new(-first.0[1], first.0[0], enter) } else { first.cross(second) };
+        let normal = if D::N == 2 { Eight::new(-first.0[1], first.0[0], enter) } else { first.cross(second) };
         self.along(simd, &mut windows, normal);
         lanes &= windows.open();
         if lanes == 0 || self.thin {
@@ -167,7 +139,7 @@ impl<'a> Sieve<'a> {
     /// The lanes whose triangle the probe's line clears: it passes to the left of one edge and the right of another.
     #[inline(always)]
     fn passed_by<D: Dim, S: Simd>(&self, simd: S, windows: &Windows<D, S>) -> u64 {
-        let heading = Wide::splat(simd, self.heading);
+        let heading = Eight::splat(simd, self.heading);
         let (from_first, from_second) = (windows.corners[0].cross(heading), windows.corners[1].cross(heading));
         let (mut left, mut right) = (mask32x8::splat(simd, false), mask32x8::splat(simd, false));
         for (edge, moment) in windows.edges.into_iter().zip([from_first, from_second, from_first]) {
@@ -189,14 +161,14 @@ impl<'a> Sieve<'a> {
 
     /// Narrows the windows along `direction`, which may have any length.
     #[inline(always)]
-    fn along<D: Dim, S: Simd>(&self, simd: S, windows: &mut Windows<D, S>, direction: Wide<D, S>) {
+    fn along<D: Dim, S: Simd>(&self, simd: S, windows: &mut Windows<D, S>, direction: Eight<D, S>) {
         let mut reach = (direction.dot(direction) + 1e-30).sqrt() * self.radius;
         for &arm in &self.arms[..self.arm_count] {
-            reach += direction.dot(Wide::splat(simd, arm)).abs();
+            reach += direction.dot(Eight::splat(simd, arm)).abs();
         }
         let [a, b, c] = windows.corners;
         let (a, b, c) = (a.dot(direction), b.dot(direction), c.dot(direction));
-        let speed = direction.dot(Wide::splat(simd, self.beam.shift));
+        let speed = direction.dot(Eight::splat(simd, self.beam.shift));
         let inverse = f32x8::splat(simd, 1.0) / (speed + f32x8::splat(simd, 1e-37).copysign(speed));
         windows.keep((a.min(b).min(c) - reach) * inverse, (a.max(b).max(c) + reach) * inverse);
     }
@@ -206,7 +178,7 @@ impl<'a> Sieve<'a> {
     #[inline(always)]
     fn approach_edges<D: Dim, S: Simd, const LONG: bool>(&self, simd: S, windows: &mut Windows<D, S>, lanes: u64) {
         let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
-        let (arm, shift) = (Wide::<D, S>::splat(simd, self.arms[0]), Wide::splat(simd, self.beam.shift));
+        let (arm, shift) = (Eight::<D, S>::splat(simd, self.arms[0]), Eight::splat(simd, self.beam.shift));
         let arm_square = arm.dot(arm);
         for _ in 0..EDGE_STEPS {
             let (before, centre) = (windows.enter, shift.times(windows.enter));

@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 
 in_both_dimensions! {
     a_search_visits_every_touched_piece_once: 120,
+    a_cast_gives_the_very_hit_that_trying_every_piece_does: 100,
     a_search_leaves_distant_pieces_alone: 10,
 }
 
@@ -74,6 +75,29 @@ fn a_search_visits_every_touched_piece_once<D: Space>(random: &mut Random) {
             STOP
         });
         assert_eq!(visits, visited.len().min(1));
+    }
+}
+
+fn a_cast_gives_the_very_hit_that_trying_every_piece_does<D: Space>(random: &mut Random) {
+    let (style, scale) = (Style::any(random), random.pick(&[1e-9, 1.0, 1.0, 1.0, 1e6, 1e13]));
+    let (level, pose) = (level::<D>(random, style), style.pose::<D>(random, 1.0));
+    let level = if scale == 1.0 { level } else { level.scaled(scale).unwrap() };
+    let placed = level.at(Pose { position: pose.position * scale, ..pose }).unwrap();
+    let still = placed.moving(D::Vector::ZERO, D::Angular::ZERO).unwrap();
+    for _ in 0..20 {
+        let kind = random.pick(&[0, 1, 2, 3, 3]);
+        let mover = Model::<D>::new(random, style, kind).shape.scaled(scale * random.pick(&[1.0, 0.1])).unwrap();
+        let start = style.pose::<D>(random, 8.0);
+        let start = mover.at(Pose { position: start.position * scale, ..start }).unwrap();
+        let motion = Motion::straight(style.vector::<D::Vector>(random, -9.0, 9.0) * scale);
+        let (piece, mut touches) = (mover.parts()[0].at(&start.pose()), Vec::new());
+        level.for_each_piece(&placed.pose(), &mut |found| {
+            let touch = query_touch(&Moving::new(&piece, &motion), &Moving::new(&found.piece, &Motion::STILL), 1.0);
+            touches.extend(touch.map(|touch| (touch.fraction, found.part)));
+        });
+        let found = start.moving(motion.shift, D::Angular::ZERO).unwrap().time_of_impact(&still);
+        let expected = touches.into_iter().min_by(|a, b| a.partial_cmp(b).unwrap());
+        assert_eq!(found.map(|found| (found.fraction, found.parts[1])), expected, "{style:?} {scale} {kind} {level:?}");
     }
 }
 

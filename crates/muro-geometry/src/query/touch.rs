@@ -40,7 +40,9 @@ fn swept_touch<D: Dim>(a: &Moving<D>, b: &Moving<D>, limit: f64) -> Option<Touch
         return Some(Touch { fraction: 0.0, normal: start.normal, gave_up: false });
     }
     let deeper = first_touch(a, b, start.normal, -8.0 * tolerance - turning, 1.0, QUERY_BUDGET)?;
-    let touch = if turning > 0.0 { deeper } else { Touch { fraction: 0.0, ..deeper } };
+    // Sharp pieces that touch may have several normals, and the motion chooses among them.
+    let normal = if a.piece.radius + b.piece.radius > 1e4 * tolerance { start.normal } else { deeper.normal };
+    let touch = if turning > 0.0 { deeper } else { Touch { fraction: 0.0, normal, ..deeper } };
     (touch.fraction <= limit).then_some(touch)
 }
 

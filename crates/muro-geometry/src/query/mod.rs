@@ -1,13 +1,16 @@
 //! Questions about shapes, without a world.
 
-use crate::cast::query_touch;
-use crate::certificate::{Motion, Moving};
+mod moving;
+mod still;
+pub mod touch;
+
+use crate::certificate::Motion;
 use crate::convex::{Core, Piece};
 use crate::error::{LARGEST, check};
-use crate::separation::{Separation, closest, separation, touch_point};
-use crate::shape::probe::{Found, GO_ON, Probe, STOP};
-use crate::sweep::{Touch, probe_of, search_moving};
+use crate::shape::probe::{GO_ON, Probe, STOP};
 use crate::{Aabb, Dim, GeometryError, IntoVector, Pose, Shape, Vector};
+use moving::{cast, time_of_impact};
+use still::{nearest_within, overlaps, touches};
 
 /// A shape at a pose, ready for questions. [`Shape::at`] makes one.
 #[derive(Clone, Copy, Debug)]
@@ -146,8 +149,8 @@ impl<'a, D: Dim> Placed<'a, D> {
         Ok(D::cast(Caster::Ray(origin), &Course::new(direction.into_vector(), max_distance)?, self))
     }
 
-    /// Where this shape, moved along `direction`, first meets `target`. A shape that touches the target at the start
-    /// meets it only by moving into it.
+    /// Where this shape, moved along `direction`, first meets `target`. A shape that only touches the target, at the
+    /// start or on its way, does not meet it: it slides over the seams of a flat floor.
     #[inline]
     pub fn cast(
         &self,
@@ -220,136 +223,6 @@ impl<D: Dim> Course<D> {
         let length = check::not_negative("max distance", if max_distance > LARGEST { LARGEST } else { max_distance })?;
         Ok(Self { direction: check::direction("direction", direction)?, length })
     }
-}
-
-#[inline]
-fn slack<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> f64 {
-    1e-14 * (a.magnitude() + b.magnitude())
-}
-
-#[inline]
-fn touches<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> bool {
-    separation(a, b).distance <= slack(a, b)
-}
-
-/// Calls `visit` with pairs of pieces, the first from `a`, until it returns false. Every pair within `reach` is seen.
-fn for_pairs<D: Dim>(a: &Placed<D>, b: &Placed<D>, reach: f64, visit: &mut dyn FnMut(&Found<D>, &Found<D>) -> bool) {
-    if a.is_better_searched_than(b) {
-        return for_pairs(b, a, reach, &mut |of_b, of_a| visit(of_a, of_b));
-    }
-    let mut limit = GO_ON;
-    a.shape.search(&a.pose, &Probe::covering(&b.bounds()).grown(reach), GO_ON, &mut |of_a| {
-        b.shape.search(&b.pose, &Probe::of(&of_a.piece, Vector::ZERO).grown(reach), GO_ON, &mut |of_b| {
-            limit = if visit(of_a, of_b) { limit } else { STOP };
-            limit
-        });
-        limit
-    });
-}
-
-fn overlaps<D: Dim>(a: &Placed<D>, b: &Placed<D>) -> bool {
-    if let ([first], [second]) = (a.shape.parts(), b.shape.parts()) {
-        return touches(&first.at(&a.pose), &second.at(&b.pose));
-    }
-    let mut found = false;
-    for_pairs(a, b, 0.0, &mut |a, b| {
-        found |= touches(&a.piece, &b.piece);
-        !found
-    });
-    found
-}
-
-fn nearest_within<D: Dim>(a: &Placed<D>, b: &Placed<D>, reach: f64) -> Option<Proximity<D>> {
-    let mut best: Option<Proximity<D>> = None;
-    for_pairs(a, b, reach, &mut |a, b| {
-        let (parts, most) = ([a.part, b.part], best.map_or(reach, |best| best.distance) + slack(&a.piece, &b.piece));
-        if separation(&a.piece, &b.piece).distance <= most {
-            let (Separation { distance, normal }, points) = closest(&a.piece, &b.piece);
-            if best.map_or(distance <= most || reach == 0.0, |best| (distance, parts) < (best.distance, best.parts)) {
-                best = Some(Proximity { distance, normal, points, parts });
-            }
-        }
-        true
-    });
-    best
-}
-
-/// The earliest touch so far, with the pieces as they are at that moment.
-type Earliest<'a, D> = Option<(Touch<D>, [u64; 2], Piece<'a, D>, Piece<'a, D>)>;
-
-/// Sweeps one piece against a whole shape.
-#[inline]
-fn sweep_piece<'a, D: Dim>(
-    piece: &Piece<'a, D>,
-    part: u64,
-    own: &Motion<D>,
-    other: &Sweep<'a, D>,
-    best: &mut Earliest<'a, D>,
-) {
-    let mover = Moving::new(piece, own);
-    let mut limit = best.as_ref().map_or(GO_ON, |best| best.0.fraction);
-    search_moving(other.start.shape, &other.start.pose, &other.motion, &probe_of(&mover), limit, &mut |found| {
-        if let Some(touch) = query_touch(&mover, &Moving::new(&found.piece, &other.motion), limit) {
-            let parts = [part, found.part];
-            if best.as_ref().is_none_or(|best| (touch.fraction, parts) < (best.0.fraction, best.1)) {
-                (limit, *best) = (touch.fraction, Some((touch, parts, *piece, found.piece)));
-            }
-        }
-        limit
-    });
-}
-
-#[inline]
-fn impact<D: Dim>(best: &Earliest<D>, motions: [&Motion<D>; 2]) -> Option<Impact<D>> {
-    let (Touch { fraction, normal, .. }, parts, a, b) = best.as_ref()?;
-    let (a, b) = (Moving::new(a, motions[0]).at(*fraction), Moving::new(b, motions[1]).at(*fraction));
-    let point = touch_point(&a, &b, &Separation { distance: 0.0, normal: *normal });
-    Some(Impact { fraction: *fraction, point, normal: *normal, parts: *parts })
-}
-
-fn time_of_impact<'a, D: Dim>(a: &Sweep<'a, D>, b: &Sweep<'a, D>) -> Option<Impact<D>> {
-    if a.start.is_better_searched_than(&b.start) {
-        let found = time_of_impact(b, a)?;
-        return Some(Impact { normal: -found.normal, parts: [found.parts[1], found.parts[0]], ..found });
-    }
-    let mut best = None;
-    a.start
-        .shape
-        .for_each_piece(&a.start.pose, &mut |found| sweep_piece(&found.piece, found.part, &a.motion, b, &mut best));
-    impact(&best, [&a.motion, &b.motion])
-}
-
-#[inline(always)]
-fn cast_ray<D: Dim>(origin: D::Vector, motion: &Motion<D>, target: &Placed<D>) -> Option<Impact<D>> {
-    let (point, mut best) = (Piece::from(Core::Point(origin)), None::<(Touch<D>, u64)>);
-    let (mut limit, still) = (GO_ON, Motion::STILL);
-    target.shape.search(&target.pose, &Probe::ball(origin, 0.0, motion.shift), limit, &mut |found| {
-        let (ray, wall) = (Moving { piece: &point, motion, swing: 0.0 }, Moving::new(&found.piece, &still));
-        if let Some(touch) = query_touch(&ray, &wall, limit)
-            && best.is_none_or(|(best, part)| (touch.fraction, found.part) < (best.fraction, part))
-        {
-            (limit, best) = (touch.fraction, Some((touch, found.part)));
-        }
-        limit
-    });
-    let (Touch { fraction, normal, .. }, part) = best?;
-    Some(Impact { fraction, point: origin + motion.shift * fraction, normal, parts: [0, part] })
-}
-
-fn cast<D: Dim>(caster: Caster<D>, course: &Course<D>, target: &Placed<D>) -> Option<Hit<D>> {
-    // Nothing lies beyond the target's box, and a shorter way is measured more finely.
-    let (own, other) = (caster.bounds(), target.bounds());
-    let beyond = (other.centre() - own.centre()).dot(course.direction) + (other.half() + own.half()).length();
-    // The way is a little longer than asked, so that a touch at its very end counts.
-    let length = f64::min(course.length, f64::max(2.0 * beyond, 0.0)) * (1.0 + 1e-12);
-    let (motion, still) =
-        (Motion::straight(course.direction * length), Sweep { start: *target, motion: Motion::STILL });
-    let found = match caster {
-        Caster::Ray(origin) => cast_ray(origin, &motion, target),
-        Caster::Shape(placed) => time_of_impact(&Sweep { start: *placed, motion }, &still),
-    }?;
-    let distance = f64::min(found.fraction * length, course.length);
-    Some(Hit { distance, point: found.point, normal: -found.normal, part: found.parts[1] })
 }
 
 /// The queries, compiled once for each dimension in this crate, so that they run at its optimisation level and not

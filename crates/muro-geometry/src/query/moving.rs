@@ -1,0 +1,89 @@
+//! Rays, casts and times of impact of whole shapes, from those of their pieces. Ties go to the lowest part.
+
+use super::touch::query_touch;
+use super::{Caster, Course, Hit, Impact, Placed, Sweep};
+use crate::certificate::{Motion, Moving};
+use crate::convex::{Core, Piece};
+use crate::separation::{Separation, touch_point};
+use crate::shape::probe::{GO_ON, Probe};
+use crate::sweep::{Touch, probe_of, search_moving};
+use crate::{Dim, Vector};
+
+/// The earliest touch so far, with the pieces as they are at that moment.
+type Earliest<'a, D> = Option<(Touch<D>, [u64; 2], Piece<'a, D>, Piece<'a, D>)>;
+
+/// Sweeps one piece against a whole shape.
+#[inline]
+fn sweep_piece<'a, D: Dim>(
+    piece: &Piece<'a, D>,
+    part: u64,
+    own: &Motion<D>,
+    other: &Sweep<'a, D>,
+    best: &mut Earliest<'a, D>,
+) {
+    let mover = Moving::new(piece, own);
+    let mut limit = best.as_ref().map_or(GO_ON, |best| best.0.fraction);
+    search_moving(other.start.shape, &other.start.pose, &other.motion, &probe_of(&mover), limit, &mut |found| {
+        if let Some(touch) = query_touch(&mover, &Moving::new(&found.piece, &other.motion), limit) {
+            let parts = [part, found.part];
+            if best.as_ref().is_none_or(|best| (touch.fraction, parts) < (best.0.fraction, best.1)) {
+                (limit, *best) = (touch.fraction, Some((touch, parts, *piece, found.piece)));
+            }
+        }
+        limit
+    });
+}
+
+#[inline]
+fn impact<D: Dim>(best: &Earliest<D>, motions: [&Motion<D>; 2]) -> Option<Impact<D>> {
+    let (Touch { fraction, normal, .. }, parts, a, b) = best.as_ref()?;
+    let (a, b) = (Moving::new(a, motions[0]).at(*fraction), Moving::new(b, motions[1]).at(*fraction));
+    let point = touch_point(&a, &b, &Separation { distance: 0.0, normal: *normal });
+    Some(Impact { fraction: *fraction, point, normal: *normal, parts: *parts })
+}
+
+pub fn time_of_impact<'a, D: Dim>(a: &Sweep<'a, D>, b: &Sweep<'a, D>) -> Option<Impact<D>> {
+    if a.start.is_better_searched_than(&b.start) {
+        let found = time_of_impact(b, a)?;
+        return Some(Impact { normal: -found.normal, parts: [found.parts[1], found.parts[0]], ..found });
+    }
+    let mut best = None;
+    a.start
+        .shape
+        .for_each_piece(&a.start.pose, &mut |found| sweep_piece(&found.piece, found.part, &a.motion, b, &mut best));
+    impact(&best, [&a.motion, &b.motion])
+}
+
+#[inline(always)]
+fn cast_ray<D: Dim>(origin: D::Vector, motion: &Motion<D>, target: &Placed<D>) -> Option<Impact<D>> {
+    let (point, mut best) = (Piece::from(Core::Point(origin)), None::<(Touch<D>, u64)>);
+    let (mut limit, still) = (GO_ON, Motion::STILL);
+    target.shape.search(&target.pose, &Probe::ball(origin, 0.0, motion.shift), limit, &mut |found| {
+        let (ray, wall) = (Moving { piece: &point, motion, swing: 0.0 }, Moving::new(&found.piece, &still));
+        if let Some(touch) = query_touch(&ray, &wall, limit)
+            && best.is_none_or(|(best, part)| (touch.fraction, found.part) < (best.fraction, part))
+        {
+            (limit, best) = (touch.fraction, Some((touch, found.part)));
+        }
+        limit
+    });
+    let (Touch { fraction, normal, .. }, part) = best?;
+    Some(Impact { fraction, point: origin + motion.shift * fraction, normal, parts: [0, part] })
+}
+
+pub fn cast<D: Dim>(caster: Caster<D>, course: &Course<D>, target: &Placed<D>) -> Option<Hit<D>> {
+    // Nothing lies beyond the target's box, and a shorter way is measured more finely.
+    let (own, other) = (caster.bounds(), target.bounds());
+    let beyond =
+        (other.centre() - own.centre()).dot(course.direction) + (other.half() + own.half()).dot(course.direction.abs());
+    // The way is a little longer than asked, so that a touch at its very end counts.
+    let length = f64::min(course.length, f64::max(2.0 * beyond, 0.0)) * (1.0 + 1e-12);
+    let (motion, still) =
+        (Motion::straight(course.direction * length), Sweep { start: *target, motion: Motion::STILL });
+    let found = match caster {
+        Caster::Ray(origin) => cast_ray(origin, &motion, target),
+        Caster::Shape(placed) => time_of_impact(&Sweep { start: *placed, motion }, &still),
+    }?;
+    let distance = f64::min(found.fraction * length, course.length);
+    Some(Hit { distance, point: found.point, normal: -found.normal, part: found.parts[1] })
+}
