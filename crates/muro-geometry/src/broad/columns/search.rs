@@ -7,7 +7,7 @@ use crate::{Aabb, Dim, with_simd};
 /// How many stretches are fetched from memory together.
 const BATCH: usize = 64;
 
-/// A box, and the entries of one column that it may overlap.
+/// A box, and the cells of one column that it may overlap.
 #[derive(Clone, Copy, Default)]
 struct Stretch {
     probe: Entry,
@@ -20,7 +20,8 @@ impl<D: Dim> Columns<D> {
     #[inline]
     pub fn near(&self, bounds: &Aabb<D>, offer: &mut impl FnMut(u32)) {
         with_simd!(simd => self.stretches(simd, 0, bounds, #[inline(always)] |stretch| {
-            for entry in &self.entries[stretch.start as usize..stretch.end as usize] {
+            let [start, end] = self.entry_range(&stretch);
+            for entry in &self.entries[start..end] {
                 if stretch.probe.meets(simd, entry) {
                     offer(entry.key());
                 }
@@ -58,28 +59,34 @@ impl<D: Dim> Columns<D> {
             for y in first[1]..last[1] + 1 {
                 let column = layout.column(y, z);
                 let from = layout.cell(0, probe.min(0).saturating_sub(self.longest[column as usize]));
-                let start = |cell: u32| self.starts[(column * layout.counts[0] + cell) as usize];
-                visit(Stretch { probe: probe.continued_to(first, y, z), start: start(from), end: start(last[0] + 1) });
+                let row = column * layout.counts[0];
+                visit(Stretch { probe: probe.continued_to(first, y, z), start: row + from, end: row + last[0] + 1 });
             }
         }
     }
 
     #[inline(always)]
+    fn entry_range(&self, stretch: &Stretch) -> [usize; 2] {
+        [self.starts[stretch.start as usize] as usize, self.starts[stretch.end as usize] as usize]
+    }
+
+    #[inline(always)]
     fn test_batch<S: Simd>(&self, simd: S, batch: &[Stretch], found: &mut Vec<[u32; 2]>) -> u64 {
-        let (mut tests, mut fetched) = (0, 0);
-        for stretch in batch {
-            tests += (stretch.end - stretch.start) as usize;
+        let (mut ranges, mut tests, mut fetched) = ([[0; 2]; BATCH], 0, 0);
+        ranges.iter_mut().zip(batch).for_each(|(range, stretch)| *range = self.entry_range(stretch));
+        for &[start, end] in &ranges {
+            tests += end - start;
             // Four entries fill a cache line.
-            for ahead in [0, 4, 8, 12] {
-                fetched |= self.entries.get((stretch.start + ahead).min(stretch.end) as usize).map_or(0, Entry::key);
+            for ahead in [0, 4, 8, 12, 16, 20] {
+                fetched |= self.entries.get(end.min(start + ahead)).map_or(0, |entry| entry.min(0));
             }
         }
         std::hint::black_box(fetched);
         let mut length = found.len();
         found.resize(length + tests, [0; 2]);
         let pairs = &mut found[..];
-        for stretch in batch {
-            for entry in &self.entries[stretch.start as usize..stretch.end as usize] {
+        for (stretch, [start, end]) in batch.iter().zip(ranges) {
+            for entry in &self.entries[start..end] {
                 pairs[length] = [stretch.probe.key(), entry.key()];
                 length += usize::from(stretch.probe.meets(simd, entry));
             }
