@@ -25,6 +25,8 @@ pub mod certificate;
 #[doc(hidden)]
 pub mod convex;
 #[doc(hidden)]
+pub mod digest;
+#[doc(hidden)]
 pub mod manifold;
 #[doc(hidden)]
 pub mod separation;
@@ -51,6 +53,7 @@ pub use vector::{IntoVector, Vector};
 pub mod raw {
     pub use crate::certificate::{Motion, Moving, clear_until, gap_at, rounding};
     pub use crate::convex::{Convex, Core, Cuboid, Cylinder, Part, Piece};
+    pub use crate::digest::Digest;
     pub use crate::error::{LARGEST, check};
     pub use crate::manifold::{ContactPoint, Manifold, manifold, manifold_along};
     pub use crate::query::touch::{QUERY_BUDGET, query_touch};

@@ -11,6 +11,8 @@ pub trait Dim: muro_geometry::Dim {
     fn step(world: &mut World<Self>, hooks: &dyn Hooks<Self>);
     #[doc(hidden)]
     fn move_character(world: &mut World<Self>, id: BodyId, by: Self::Vector, hooks: &dyn Hooks<Self>);
+    #[doc(hidden)]
+    fn state_hash(world: &World<Self>) -> u64;
 }
 
 macro_rules! compile {
@@ -24,6 +26,11 @@ macro_rules! compile {
             #[inline(never)]
             fn move_character(world: &mut World<Self>, id: BodyId, by: Self::Vector, hooks: &dyn Hooks<Self>) {
                 crate::character::move_now(world, id, by, hooks);
+            }
+
+            #[inline(never)]
+            fn state_hash(world: &World<Self>) -> u64 {
+                crate::state::hash::of_world(world)
             }
         })+
     };

@@ -23,6 +23,7 @@ mod event;
 mod guard;
 mod hooks;
 mod settings;
+mod state;
 mod step;
 mod tolerance;
 mod world;

@@ -1,6 +1,7 @@
 //! Shapes, and the search for their convex pieces.
 
 mod constructors;
+mod digest;
 pub mod hull;
 mod leaf;
 pub mod mass;
@@ -16,7 +17,7 @@ use crate::{Aabb, Dim, GeometryError, Pose, Rotation, with_simd};
 use mass::Moments;
 use mesh::Mesh;
 use probe::{Found, GO_ON, Probe, Visit};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use tiles::Tiles;
 
 /// A shape in its own frame. Cloning one shares its data, so many bodies can use one shape for nothing.
@@ -30,7 +31,13 @@ use tiles::Tiles;
 /// # Ok::<(), muro_geometry::GeometryError>(())
 /// ```
 #[derive(Clone)]
-pub struct Shape<D: Dim>(Arc<Kind<D>>);
+pub struct Shape<D: Dim>(Arc<Data<D>>);
+
+#[derive(Clone)]
+struct Data<D: Dim> {
+    kind: Kind<D>,
+    digest: OnceLock<u64>,
+}
 
 #[derive(Clone)]
 enum Kind<D: Dim> {
@@ -42,7 +49,7 @@ enum Kind<D: Dim> {
 
 impl<D: Dim> std::fmt::Debug for Shape<D> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match &*self.0 {
+        match &self.0.kind {
             Kind::Convex([part]) => part.fmt(formatter),
             Kind::Compound(parts, _) => write!(formatter, "Compound({} parts)", parts.len()),
             Kind::Mesh(mesh) => write!(formatter, "Mesh({} facets)", mesh.corners().len() / D::N),
@@ -53,7 +60,7 @@ impl<D: Dim> std::fmt::Debug for Shape<D> {
 
 impl<D: Dim> From<Tiles<D>> for Shape<D> {
     fn from(tiles: Tiles<D>) -> Self {
-        Self(Arc::new(Kind::Tiles(tiles)))
+        Self::of(Kind::Tiles(tiles))
     }
 }
 
@@ -61,7 +68,7 @@ impl<D: Dim> Shape<D> {
     /// The box around the shape, in its own frame. A grid's does not shrink when tiles are cleared.
     #[inline]
     pub fn bounds(&self) -> Aabb<D> {
-        match &*self.0 {
+        match &self.0.kind {
             Kind::Convex([part]) => part.bounds(),
             Kind::Compound(_, bvh) => bvh.bounds,
             Kind::Mesh(mesh) => mesh.bounds(),
@@ -76,13 +83,15 @@ impl<D: Dim> Shape<D> {
 
     /// The grid, if this shape is one.
     pub fn tiles(&self) -> Option<&Tiles<D>> {
-        if let Kind::Tiles(tiles) = &*self.0 { Some(tiles) } else { None }
+        if let Kind::Tiles(tiles) = &self.0.kind { Some(tiles) } else { None }
     }
 
     /// The grid to edit, if this shape is one. Clones of the shape keep the tiles that they had.
     pub fn tiles_mut(&mut self) -> Option<&mut Tiles<D>> {
         self.tiles()?;
-        if let Kind::Tiles(tiles) = Arc::make_mut(&mut self.0) { Some(tiles) } else { None }
+        let data = Arc::make_mut(&mut self.0);
+        data.digest.take();
+        if let Kind::Tiles(tiles) = &mut data.kind { Some(tiles) } else { None }
     }
 
     /// This shape grown about its origin. A grid becomes a compound.
@@ -91,21 +100,25 @@ impl<D: Dim> Shape<D> {
         check::positive("scale", factor)?;
         check::finite("scaled shape", bounds.min * factor)?;
         check::finite("scaled shape", bounds.max * factor)?;
-        if let Kind::Mesh(mesh) = &*self.0 {
+        if let Kind::Mesh(mesh) = &self.0.kind {
             return Self::from_facets(mesh.corners().iter().map(|&corner| corner * factor).collect(), "the mesh");
         }
         Self::from_parts(self.parts_at(&Pose::IDENTITY).iter().map(|part| part.scaled(factor)).collect())
+    }
+
+    fn of(kind: Kind<D>) -> Self {
+        Self(Arc::new(Data { kind, digest: OnceLock::new() }))
     }
 
     fn from_facets(corners: Vec<D::Vector>, what: &'static str) -> Result<Self, GeometryError> {
         if corners.is_empty() {
             return Err(GeometryError::Empty(what));
         }
-        Ok(Self(Arc::new(Kind::Mesh(Mesh::new(corners)))))
+        Ok(Self::of(Kind::Mesh(Mesh::new(corners))))
     }
 
     fn from_part(part: Part<D>) -> Self {
-        Self(Arc::new(Kind::Convex([part])))
+        Self::of(Kind::Convex([part]))
     }
 
     /// Copies of all the pieces.
@@ -127,7 +140,7 @@ impl<D: Dim> Shape<D> {
             [only] => Ok(Self::from_part(only.clone())),
             _ => {
                 let bvh = Bvh::build(&parts.iter().map(Part::bounds).collect::<Vec<_>>(), 1, &mut |leaf| leaf[0]);
-                Ok(Self(Arc::new(Kind::Compound(parts, bvh))))
+                Ok(Self::of(Kind::Compound(parts, bvh)))
             }
         }
     }
@@ -135,7 +148,7 @@ impl<D: Dim> Shape<D> {
     /// The parts of a convex shape or a compound. Meshes and grids have none.
     #[inline(always)]
     pub fn parts(&self) -> &[Part<D>] {
-        match &*self.0 {
+        match &self.0.kind {
             Kind::Convex(only) => only,
             Kind::Compound(parts, _) => parts,
             _ => &[],
@@ -153,7 +166,7 @@ impl<D: Dim> Shape<D> {
 
     #[inline]
     pub fn bounds_at(&self, pose: &Pose<D>) -> Aabb<D> {
-        match &*self.0 {
+        match &self.0.kind {
             Kind::Convex([part]) => part.at(pose).bounds(),
             _ if pose.rotation == D::Rotation::IDENTITY => {
                 let bounds = self.bounds();
@@ -166,7 +179,7 @@ impl<D: Dim> Shape<D> {
     /// Visits every piece of the shape at `pose`, in an order that depends on the shape alone.
     pub fn for_each_piece<'a>(&'a self, pose: &Pose<D>, visit: &mut dyn FnMut(&Found<'a, D>)) {
         let mut plain = |index: usize, piece| visit(&Found { piece, part: index as u64, one_way: None });
-        match &*self.0 {
+        match &self.0.kind {
             Kind::Mesh(mesh) => (0..mesh.corners().len() / D::N).for_each(|i| plain(i, mesh.facet(i).placed(pose))),
             Kind::Tiles(tiles) => tiles.search(pose, &Probe::covering(&tiles.bounds()), GO_ON, &mut |found| {
                 visit(found);
@@ -180,7 +193,7 @@ impl<D: Dim> Shape<D> {
     /// `limit` of its shift. No result may depend on the order, or on which others are visited.
     #[inline]
     pub fn search<'a>(&'a self, pose: &Pose<D>, probe: &Probe<D>, limit: f64, visit: Visit<'_, 'a, D>) {
-        match &*self.0 {
+        match &self.0.kind {
             Kind::Convex([part]) => _ = visit(&Found { piece: part.at(pose), part: 0, one_way: None }),
             Kind::Compound(parts, bvh) => search_compound(parts, bvh, pose, &probe.within(pose), limit, visit),
             Kind::Mesh(mesh) => mesh.search(pose, &probe.within(pose), limit, visit),

@@ -3,6 +3,7 @@
 use super::Shape;
 use super::probe::{Found, Probe, Visit};
 use crate::convex::Part;
+use crate::digest::Digest;
 use crate::error::check;
 use crate::{Aabb, Dim, GeometryError, IntoVector, Pose, Rotation, Vector};
 use std::collections::BTreeMap;
@@ -63,6 +64,8 @@ pub struct Tiles<D: Dim> {
     tile_bounds: Aabb<D>,
     /// The box around every tile that was ever set.
     bounds: Aabb<D>,
+    /// The sum of a hash for the cell size, one for each kind and one for each tile, so that an edit needs no pass.
+    digest: u64,
 }
 
 impl<D: Dim> Tiles<D> {
@@ -76,7 +79,8 @@ impl<D: Dim> Tiles<D> {
         let cell_size = check::positive("cell size", cell_size.into_vector())?;
         let tile_bounds = Aabb { min: Vector::ZERO, max: cell_size };
         let kinds = Arc::new(vec![Tile { parts: Vec::new(), one_way: None }]);
-        let mut tiles = Self { cell_size, kinds, chunks: BTreeMap::new(), tile_bounds, bounds: Aabb::empty() };
+        let digest = Digest::NEW.vector(cell_size).finish();
+        let mut tiles = Self { cell_size, kinds, chunks: BTreeMap::new(), tile_bounds, bounds: Aabb::empty(), digest };
         tiles.add_kind(&Shape::aabb(tile_bounds.min, tile_bounds.max)?)?;
         Ok(tiles)
     }
@@ -103,6 +107,8 @@ impl<D: Dim> Tiles<D> {
         let kind =
             u16::try_from(self.kinds.len()).or(Err(GeometryError::Invalid("a grid has at most 65,536 kinds")))?;
         self.tile_bounds = self.tile_bounds.union(&shape.bounds());
+        let digest = super::digest::with_parts(Digest::NEW.word(kind.into()), &parts).optional(one_way);
+        self.digest = self.digest.wrapping_add(digest.finish());
         Arc::make_mut(&mut self.kinds).push(Tile { parts, one_way });
         Ok(TileKind(kind))
     }
@@ -133,7 +139,11 @@ impl<D: Dim> Tiles<D> {
     pub fn set(&mut self, cell: D::Cell, kind: TileKind) -> Result<(), GeometryError> {
         let bounds = self.kind_pieces(cell, kind)?.map(|found| found.piece.bounds());
         self.bounds = bounds.fold(self.bounds, |all, one| all.union(&one));
-        if self.get(cell) != kind {
+        let old = self.get(cell);
+        if old != kind {
+            let place = cell.as_ref().iter().fold(Digest::NEW, |digest, &at| digest.word(i64::from(at) as u64));
+            let share = |kind: TileKind| if kind == TileKind::EMPTY { 0 } else { place.word(kind.0.into()).finish() };
+            self.digest = self.digest.wrapping_sub(share(old)).wrapping_add(share(kind));
             let (chunk, place) = Self::address(Self::widen(cell));
             Arc::make_mut(self.chunks.entry(chunk).or_insert_with(|| Arc::new([TileKind::EMPTY; CHUNK])))[place] = kind;
         }
@@ -173,6 +183,10 @@ impl<D: Dim> Tiles<D> {
             part: code,
             one_way: tile.one_way,
         })
+    }
+
+    pub(super) fn digest(&self) -> u64 {
+        self.digest
     }
 
     pub(super) fn bounds(&self) -> Aabb<D> {

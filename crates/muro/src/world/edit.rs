@@ -87,6 +87,7 @@ impl<D: Dim> World<D> {
         self.wake_near(slot, &self.bodies[slot as usize].bounds());
         let body = &mut self.bodies[slot as usize];
         (body.material, body.memory.fresh) = (material, true);
+        self.ledger.changed(slot);
         Ok(())
     }
 
@@ -101,6 +102,7 @@ impl<D: Dim> World<D> {
     pub fn set_user_data(&mut self, id: BodyId, user_data: u64) -> Result<(), Error> {
         let slot = self.slot(id)?;
         self.bodies[slot as usize].user_data = user_data;
+        self.ledger.changed(slot);
         Ok(())
     }
 

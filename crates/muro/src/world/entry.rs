@@ -183,6 +183,7 @@ impl<D: Dim> World<D> {
         wall.collider.shape.tiles_mut().map(|tiles| tiles.set(cell, kind)).transpose()?;
         wall.collider = Collider::new(wall.collider.shape.clone(), wall.kind, None, self.settings.tolerances)?;
         self.indexes.refile(slot, wall);
+        self.ledger.changed(slot);
         if bounds.min.is_finite() {
             self.wake_near(slot, &bounds);
         }
@@ -247,6 +248,7 @@ impl<D: Dim> World<D> {
     fn install(&mut self, slot: u32, mut body: Body<D>) {
         (body.previous, body.memory.fresh, body.memory.near_walls) = (body.pose, true, true);
         self.indexes.refile(slot, &body);
+        self.ledger.changed(slot);
         if body.enabled && body.is_mover() {
             self.awake.push(slot);
             self.awake_is_tidy = false;
@@ -277,6 +279,7 @@ impl<D: Dim> World<D> {
         let body = &mut self.bodies[slot as usize];
         (body.enabled, body.memory.contacts, body.pushed) = (false, 0..0, Twist::ZERO);
         self.indexes.refile(slot, body);
+        self.ledger.changed(slot);
         self.awake_is_tidy &= !body.is_mover();
         self.stopped.push(slot);
         if body.kind == BodyKind::Kinematic {

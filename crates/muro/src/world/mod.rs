@@ -9,6 +9,7 @@ mod query;
 pub(crate) use indexes::Indexes;
 pub use query::{BodyHit, Filter};
 
+use crate::state::Ledger;
 use crate::step::Scratch;
 use crate::step::contacts::Contact;
 use crate::step::islands::Islands;
@@ -65,6 +66,8 @@ pub struct World<D: Dim> {
     /// The slots of the bodies that may be too deep in a wall at the end of this step.
     pub(crate) loose: Vec<u32>,
     pub(crate) hits: Vec<CharacterHit<D>>,
+    /// Must be told whenever a body is added or removed, or a static one changes.
+    pub(crate) ledger: Ledger,
     pub(crate) scratch: Scratch<D>,
 }
 
@@ -110,6 +113,7 @@ impl<D: Dim> World<D> {
             stopped: Vec::new(),
             loose: Vec::new(),
             hits: Vec::new(),
+            ledger: Ledger::default(),
             scratch,
         }
     }

@@ -1,0 +1,183 @@
+//! The state hash. Bodies and islands go in as sets, so their order in memory does not show.
+
+use crate::body::{Drag, Layers, MassDef, Material, Memory, Twist};
+use crate::character::Stance;
+use crate::glam::Vec3;
+use crate::step::contacts::{Contact, Point, slice};
+use crate::step::islands::Island;
+use crate::tolerance::Tolerances;
+use crate::{Body, Character, Controller, Dim, Ground, Response, Settings, World};
+use muro_geometry::raw::Digest;
+
+pub(crate) fn of_world<D: Dim>(world: &World<D>) -> u64 {
+    let World {
+        settings,
+        ticks,
+        bodies,
+        next_id,
+        targets,
+        islands,
+        touching,
+        // Each body's own are hashed with it.
+        contacts: _,
+        // Ways to find bodies.
+        slots: _,
+        free_slots: _,
+        awake: _,
+        awake_is_tidy: _,
+        kinematic: _,
+        any_reports: _,
+        stopped: _,
+        indexes: _,
+        ledger: _,
+        // What the last tick gave out, and working memory.
+        events: _,
+        turns: _,
+        hits: _,
+        loose: _,
+        scratch: _,
+    } = world;
+    let mut accounts = world.accounts();
+    let body = |slot: &u32| &bodies[*slot as usize];
+    let members = |Island { slots, contacts: _ }: &Island| {
+        Digest::NEW.set(slots.iter().map(|slot| Digest::NEW.word(body(slot).id.0)))
+    };
+    of_settings(settings)
+        .word(*ticks)
+        .word(next_id.map_or(0, |id| id.wrapping_add(1)))
+        .word(accounts.static_sum(world))
+        .set(accounts.movable().iter().map(|slot| of_movable(world, body(slot))))
+        .set(islands.list.iter().filter(|island| !island.slots.is_empty()).map(members))
+        .set(targets.iter().map(|(id, pose)| Digest::NEW.word(id.0).pose(pose)))
+        .set(touching.iter().map(|[first, second]| Digest::NEW.word(first.0).word(second.0)))
+        .finish()
+}
+
+fn of_settings<D: Dim>(settings: &Settings<D>) -> Digest {
+    let &Settings {
+        tick_rate,
+        substeps,
+        gravity: _,
+        tolerances: Tolerances { metre },
+        detection,
+        budget,
+        sleeping,
+        broad_phase: _,
+        threads: _,
+    } = settings;
+    let digest = Digest::NEW.number(tick_rate).word(substeps.into()).vector(settings.effective_gravity());
+    digest.number(metre).word(detection as u64).word(budget.into()).flags([sleeping])
+}
+
+/// All that matters of a static body.
+pub(super) fn of_definition<D: Dim>(body: &Body<D>) -> Digest {
+    let &Body {
+        id,
+        kind,
+        enabled,
+        sensor,
+        hooks,
+        report_contacts,
+        report_impulses,
+        can_sleep,
+        when_blocked,
+        layers: Layers { own, collides_with },
+        ref pose,
+        ref collider,
+        material,
+        ref part_materials,
+        one_way,
+        // In `of_movable`.
+        velocity: _,
+        gravity_scale: _,
+        drag: _,
+        pushed: _,
+        memory: _,
+        mass_def: _,
+        character: _,
+        // It follows from the shape and `mass_def`.
+        inertia: _,
+        // Only the game reads these.
+        previous: _,
+        user_data: _,
+    } = body;
+    let digest = Digest::NEW.word(id.0).word((kind as u64) << 8 | when_blocked as u64);
+    let digest = digest.flags([enabled, sensor, hooks, report_contacts, report_impulses, can_sleep]);
+    let digest = digest.word(own).word(collides_with).pose(pose).word(collider.shape.digest()).optional(one_way);
+    let parts = part_materials.as_deref().unwrap_or_default().iter();
+    with_material(digest, material).set(parts.map(|&(part, own)| with_material(Digest::NEW.word(part), own)))
+}
+
+fn with_material(digest: Digest, Material { friction, restitution }: Material) -> Digest {
+    digest.number(friction).number(restitution)
+}
+
+#[inline(always)]
+fn with_twist<D: Dim>(digest: Digest, Twist { linear, angular }: Twist<D>) -> Digest {
+    digest.vector(linear).vector(angular)
+}
+
+fn of_movable<D: Dim>(world: &World<D>, body: &Body<D>) -> Digest {
+    let Drag { linear, angular, ground } = body.drag;
+    let MassDef { density, mass, centre, inertia, free } = *body.mass_def;
+    let Memory { ref contacts, moved, resting, island, near_walls, crowded, fresh, loose, held } = body.memory;
+    let digest = of_definition(body).number(body.gravity_scale).number(linear).number(angular).number(ground);
+    let digest = digest.number(density).optional(mass).optional(centre).optional(inertia);
+    let digest = [free, body.velocity, body.pushed, moved].into_iter().fold(digest, with_twist);
+    let digest = digest.number(resting).flags([island.is_some(), near_walls, crowded, fresh, loose, held]);
+    let digest = body.character.as_deref().map_or(digest, |character| with_character(digest, character));
+    let list = island.map_or(&world.contacts, |number| &world.islands.list[number as usize].contacts);
+    slice(list, contacts).iter().fold(digest, with_contact)
+}
+
+fn with_character<D: Dim>(digest: Digest, &Character { controller, stance }: &Character<D>) -> Digest {
+    let Controller { up, slope, step_height, snap, strength, response } = controller;
+    let Stance { walk, momentum, ground, wall, on_ceiling, dropping } = stance;
+    let digest = slope.unwrap_or_default().into_iter().fold(digest, Digest::number);
+    let digest = digest.optional(up).optional(step_height).optional(snap).number(strength);
+    let digest = match response {
+        Response::Slide => digest.word(0),
+        Response::Stop => digest.word(1),
+        Response::Bounce(share) => digest.word(2).number(share),
+        Response::Redirect(velocity) => digest.word(3).vector(velocity),
+    };
+    let digest = digest.vector(walk).vector(momentum).optional(wall).flags([ground.is_some(), on_ceiling, dropping]);
+    ground.map_or(digest, |Ground { body, point, normal, velocity }| {
+        digest.word(body.0).vector(point).vector(normal).vector(velocity)
+    })
+}
+
+fn with_contact(digest: Digest, contact: &Contact) -> Digest {
+    let &Contact {
+        other,
+        parts,
+        other_slot: _,
+        with_wall,
+        touching,
+        count,
+        points: _,
+        normal,
+        friction,
+        belt,
+        rub,
+        twist,
+        borne,
+        time,
+        drift,
+    } = contact;
+    let digest = digest.word(other.0).word(parts[0]).word(parts[1]).word(count.into()).flags([with_wall, touching]);
+    let digest = with_four(with_four(with_four(digest, normal, friction), belt, borne), rub, twist);
+    contact.points().iter().fold(with_two(digest, time, drift), |digest, &Point { arm, gap, impulse }| {
+        with_four(digest, arm, gap).word(impulse.to_bits().into())
+    })
+}
+
+#[inline(always)]
+fn with_two(digest: Digest, first: f32, second: f32) -> Digest {
+    digest.word(u64::from(first.to_bits()) << 32 | u64::from(second.to_bits()))
+}
+
+#[inline(always)]
+fn with_four(digest: Digest, vector: Vec3, number: f32) -> Digest {
+    with_two(with_two(digest, vector.x, vector.y), vector.z, number)
+}
