@@ -22,6 +22,8 @@ mod error;
 mod event;
 mod guard;
 mod hooks;
+#[cfg(test)]
+mod promise;
 mod settings;
 mod state;
 mod step;

@@ -112,7 +112,9 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
 
     fn find_first(&mut self) {
         let agenda = &mut *self.agenda;
-        (agenda.queue.clear(), agenda.sketches.clear(), agenda.bumps.clear());
+        agenda.queue.clear();
+        agenda.sketches.clear();
+        agenda.bumps.clear();
         for rank in 0..self.plans.list.len() {
             let sketch = self.sketch(rank);
             self.agenda.sketches.push(sketch);

@@ -17,7 +17,7 @@ pub(super) fn for_part_pairs<D: Dim>(
     [a, b]: [&Body<D>; 2],
     poses: [&Pose<D>; 2],
     reach: f64,
-    visit: &mut dyn FnMut([u64; 2], &Piece<D>, &Piece<D>),
+    visit: &mut impl FnMut([u64; 2], &Piece<D>, &Piece<D>),
 ) {
     for (part, own) in a.collider.solid().parts().iter().zip(0..).map(|(own, part)| (part, own.at(poses[0]))) {
         b.collider.solid().search(poses[1], &Probe::of(&own, Vector::ZERO).grown(reach), GO_ON, &mut |found| {

@@ -81,6 +81,8 @@ fn set_off<'w, D: Dim>(
     } else {
         let own = contacts.of(rank);
         let proposal = solver.proposal(rank, env).filter(|_| !plan.squeezed);
+        #[cfg(test)]
+        let proposal = crate::promise::sabotage(proposal);
         let on_walls = own.iter().filter(|contact| contact.with_wall);
         let sunk = on_walls.clone().fold(0.0, |most, contact| f64::max(most, -contact.least_gap()));
         path.near_walls = on_walls.count() > 0;

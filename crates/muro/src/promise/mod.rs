@@ -1,0 +1,157 @@
+//! The test of the promise itself: random worlds, watched by a judge that shares no geometry with the engine.
+//!
+//! `MURO_WORLDS` multiplies the number of worlds, for a long run.
+
+mod judge;
+mod worlds;
+
+use crate::body::{Coast, Twist};
+use crate::glam::DVec3;
+use crate::{D2, D3, Dim, EventKind, Vector};
+use judge::{Frame, crosses};
+use std::cell::RefCell;
+use worlds::{HALF, Mover, Rng, Space, Trial, frame};
+
+const TICKS: u32 = 100;
+
+thread_local! {
+    /// While set, the solver's answers are replaced by nonsense.
+    static SABOTEUR: RefCell<Option<Rng>> = const { RefCell::new(None) };
+}
+
+pub(crate) fn sabotage<D: Dim>(proposal: Option<Coast<D>>) -> Option<Coast<D>> {
+    SABOTEUR.with_borrow_mut(|saboteur| {
+        let Some(rng) = saboteur else { return proposal };
+        let mut twist = || Twist::<D> { linear: rng.arrow(0.01, 1e4), angular: rng.arrow(0.01, 1e3) };
+        let nonsense = Coast { mean: twist(), end: twist() };
+        Some(if rng.range(0.0, 1.0) < 0.02 { Coast { mean: nonsense.mean * f64::NAN, ..nonsense } } else { nonsense })
+    })
+}
+
+#[derive(Debug, Default)]
+struct Tally {
+    body_steps: u64,
+    stalls: u64,
+    moves: u64,
+}
+
+/// What is wrong with where a mover is now, given where it started the tick.
+fn fault<D: Space>(trial: &Trial<D>, mover: &Mover, before: DVec3, side: Option<bool>) -> Option<&'static str> {
+    let frame_of = |id| frame(trial.world.body(id).unwrap().pose());
+    let own: Frame = frame_of(mover.id);
+    let inside = frame_of(trial.walls[0].id).to_local(own.position).abs().max_element() < HALF;
+    if !inside {
+        return Some("left the room");
+    }
+    if side != piston_side(trial, mover) {
+        return Some("passed the piston");
+    }
+    let turns = trial.world.turns(mover.id).map(D::lift);
+    let route: Vec<_> = [before].into_iter().chain(turns).chain([own.position]).collect();
+    // A body that is out of budget may ride a turning wall, along an arc.
+    let may_ride =
+        trial.world.events().iter().any(|event| event.kind == EventKind::Stall && event.bodies[0] == mover.id)
+            && !trial.world.kinematic.is_empty();
+    for wall in &trial.walls {
+        let (place, fixed) = (frame_of(wall.id), !trial.world.body(wall.id).unwrap().is_moving());
+        let straight = fixed && mover.centred && !may_ride;
+        for triangle in wall.triangles.iter().map(|triangle| triangle.map(|corner| place.to_world(corner))) {
+            if straight && route.windows(2).any(|leg| crosses([leg[0], leg[1]], &triangle)) {
+                return Some("crossed a wall");
+            }
+            let normal = (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]).normalize();
+            let near = (own.position - triangle[0]).dot(normal).abs() < mover.extent;
+            if near && mover.keels.iter().any(|keel| keel.meets(&triangle.map(|corner| own.to_local(corner)))) {
+                return Some("is deeper than its skin in a wall");
+            }
+        }
+    }
+    None
+}
+
+fn piston_side<D: Space>(trial: &Trial<D>, mover: &Mover) -> Option<bool> {
+    let x = |id| trial.world.body(id).unwrap().position().at(0);
+    trial.piston.map(|piston| x(mover.id) > x(piston))
+}
+
+fn run<D: Space>(seed: u64, budget: u32, top_speed: f64, moving_walls: bool, tally: &mut Tally) {
+    let mut rng = Rng(seed);
+    let mut trial = Trial::<D>::new(&mut rng, budget, top_speed, moving_walls);
+    let place = |trial: &Trial<D>, mover: &Mover| D::lift(trial.world.body(mover.id).unwrap().position());
+    for tick in 0..TICKS {
+        trial.meddle(&mut rng);
+        let before: Vec<_> =
+            trial.movers.iter().map(|mover| (place(&trial, mover), piston_side(&trial, mover))).collect();
+        trial.world.step();
+        for (mover, (position, side)) in trial.movers.iter().zip(before) {
+            let body = trial.world.body(mover.id).unwrap();
+            assert!(body.velocity().is_finite() && body.angular_velocity().is_finite(), "seed {seed}: {body:?}");
+            if body.is_enabled() {
+                let fault = fault(&trial, mover, position, side);
+                assert!(fault.is_none(), "{}D, seed {seed}, tick {tick}: a body {}: {body:?}", D::N, fault.unwrap());
+                tally.body_steps += 1;
+                tally.moves += u64::from(position != place(&trial, mover));
+            }
+        }
+        for event in trial.world.events() {
+            assert_ne!(event.kind, EventKind::Overlap, "{}D, seed {seed}, tick {tick}", D::N);
+            tally.stalls += u64::from(event.kind == EventKind::Stall);
+        }
+    }
+}
+
+/// Runs `worlds` worlds in each dimension, and returns the shares of body-steps that stalled and that moved.
+fn survey(name: &str, worlds: u64, budget: u32, top_speed: f64, moving_walls: bool) -> (f64, f64) {
+    let times: u64 = std::env::var("MURO_WORLDS").map_or(1, |times| times.parse().unwrap());
+    let (mut tally, first) = (Tally::default(), name.bytes().map(u64::from).sum::<u64>() * 1_000_000);
+    for seed in first..first + worlds * times {
+        run::<D2>(seed, budget, top_speed, moving_walls, &mut tally);
+        run::<D3>(seed, budget, top_speed, moving_walls, &mut tally);
+    }
+    let share = |count: u64| count as f64 / tally.body_steps as f64;
+    println!("{name}: {} body-steps, {:.4}% stalled", tally.body_steps, 100.0 * share(tally.stalls));
+    (share(tally.stalls), share(tally.moves))
+}
+
+#[test]
+fn nothing_gets_through_at_game_speeds_and_hardly_anything_stalls() {
+    let (stalled, moved) = survey("game speeds", 30, 64, 100.0, false);
+    assert!(stalled < 1e-3 && moved > 0.8, "{stalled} stalled, {moved} moved");
+}
+
+#[test]
+fn nothing_gets_through_at_absurd_speeds() {
+    let (stalled, moved) = survey("absurd speeds", 4, 64, 1e5, false);
+    assert!(stalled < 0.5 && moved > 0.8, "{stalled} stalled, {moved} moved");
+}
+
+#[test]
+fn nothing_gets_through_moving_walls() {
+    let (stalled, moved) = survey("moving walls", 15, 64, 200.0, true);
+    assert!(stalled < 0.02 && moved > 0.8, "{stalled} stalled, {moved} moved");
+}
+
+#[test]
+fn nothing_gets_through_with_no_budget() {
+    let (_, moved) = survey("no budget", 15, 0, 1e3, true);
+    assert!(moved > 0.5, "{moved} moved");
+}
+
+#[test]
+fn nothing_gets_through_with_a_nonsensical_solver() {
+    SABOTEUR.set(Some(Rng(1)));
+    let (_, moved) = survey("nonsensical solver", 3, 8, 200.0, true);
+    SABOTEUR.set(None);
+    assert!(moved > 0.5, "{moved} moved");
+}
+
+#[test]
+fn the_judge_sees_a_body_that_is_in_or_past_a_wall() {
+    let mut trial = Trial::<D3>::new(&mut Rng(5), 64, 10.0, false);
+    let (room, id) = (trial.world.body(trial.walls[0].id).unwrap().position(), trial.movers[0].id);
+    for (beyond, verdict) in [(-1e-5, "is deeper than its skin in a wall"), (0.5, "left the room")] {
+        let position = room + DVec3::X * (HALF + beyond);
+        trial.world.set_pose_forced(id, position).unwrap();
+        assert_eq!(fault(&trial, &trial.movers[0], position, None), Some(verdict));
+    }
+}
