@@ -65,6 +65,11 @@ impl<'a, D: Dim> Moving<'a, D> {
         if self.swing == 0.0 {
             return self.piece.shifted(self.motion.shift * fraction);
         }
+        self.turned(fraction)
+    }
+
+    #[inline(never)]
+    fn turned(&self, fraction: f64) -> Piece<'a, D> {
         self.piece.placed(&self.motion.displacement(fraction))
     }
 
@@ -75,8 +80,13 @@ impl<'a, D: Dim> Moving<'a, D> {
         if self.swing == 0.0 || fraction == 0.0 {
             return self.piece.reach(direction) + shifted;
         }
+        self.turned_reach(direction, fraction) + shifted
+    }
+
+    #[inline(never)]
+    fn turned_reach(&self, direction: D::Vector, fraction: f64) -> f64 {
         let turned_back = D::Rotation::from_turn(self.motion.turn * -fraction).apply(direction);
-        self.piece.reach(turned_back) + self.motion.pivot.dot(direction - turned_back) + shifted
+        self.piece.reach(turned_back) + self.motion.pivot.dot(direction - turned_back)
     }
 
     /// M, and the most that the turn can ever add to the piece's reach.
@@ -139,7 +149,6 @@ pub fn clear_until<D: Dim>(a: &Moving<D>, b: &Moving<D>, normal: D::Vector, from
 }
 
 /// The share of 0..1 for which `(1 − s) start + s end − sag s (1 − s)` stays positive.
-#[inline]
 fn share_above(start: f64, end: f64, sag: f64) -> f64 {
     let descent = start - end + sag;
     let discriminant = descent * descent - 4.0 * sag * start;

@@ -158,6 +158,10 @@ impl<D: Dim, H: Deref<Target = Hull<D>>> Convex<D, H> {
         if pose.rotation == D::Rotation::IDENTITY {
             return self.mapped(|point| point + pose.position, |direction| direction, |rotation| rotation, keep);
         }
+        self.turned(pose, keep)
+    }
+
+    fn turned<'s, G>(&'s self, pose: &Pose<D>, keep: impl FnOnce(&'s H) -> G) -> Convex<D, G> {
         self.mapped(|point| pose.apply(point), |axis| pose.rotation.apply(axis), |own| pose.rotation.after(own), keep)
     }
 
@@ -188,7 +192,6 @@ impl<D: Dim, H: Deref<Target = Hull<D>>> Convex<D, H> {
     }
 
     /// A point of the core that lies farthest along `direction`.
-    #[inline]
     pub fn support(&self, direction: D::Vector) -> D::Vector {
         let farther = |a: D::Vector, b: D::Vector| if direction.dot(b - a) > 0.0 { b } else { a };
         match &self.core {
@@ -222,7 +225,6 @@ impl<D: Dim, H: Deref<Target = Hull<D>>> Convex<D, H> {
     }
 
     /// The largest value that a convex function takes on the core, or for a cylinder on the box around it.
-    #[inline]
     pub fn most(&self, measure: impl Fn(D::Vector) -> f64) -> f64 {
         let corners = |cuboid: &Cuboid<D>| (0..1 << D::N).map(|i| measure(cuboid.corner(i))).fold(f64::MIN, f64::max);
         match &self.core {
@@ -256,7 +258,6 @@ impl<D: Dim, H: Deref<Target = Hull<D>>> Convex<D, H> {
         }
     }
 
-    #[inline]
     pub fn bounds(&self) -> Aabb<D> {
         let core = match &self.core {
             &Core::Point(a) => Aabb { min: a, max: a },
@@ -275,7 +276,6 @@ impl<D: Dim, H: Deref<Target = Hull<D>>> Convex<D, H> {
     }
 
     /// The centre of mass of a solid piece; the mean of the corners of a flat one.
-    #[inline]
     pub fn centre(&self) -> D::Vector {
         match &self.core {
             &Core::Point(a) => a,

@@ -137,7 +137,6 @@ fn clip_to<D: Dim>(reference: &[D::Vector], normal: D::Vector, incident: &mut Po
 }
 
 /// Keeps the part of a polygon, line or point that lies on the `inward` side of the plane through `origin`.
-#[inline]
 fn clip<D: Dim>(polygon: &mut Polygon<D>, origin: D::Vector, inward: D::Vector) {
     let depth = |point: D::Vector| (point - origin).dot(inward);
     if polygon.iter().all(|&corner| depth(corner) >= 0.0) {

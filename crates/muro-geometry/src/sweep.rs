@@ -24,7 +24,6 @@ pub fn tolerance<D: Dim>(a: &Moving<D>, b: &Moving<D>) -> f64 {
 
 /// Sweeps until the signed distance falls to `target`. `None` is a proof that it stays above up to `limit`; a touch
 /// does not depend on `limit`. `normal` is the first direction to try, best the pieces' own at the start.
-#[inline]
 pub fn first_touch<D: Dim>(
     a: &Moving<D>,
     b: &Moving<D>,
@@ -91,7 +90,6 @@ pub fn probe_of<D: Dim>(mover: &Moving<D>) -> Probe<D> {
 }
 
 /// [`Shape::search`] for a shape that starts at `pose` and moves. Pieces are given where they start.
-#[inline]
 pub fn search_moving<'a, D: Dim>(
     shape: &'a Shape<D>,
     pose: &Pose<D>,

@@ -90,7 +90,6 @@ fn cuboid_to_point<D: Dim>(cuboid: &Cuboid<D>, point: D::Vector) -> Separation<D
     Separation { distance: most, normal: cuboid.axes[axis] * 1f64.copysign(local.at(axis)) }
 }
 
-#[inline]
 pub fn to_point<D: Dim>(piece: &Piece<D>, point: D::Vector) -> Option<Separation<D>> {
     match &piece.core {
         &Core::Point(centre) => Some(along(point - centre, || Vector::axis(1))),
@@ -109,7 +108,6 @@ fn edge_to_line<V: Vector>(edge: V, line: V, offset: V) -> V {
 }
 
 /// The point of a line that is nearest to a triangle that it does not cross.
-#[inline]
 pub fn nearest_on_segment<D: Dim>(corners: &[D::Vector; 3], [from, to]: [D::Vector; 2]) -> D::Vector {
     let (&[a, b, c], normal) = (corners, face_normal::<D>(corners));
     let (low, high) = (normal.dot(from - a), normal.dot(to - a));
@@ -143,7 +141,6 @@ fn share_of_line<V: Vector>(edge: V, line: V, offset: V) -> f64 {
     ratio(first * both - on_line, line_square)
 }
 
-#[inline]
 pub fn to_segment<D: Dim>(piece: &Piece<D>, [from, to]: [D::Vector; 2]) -> Option<Separation<D>> {
     let line = to - from;
     let (offset, span) = match &piece.core {

@@ -31,7 +31,6 @@ pub fn gap<D: Dim>(a: &Piece<D>, b: &Piece<D>, normal: D::Vector) -> f64 {
 
 /// The fastest way to a separation. It is exact for pieces that touch or overlap; for flat-sided pieces that are
 /// apart it may give the gap along a lesser direction. [`closest`] is always exact.
-#[inline]
 pub fn separation<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> Separation<D> {
     let cores = match (&a.core, &b.core) {
         (&Core::Point(point), _) => closed_form::to_point(b, point).map(Separation::flipped),
@@ -88,7 +87,6 @@ pub fn closest<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> (Separation<D>, [D::Vector
 }
 
 /// Where two pieces with this separation touch: midway between their surfaces.
-#[inline]
 pub fn touch_point<D: Dim>(a: &Piece<D>, b: &Piece<D>, apart: &Separation<D>) -> D::Vector {
     let half = apart.distance * 0.5;
     match (&a.core, &b.core) {

@@ -116,7 +116,6 @@ impl<D: Dim> Inertia<D> {
         Ok(Self { mass, free, inverse, isotropic })
     }
 
-    #[inline]
     pub fn mobility(&self, pose: &Pose<D>) -> Mobility<D> {
         let mut angular = self.inverse;
         if !self.isotropic {

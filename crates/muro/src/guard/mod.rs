@@ -53,7 +53,6 @@ pub(crate) struct Verdict<D: Dim> {
 }
 
 /// Certifies as much of a proposal as is safe.
-#[inline]
 pub(crate) fn certify<'w, D: Dim>(
     walls: &Walls<'w, D>,
     body: &'w Body<D>,
@@ -98,7 +97,6 @@ fn reach_from<D: Dim>(body: &Body<D>, pose: &Pose<D>, motion: &Motion<D>) -> f64
 }
 
 /// Where the proof that a guard piece clears a wall piece ends, if that is within `limit`.
-#[inline]
 fn first_block<D: Dim>(
     walls: &Walls<D>,
     body: &Body<D>,

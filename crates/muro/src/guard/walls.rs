@@ -88,7 +88,6 @@ impl<'w, D: Dim> Walls<'w, D> {
 
     /// Visits every wall piece that `body` is solid against and that `probe` may meet during `span`, up to the
     /// fraction `limit` that `visit` keeps returning. Static walls are left out unless `with_static`.
-    #[inline]
     pub fn search(
         &self,
         body: &Body<D>,
@@ -99,7 +98,7 @@ impl<'w, D: Dim> Walls<'w, D> {
         visit: &mut dyn FnMut(&WallPiece<'w, D>) -> f64,
     ) {
         let (bounds, limit) = (probe.bounds(), Cell::new(limit));
-        let mut search_body = |slot: u32, (pose, motion): (Pose<D>, Motion<D>)| {
+        let search_body: &mut dyn FnMut(_, _) = &mut |slot: u32, (pose, motion): (Pose<D>, Motion<D>)| {
             let wall = self.body(slot);
             if body.hooks || wall.hooks {
                 self.met_hooks.set(true);

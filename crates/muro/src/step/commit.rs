@@ -61,7 +61,6 @@ fn commit_drives<D: Dim>(world: &mut World<D>, env: &Env<D>) {
     }
 }
 
-#[inline]
 fn commit_path<D: Dim>(world: &mut World<D>, env: &Env<D>, rank: usize) {
     let (scratch, awake) = (&world.scratch, rank < world.awake.len());
     let (slot, path) = (scratch.plans.list[rank].slot, &scratch.paths.list[rank]);

@@ -235,7 +235,6 @@ impl<'a, 'w, D: Dim> Maker<'a, 'w, D> {
     }
 
     /// Last step's contact with its gaps brought up to date, while the two have barely moved.
-    #[inline]
     fn carried_over(&self, old: &Contact, other: &Body<D>) -> Option<Contact> {
         let (body, skin) = (self.body, self.body.collider.skin.min(other.collider.skin));
         if body.memory.fresh || other.memory.fresh || body.hooks || other.hooks || old.borne == 0.0 {

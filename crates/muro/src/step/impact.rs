@@ -121,7 +121,6 @@ impl<D: Dim> Impact<D> {
     }
 
     /// The row that measures how fast a point opens along `direction`.
-    #[inline]
     fn row(point: &Point<D>, parties: &[Party<D>], direction: D::Vector, wall_velocity: D::Vector) -> Row<Both<D>> {
         let (mut measure, mut response) = (Both::default(), Both::default());
         let mut push = |side: usize, linear: D::Vector| {

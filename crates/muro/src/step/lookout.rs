@@ -60,7 +60,6 @@ fn slack(distance: f64, skin: f64, graze: f64) -> f64 {
 }
 
 impl<'w, D: Dim> Adviser<'w, D> for Lookout<'_, 'w, D> {
-    #[inline]
     fn advise(&mut self, part: usize, own: &Moving<D>, wall: &WallPiece<'w, D>, limit: f64) -> (f64, D::Vector) {
         let (start, skin) = (separation(own.piece, &wall.found.piece), self.body.collider.skin);
         if wall.found.one_way.is_some() && start.distance <= -skin {
@@ -86,7 +85,6 @@ impl<'w, D: Dim> Adviser<'w, D> for Lookout<'_, 'w, D> {
 }
 
 /// The certified way to the first hit of a proposal, how much of the proposal that is, and why it ends there.
-#[inline]
 pub(crate) fn sweep<'w, D: Dim>(
     (walls, env): (&Walls<'w, D>, &Env<D>),
     body: &'w Body<D>,

@@ -107,7 +107,6 @@ fn unmask_ghosts<'a, D: Dim>(near: &mut [Near<D>], slack: f64, own: impl Fn(usiz
 }
 
 /// The velocity of a wall at `point`, at the step's fraction `time`. One that halts within a graze has none.
-#[inline]
 pub(crate) fn wall_velocity<D: Dim>(
     walls: &Walls<D>,
     env: &Env<D>,

@@ -31,7 +31,6 @@ pub(crate) struct Plan<D: Dim> {
 }
 
 impl<D: Dim> Plan<D> {
-    #[inline]
     pub fn of(slot: u32, body: &Body<D>, all_movers: Layers, env: &Env<D>) -> Self {
         let mut velocity = body.velocity + body.acceleration(env.gravity) * (0.5 * env.seconds);
         if let Some(character) = &body.character {

@@ -158,7 +158,6 @@ fn activate<X: Space>(
 }
 
 /// The impulses on the active rows that have the same effect on them as `response`, by Gaussian elimination.
-#[inline]
 fn shares_of<X: Space>(rows: &[Row<X>], active: &[usize], response: &X) -> ArrayVec<f64, MOST_ACTIVE> {
     let effects = |of: &X| active.iter().map(|&index| rows[index].measure.inner(of)).collect();
     let mut shares: ArrayVec<f64, MOST_ACTIVE> = effects(response);

@@ -65,7 +65,6 @@ fn remake_paths<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Hooks<D>
 }
 
 /// One body's path from the start of the step, as if it were alone with the walls.
-#[inline]
 fn set_off<'w, D: Dim>(
     (walls, env): (&Walls<'w, D>, &Env<D>),
     rank: usize,
