@@ -66,10 +66,10 @@ impl Level {
         self.vertices.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &vertex| (low.min(vertex), high.max(vertex)))
     }
 
-    /// How many of the points are outside the level's bounds by more than `slack`.
-    pub fn count_outside(&self, points: impl Iterator<Item = Vec3>, slack: f32) -> usize {
+    /// How many of the points are outside the level's bounds.
+    pub fn count_outside(&self, points: impl Iterator<Item = Vec3>) -> usize {
         let (low, high) = self.bounds();
-        points.filter(|point| !(point.cmpge(low - slack).all() && point.cmple(high + slack).all())).count()
+        points.filter(|point| !(point.cmpge(low).all() && point.cmple(high).all())).count()
     }
 
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {

@@ -8,6 +8,8 @@ pub const TICK: f32 = 1.0 / 60.0;
 /// The name of Muro's entry in a race.
 pub const MURO: &str = "Muro";
 
+const ESCAPED: &str = "escaped";
+
 /// What the command line chose.
 pub struct Setup {
     pub level: Level,
@@ -20,13 +22,15 @@ pub struct Setup {
 #[derive(Default)]
 pub struct Stopwatch {
     laps: Vec<f64>,
+    /// Work on several threads is timed by the clock on the wall instead.
+    pub by_wall_clock: bool,
 }
 
 impl Stopwatch {
     pub fn time<T>(&mut self, work: impl FnOnce() -> T) -> T {
-        let start = thread_seconds();
+        let (start, wall_start) = (thread_seconds(), std::time::Instant::now());
         let result = std::hint::black_box(work());
-        self.laps.push(thread_seconds() - start);
+        self.laps.push(if self.by_wall_clock { wall_start.elapsed().as_secs_f64() } else { thread_seconds() - start });
         result
     }
 }
@@ -54,6 +58,11 @@ impl Evidence {
 
     pub fn shown(name: &'static str, value: f64) -> Self {
         Self { name, value, tolerance: None }
+    }
+
+    /// How many bodies left the level. A peer's are only shown, but [`Results::check_same_work`] allows Muro none.
+    pub fn escaped(count: usize) -> Self {
+        Self::shown(ESCAPED, count as f64)
     }
 }
 
@@ -102,8 +111,9 @@ impl Setup {
 }
 
 impl Results {
+    /// The first of Muro's entries.
     pub fn muro(&self) -> Option<&Finish> {
-        self.finishes.iter().find(|finish| finish.engine == MURO)
+        self.finishes.iter().find(|finish| finish.engine.starts_with(MURO))
     }
 
     fn peers(&self) -> impl Iterator<Item = &Finish> {
@@ -119,10 +129,23 @@ impl Results {
         Some(self.fastest_peer()?.seconds / self.muro()?.seconds)
     }
 
+    /// Joins races of one workload, once each has passed its own check.
+    pub fn join(item: &'static str, races: impl IntoIterator<Item = Self>) -> Result<Self> {
+        let mut finishes = Vec::new();
+        for race in races {
+            race.check_same_work()?;
+            finishes.extend(race.finishes);
+        }
+        finishes.iter_mut().flat_map(|finish| &mut finish.evidence).for_each(|evidence| evidence.tolerance = None);
+        Ok(Self { item, finishes })
+    }
+
     pub fn check_same_work(&self) -> Result<()> {
         let Some(reference) = self.peers().next().or(self.finishes.first()) else { return Ok(()) };
         for finish in &self.finishes {
             for (own, expected) in finish.evidence.iter().zip(&reference.evidence) {
+                let has_lost_bodies = finish.engine.starts_with(MURO) && own.name == ESCAPED && own.value > 0.0;
+                ensure!(!has_lost_bodies, "{} of Muro's bodies escaped", own.value);
                 ensure!(
                     own.tolerance
                         .is_none_or(|share| (own.value - expected.value).abs() <= share * expected.value.abs()),
@@ -159,6 +182,17 @@ mod tests {
     #[test]
     fn the_ratio_is_against_the_fastest_peer() {
         assert_eq!(results(100.0).ratio(), Some(3.0));
+    }
+
+    #[test]
+    fn only_muro_fails_by_losing_a_body() {
+        for loser in 0..3 {
+            let mut results = results(100.0);
+            for (index, finish) in results.finishes.iter_mut().enumerate() {
+                finish.evidence.push(Evidence::escaped(usize::from(index == loser)));
+            }
+            assert_eq!(results.check_same_work().is_err(), loser == 0);
+        }
     }
 
     #[test]

@@ -22,7 +22,7 @@ pub fn print_table(workload: &str, results: &Results) {
         let worst = finish.worst_seconds.map(|worst| format!("  worst {:>10}", duration(worst))).unwrap_or_default();
         let evidence = finish.evidence.iter().map(|one| format!("{} {}", one.name, (one.value * 1e4).round() / 1e4));
         let evidence = evidence.collect::<Vec<_>>().join(", ");
-        println!("  {:<22} {:>10}{worst}  {evidence}", finish.engine, duration(finish.seconds));
+        println!("  {:<26} {:>10}{worst}  {evidence}", finish.engine, duration(finish.seconds));
     }
 }
 

@@ -3,13 +3,16 @@
 //! Both peers sweep any fast body against static geometry by default. When the balls meet they also get the "bullet"
 //! flag, though neither peer sweeps one bullet against another.
 
+use super::{Load, from_muro, to_muro};
 use crate::box3d::*;
 use crate::level::{Level, Survey, gather};
-use crate::race::{Evidence, Results, Setup, Stopwatch, TICK, Work};
+use crate::race::{Evidence, MURO, Results, Setup, Stopwatch, TICK, Work};
 use crate::random::Random;
 use anyhow::Result;
+use muro::d3;
 use rapier3d::math::Vector as Vec3;
 use rapier3d::prelude::*;
+use std::collections::HashSet;
 
 const COUNT: usize = 10_000;
 const WARM_UP: usize = 3;
@@ -23,7 +26,7 @@ struct Bullet {
     velocity: Vec3,
 }
 
-struct Scene {
+pub struct Scene {
     level: Level,
     bullets: Vec<Bullet>,
     meeting: bool,
@@ -38,18 +41,35 @@ pub fn meeting(setup: &Setup) -> Result<Results> {
 }
 
 impl Scene {
-    fn new(level: &Level, meeting: bool) -> Result<Self> {
+    pub fn new(level: &Level, meeting: bool) -> Result<Self> {
         let level = level.in_room();
         let (survey, mut random) = (Survey::of(&level)?, Random(6));
+        // No two balls start in overlap: a ball keeps the others out of its cell and the 26 around it.
+        let mut taken = HashSet::new();
         let bullets = gather(COUNT, || {
             let position = survey.try_place(&Ball::new(2.0 * RADIUS), &mut random)?;
+            let cell = (position / (2.0 * RADIUS)).floor().to_array().map(|coordinate| coordinate as i32);
+            let neighbour =
+                |index: i32| [cell[0] + index % 3 - 1, cell[1] + index / 3 % 3 - 1, cell[2] + index / 9 - 1];
+            if (0..27).any(|index| taken.contains(&neighbour(index))) {
+                return None;
+            }
+            taken.insert(cell);
             Some(Bullet { position, velocity: random.direction() * SPEED })
         })?;
         Ok(Self { level, bullets, meeting })
     }
 
     fn race(&self, setup: &Setup) -> Result<Results> {
-        setup.race("a tick", 1, &[("Box3D", &|watch| box3d(self, watch)), ("Rapier", &|watch| rapier(self, watch))])
+        setup.race(
+            "a tick",
+            1,
+            &[
+                (MURO, &|watch| muro(self, Load::PLAIN, watch)),
+                ("Box3D", &|watch| box3d(self, watch)),
+                ("Rapier", &|watch| rapier(self, watch)),
+            ],
+        )
     }
 
     /// An exact engine keeps all the energy, and covers all the distance but for the corners that a bounce cuts off
@@ -74,12 +94,36 @@ impl Scene {
         Ok(vec![
             Evidence::within("share of the distance", distance / (f64::from(SPEED * TICK) * count * TICKS as f64), 0.1),
             Evidence::shown("share of the energy", energy / count),
-            Evidence::shown(
-                "escaped",
-                self.level.count_outside(bullets.iter().map(|bullet| bullet.position), 0.0) as f64,
-            ),
+            Evidence::escaped(self.level.count_outside(bullets.iter().map(|bullet| bullet.position))),
         ])
     }
+}
+
+pub fn muro(scene: &Scene, load: Load, watch: &mut Stopwatch) -> Work {
+    let mut world = d3::World::with_settings(d3::Settings::new().gravity([0.0; 3]).threads(load.threads))?;
+    let elastic = |body: d3::BodyDef| body.restitution(1.0).friction(0.0);
+    let (ball, (low, high), mut bodies) = (d3::Shape::ball(RADIUS.into())?, scene.level.bounds(), Vec::new());
+    for offset in load.offsets(high.x - low.x) {
+        world.add(elastic(d3::BodyDef::fixed(scene.level.to_muro()?)).at(offset))?;
+        for bullet in &scene.bullets {
+            let body =
+                elastic(d3::BodyDef::dynamic(ball.clone())).layers(2).collides_with(if scene.meeting { 3 } else { 1 });
+            bodies.push((
+                world.add(body.at(to_muro(bullet.position) + offset).velocity(to_muro(bullet.velocity)))?,
+                offset,
+            ));
+        }
+    }
+    let read = |world: &d3::World| {
+        let bodies = bodies.iter().map(|&(id, offset)| (world.body(id).expect("no body is removed"), offset));
+        bodies
+            .map(|(body, offset)| Bullet {
+                position: from_muro(body.position() - offset),
+                velocity: from_muro(body.velocity()),
+            })
+            .collect()
+    };
+    scene.play(watch, &mut world, |world| world.step(), read)
 }
 
 fn rapier(scene: &Scene, watch: &mut Stopwatch) -> Work {

@@ -1,10 +1,12 @@
 //! Capsule characters that wander over the closed level. They do not meet each other.
 
+use super::{Load, from_muro, to_muro};
 use crate::box3d::*;
 use crate::level::{Level, Survey, gather};
-use crate::race::{Evidence, Results, Setup, Stopwatch, TICK, Work};
+use crate::race::{Evidence, MURO, Results, Setup, Stopwatch, TICK, Work};
 use crate::random::Random;
 use anyhow::Result;
+use muro::d3;
 use rapier3d::control::{CharacterAutostep, KinematicCharacterController};
 use rapier3d::math::Vector as Vec3;
 use rapier3d::prelude::*;
@@ -29,7 +31,7 @@ struct Walker {
     grounded: bool,
 }
 
-struct Scene {
+pub struct Scene {
     level: Level,
     walkers: Vec<Walker>,
 }
@@ -39,13 +41,17 @@ pub fn run(setup: &Setup) -> Result<Results> {
     setup.race(
         "a character's tick",
         COUNT,
-        &[("Box3D on the ground", &|watch| box3d(&scene, watch)), ("Rapier", &|watch| rapier(&scene, watch))],
+        &[
+            (MURO, &|watch| muro(&scene, Load::PLAIN, watch)),
+            ("Box3D on the ground", &|watch| box3d(&scene, watch)),
+            ("Rapier", &|watch| rapier(&scene, watch)),
+        ],
     )
 }
 
 impl Scene {
     /// The characters start 2 cm above the ground.
-    fn new(level: &Level) -> Result<Self> {
+    pub fn new(level: &Level) -> Result<Self> {
         let level = level.in_room();
         let (survey, shape, mut random) = (Survey::of(&level)?, Capsule::new_y(HALF_HEIGHT, RADIUS + 0.02), Random(4));
         let walkers = gather(COUNT, || {
@@ -57,8 +63,8 @@ impl Scene {
     }
 
     /// `advance` moves every walker through one tick, and says of each whether it is on the ground.
-    fn play(&self, watch: &mut Stopwatch, mut advance: impl FnMut(&mut [Walker]) -> Result<()>) -> Work {
-        let (mut random, mut walkers) = (Random(5), self.walkers.clone());
+    fn play(&self, copies: usize, watch: &mut Stopwatch, mut advance: impl FnMut(&mut [Walker]) -> Result<()>) -> Work {
+        let (mut random, mut walkers) = (Random(5), self.walkers.repeat(copies));
         let (mut walked, mut grounded) = (0.0, 0);
         for tick in 0..TICKS {
             for walker in &mut walkers {
@@ -78,12 +84,35 @@ impl Scene {
         Ok(vec![
             Evidence::within("metres walked", walked / walkers.len() as f64, 0.1),
             Evidence::shown("share on the ground", grounded as f64 / (walkers.len() * TICKS) as f64),
-            Evidence::shown(
-                "escaped",
-                self.level.count_outside(walkers.iter().map(|walker| walker.position), 0.0) as f64,
-            ),
+            Evidence::escaped(self.level.count_outside(walkers.iter().map(|walker| walker.position))),
         ])
     }
+}
+
+/// A whole step of the world, whose default controller has steps and ground snapping.
+pub fn muro(scene: &Scene, load: Load, watch: &mut Stopwatch) -> Work {
+    let mut world = d3::World::with_settings(d3::Settings::new().gravity([0.0, -GRAVITY, 0.0]).threads(load.threads))?;
+    let shape = d3::Shape::capsule(RADIUS.into(), 2.0 * f64::from(HALF_HEIGHT + RADIUS))?;
+    let ((low, high), mut bodies) = (scene.level.bounds(), Vec::new());
+    for offset in load.offsets(high.x - low.x) {
+        world.add(d3::BodyDef::fixed(scene.level.to_muro()?).at(offset))?;
+        for walker in &scene.walkers {
+            let body = d3::BodyDef::character(shape.clone()).layers(2).collides_with(1);
+            bodies.push((world.add(body.at(to_muro(walker.position) + offset))?, offset));
+        }
+    }
+    scene.play(load.copies, watch, |walkers| {
+        for (walker, &(id, _)) in walkers.iter().zip(&bodies) {
+            world.walk(id, to_muro(walker.velocity.with_y(0.0)))?;
+        }
+        world.step();
+        for (walker, &(id, offset)) in walkers.iter_mut().zip(&bodies) {
+            let body = world.body(id)?;
+            walker.position = from_muro(body.position() - offset);
+            walker.grounded = body.character().is_some_and(|character| character.is_grounded());
+        }
+        Ok(())
+    })
 }
 
 /// With steps and ground snapping on.
@@ -95,7 +124,7 @@ fn rapier(scene: &Scene, watch: &mut Stopwatch) -> Work {
     let (queries, shape) = (world.query_pipeline(), Capsule::new_y(HALF_HEIGHT, RADIUS));
     let controller =
         KinematicCharacterController { autostep: Some(CharacterAutostep::default()), ..Default::default() };
-    scene.play(watch, |walkers| {
+    scene.play(1, watch, |walkers| {
         for walker in walkers {
             let pose = Pose::from_translation(walker.position);
             let movement = controller.move_shape(TICK, &queries, &shape, &pose, walker.velocity * TICK, |_| {});
@@ -138,7 +167,7 @@ fn box3d(scene: &Scene, watch: &mut Stopwatch) -> Work {
             }
         }
     };
-    scene.play(watch, |walkers| {
+    scene.play(1, watch, |walkers| {
         walkers.iter_mut().for_each(&mut advance);
         Ok(())
     })

@@ -1,9 +1,11 @@
 //! 5,000 boxes and balls, dropped into a walled pit. Default solvers, with sleeping off.
 
+use super::{Load, from_muro, to_muro};
 use crate::box3d::*;
-use crate::race::{Evidence, Results, Setup, Stopwatch, Work};
+use crate::race::{Evidence, MURO, Results, Setup, Stopwatch, Work};
 use crate::random::Random;
 use anyhow::Result;
+use muro::d3;
 use rapier3d::math::Vector as Vec3;
 use rapier3d::prelude::*;
 
@@ -28,6 +30,10 @@ struct Piece {
 }
 
 pub fn run(setup: &Setup) -> Result<Results> {
+    setup.race("a tick", 1, &[(MURO, &|watch| muro(Load::PLAIN, watch)), ("Box3D", &box3d), ("Rapier", &rapier)])
+}
+
+fn pieces() -> Vec<Piece> {
     let mut random = Random(7);
     let piece = |index: usize| {
         let (column, row, layer) = (index % 25, index / 25 % 20, index / 500);
@@ -35,8 +41,7 @@ pub fn run(setup: &Setup) -> Result<Results> {
         let centre = cell * 1.5 + random.point(Vec3::splat(-0.24), Vec3::splat(0.24));
         Piece { centre, is_box: (index + layer).is_multiple_of(2) }
     };
-    let pieces: Vec<_> = (0..COUNT).map(piece).collect();
-    setup.race("a tick", 1, &[("Box3D", &|watch| box3d(&pieces, watch)), ("Rapier", &|watch| rapier(&pieces, watch))])
+    (0..COUNT).map(piece).collect()
 }
 
 fn judge(centres: impl Iterator<Item = Vec3>) -> Vec<Evidence> {
@@ -44,10 +49,30 @@ fn judge(centres: impl Iterator<Item = Vec3>) -> Vec<Evidence> {
     let height = centres.iter().map(|centre| f64::from(centre.y)).sum::<f64>() / centres.len() as f64;
     let is_inside = |centre: &&Vec3| centre.x.abs() < 19.0 && centre.z.abs() < 15.0 && centre.y > 0.0;
     let escaped = centres.len() - centres.iter().filter(is_inside).count();
-    vec![Evidence::within("mean height", height, 0.05), Evidence::shown("escaped", escaped as f64)]
+    vec![Evidence::within("mean height", height, 0.05), Evidence::escaped(escaped)]
 }
 
-fn rapier(pieces: &[Piece], watch: &mut Stopwatch) -> Work {
+pub fn muro(load: Load, watch: &mut Stopwatch) -> Work {
+    let settings = d3::Settings::new().gravity(to_muro(GRAVITY)).sleeping(false).threads(load.threads);
+    let (mut world, mut bodies) = (d3::World::with_settings(settings)?, Vec::new());
+    let (cube, ball) = (d3::Shape::cuboid([2.0 * HALF; 3])?, d3::Shape::ball(HALF.into())?);
+    for offset in load.offsets(2.0 * WALLS[0].1.x) {
+        let mut add =
+            |body: d3::BodyDef, centre| world.add(body.at(to_muro(centre) + offset).friction(FRICTION.into()));
+        for (centre, half) in WALLS {
+            add(d3::BodyDef::fixed(d3::Shape::cuboid(to_muro(2.0 * half))?), centre)?;
+        }
+        for piece in pieces() {
+            let shape = if piece.is_box { &cube } else { &ball };
+            bodies.push((add(d3::BodyDef::dynamic(shape.clone()), piece.centre)?, offset));
+        }
+    }
+    (0..TICKS).for_each(|_| watch.time(|| world.step()));
+    let centre = |&(id, offset): &(d3::BodyId, d3::DVec3)| Ok(from_muro(world.body(id)?.position() - offset));
+    Ok(judge(bodies.iter().map(centre).collect::<Result<Vec<_>>>()?.into_iter()))
+}
+
+fn rapier(watch: &mut Stopwatch) -> Work {
     let mut world = PhysicsWorld { gravity: GRAVITY, ..Default::default() };
     for (centre, half) in WALLS {
         let wall = ColliderBuilder::cuboid(half.x, half.y, half.z).friction(FRICTION);
@@ -57,12 +82,12 @@ fn rapier(pieces: &[Piece], watch: &mut Stopwatch) -> Work {
         let shape = if piece.is_box { ColliderBuilder::cuboid(HALF, HALF, HALF) } else { ColliderBuilder::ball(HALF) };
         world.insert(RigidBodyBuilder::dynamic().translation(piece.centre).can_sleep(false), shape.friction(FRICTION)).0
     };
-    let bodies: Vec<_> = pieces.iter().map(add).collect();
+    let bodies: Vec<_> = pieces().iter().map(add).collect();
     (0..TICKS).for_each(|_| watch.time(|| world.step()));
     Ok(judge(bodies.iter().map(|&body| world.bodies[body].translation())))
 }
 
-fn box3d(pieces: &[Piece], watch: &mut Stopwatch) -> Work {
+fn box3d(watch: &mut Stopwatch) -> Work {
     let world = Box3dWorld::new(GRAVITY);
     let mut shape = unsafe { b3DefaultShapeDef() };
     shape.baseMaterial.friction = FRICTION;
@@ -85,7 +110,7 @@ fn box3d(pieces: &[Piece], watch: &mut Stopwatch) -> Work {
         }
         body
     };
-    let bodies: Vec<_> = pieces.iter().map(add).collect();
+    let bodies: Vec<_> = pieces().iter().map(add).collect();
     (0..TICKS).for_each(|_| watch.time(|| world.step()));
     Ok(judge(bodies.into_iter().map(position)))
 }

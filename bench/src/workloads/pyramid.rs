@@ -1,9 +1,10 @@
 //! A 2D pyramid of 5,050 boxes, 100 wide. Default solvers, with sleeping off.
 
 use crate::box3d::SUBSTEPS;
-use crate::race::{Evidence, Results, Setup, Stopwatch, TICK, Work};
+use crate::race::{Evidence, MURO, Results, Setup, Stopwatch, TICK, Work};
 use anyhow::Result;
 use boxdd_sys::ffi::*;
+use muro::d2;
 use rapier2d::prelude::*;
 
 const WIDTH: usize = 100;
@@ -15,7 +16,7 @@ const FRICTION: f32 = 0.6;
 const GRAVITY: f32 = -10.0;
 
 pub fn run(setup: &Setup) -> Result<Results> {
-    setup.race("a tick", 1, &[("Box2D", &box2d), ("Rapier", &rapier)])
+    setup.race("a tick", 1, &[(MURO, &muro), ("Box2D", &box2d), ("Rapier", &rapier)])
 }
 
 fn centres() -> impl Iterator<Item = [f32; 2]> {
@@ -27,7 +28,19 @@ fn judge(heights: impl Iterator<Item = f64>) -> Vec<Evidence> {
     let heights: Vec<_> = heights.collect();
     let mean = heights.iter().sum::<f64>() / heights.len() as f64;
     let escaped = heights.len() - heights.iter().filter(|&&height| height > 0.0).count();
-    vec![Evidence::within("mean height", mean, 0.02), Evidence::shown("escaped", escaped as f64)]
+    vec![Evidence::within("mean height", mean, 0.02), Evidence::escaped(escaped)]
+}
+
+fn muro(watch: &mut Stopwatch) -> Work {
+    let mut world = d2::World::with_settings(d2::Settings::new().gravity([0.0, GRAVITY]).sleeping(false))?;
+    let (ground, square) =
+        (d2::Shape::cuboid(GROUND_HALF.map(|half| 2.0 * half))?, d2::Shape::cuboid([2.0 * HALF; 2])?);
+    world.add(d2::BodyDef::fixed(ground).at(GROUND_CENTRE).friction(FRICTION.into()))?;
+    let add = |centre| world.add(d2::BodyDef::dynamic(square.clone()).at(centre).friction(FRICTION.into()));
+    let bodies = centres().map(add).collect::<Result<Vec<_>, _>>()?;
+    (0..TICKS).for_each(|_| watch.time(|| world.step()));
+    let heights = bodies.iter().map(|&id| Ok(world.body(id)?.position().y)).collect::<Result<Vec<_>>>()?;
+    Ok(judge(heights.into_iter()))
 }
 
 fn rapier(watch: &mut Stopwatch) -> Work {
