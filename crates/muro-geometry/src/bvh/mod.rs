@@ -11,8 +11,8 @@ use crate::{Aabb, Dim, Vector};
 
 /// Marks a child as a leaf; the other bits are the leaf's number.
 pub const LEAF: u32 = 1 << 31;
-/// The builder's depth limit keeps a traversal within this many pending children.
-const STACK: usize = 128;
+/// The builder's depth limit keeps a traversal within this many levels.
+const LEVELS: usize = 24;
 /// Sixteen roundings of an `f32`, relative to the largest number in a query. A slab test makes at most eight.
 const ROUNDING: f64 = 1e-6;
 
@@ -84,7 +84,7 @@ impl<D: Dim> Bvh<D> {
         Some(Beam { origin: narrow(origin), shift: narrow(shift), half, margin: margin as f32, first, span })
     }
 
-    /// Visits the leaves that the beam meets up to `limit`, roughly nearest first. `visit` gets a leaf's number and
+    /// Visits the leaves that the beam meets up to `limit`, each node's children nearest first. `visit` gets a leaf's number and
     /// the limit, and returns the new limit; a negative one ends the walk.
     #[inline(always)]
     pub fn walk<S: Simd>(&self, simd: S, beam: &Beam, mut limit: f32, mut visit: impl FnMut(usize, f32) -> f32) {
@@ -97,42 +97,67 @@ impl<D: Dim> Bvh<D> {
             leave_from[axis] = f32x8::splat(simd, beam.origin[axis] - half);
             inverse[axis] = f32x8::splat(simd, beam.inverse(axis));
         }
-        let (mut stack, mut pending) = ([(0.0f32, 0u32); STACK], 0);
-        let mut child = 0;
+        // The children still to visit, for the current node and for each above it that has any.
+        let (mut above, mut parents, mut levels) = ([Queue::empty(simd); LEVELS], [0u32; LEVELS], 0);
+        let mut index = 0;
         loop {
-            if child & LEAF != 0 {
-                limit = visit((child ^ LEAF) as usize, limit);
-            } else {
-                let node = &self.nodes[child as usize];
-                let (mut enter, mut leave) = (zero, f32x8::splat(simd, limit));
-                for axis in 0..D::N {
-                    let sides = &node.bounds[axis];
-                    enter = enter.max((sides[near[axis] & 1].load(simd) - enter_from[axis]) * inverse[axis]);
-                    leave = leave.min((sides[!near[axis] & 1].load(simd) - leave_from[axis]) * inverse[axis]);
-                }
-                let mut met = set_lanes(enter.simd_le(leave).to_bitmask());
-                if let Some(lane) = met.next() {
-                    let entries = enter.to_array();
-                    let mut nearest = (entries[lane], node.children[lane]);
-                    for lane in met {
-                        let other = (entries[lane], node.children[lane]);
-                        let closer = other.0 < nearest.0;
-                        stack[pending % STACK] = std::hint::select_unpredictable(closer, nearest, other);
-                        nearest = std::hint::select_unpredictable(closer, other, nearest);
-                        pending += 1;
-                    }
-                    child = nearest.1;
-                    continue;
-                }
+            let mut node = &self.nodes[index as usize];
+            // The children may lie in a cache line of their own, which is best fetched along with the boxes.
+            std::hint::black_box(node.children[0]);
+            let (mut enter, mut leave) = (zero, f32x8::splat(simd, limit));
+            for axis in 0..D::N {
+                let sides = &node.bounds[axis];
+                enter = enter.max((sides[near[axis] & 1].load(simd) - enter_from[axis]) * inverse[axis]);
+                leave = leave.min((sides[!near[axis] & 1].load(simd) - leave_from[axis]) * inverse[axis]);
             }
+            let mut queue = Queue::new(simd, enter, enter.simd_le(leave));
             loop {
-                let Some(top) = pending.checked_sub(1) else { return };
-                pending = top;
-                if stack[top % STACK].0 <= limit {
-                    child = stack[top % STACK].1;
+                let Some(lane) = queue.pop(simd, limit) else {
+                    let Some(level) = usize::checked_sub(levels, 1) else { return };
+                    (queue, index, levels) = (above[level], parents[level], level);
+                    node = &self.nodes[index as usize];
+                    continue;
+                };
+                let child = node.children[lane];
+                if child & LEAF == 0 {
+                    (above[levels], parents[levels]) = (queue, index);
+                    (index, levels) = (child, levels + usize::from(!queue.is_empty()));
                     break;
                 }
+                limit = visit((child ^ LEAF) as usize, limit);
             }
         }
+    }
+}
+
+/// Up to eight lanes in order of a time each. A key is the time's bits, which sort as it does, with the lane's number
+/// in place of the lowest three.
+#[derive(Clone, Copy)]
+pub(crate) struct Queue<S: Simd>(i32x8<S>);
+
+impl<S: Simd> Queue<S> {
+    #[inline(always)]
+    fn empty(simd: S) -> Self {
+        Self(i32x8::splat(simd, i32::MAX))
+    }
+
+    /// `times` must not be negative.
+    #[inline(always)]
+    pub fn new(simd: S, times: f32x8<S>, present: mask32x8<S>) -> Self {
+        let lanes: i32x8<S> = [0, 1, 2, 3, 4, 5, 6, 7].simd_into(simd);
+        Self(present.select(times.bitcast::<i32x8<S>>() & (i32::MAX - 7) | lanes, Self::empty(simd).0))
+    }
+
+    #[inline(always)]
+    fn is_empty(&self) -> bool {
+        self.0.simd_eq(i32::MAX).all_true()
+    }
+
+    /// Takes out the earliest lane, unless it is later than `limit`.
+    #[inline(always)]
+    pub fn pop(&mut self, simd: S, limit: f32) -> Option<usize> {
+        let key = self.0.reduce_min();
+        self.0 = self.0.simd_eq(key).select(Self::empty(simd).0, self.0);
+        (key <= (limit + 0.0).to_bits() as i32 | 7).then_some(key as usize & 7)
     }
 }

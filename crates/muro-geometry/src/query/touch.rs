@@ -12,7 +12,7 @@ pub const QUERY_BUDGET: u32 = 100_000;
 
 /// The first touch as a query means it: pieces that overlap touch at once, and solid ones that only touch, at the
 /// start or along a straight way, count if the motion would make them overlap.
-#[inline]
+#[inline(always)]
 pub fn query_touch<D: Dim>(a: &Moving<D>, b: &Moving<D>, limit: f64) -> Option<Touch<D>> {
     let straight = a.swing == 0.0 && b.swing == 0.0;
     match (&a.piece.core, &b.piece.core) {

@@ -5,7 +5,7 @@
 
 use super::leaf::{Leaf, Sieve};
 use super::probe::{Found, Probe, Visit};
-use crate::bvh::Bvh;
+use crate::bvh::{Bvh, Queue};
 use crate::convex::{Core, Piece};
 use crate::simd::*;
 use crate::{Aabb, Dim, Pose, Vector, with_simd};
@@ -71,22 +71,19 @@ impl<D: Dim> Mesh<D> {
         }
     }
 
-    /// `probe` is in the mesh's frame, which is at `pose`.
     pub fn search<'a>(&self, pose: &Pose<D>, probe: &Probe<D>, limit: f64, visit: Visit<'_, 'a, D>) {
         with_simd!(simd => {
+            let probe = &probe.within(pose);
             let Some(beam) = self.bvh.beam(probe.centre, probe.half(), probe.shift) else { return };
             let sieve = Sieve::new(&beam, probe, if self.exact_leaves { self.bvh.bounds.centre() } else { Vector::ZERO });
             self.bvh.walk(simd, &beam, beam.limit(limit), #[inline(always)] |name, mut limit| {
                 let leaf = &self.leaves[name / 8];
-                let (entries, mut lanes) = sieve.sift::<D, _>(simd, leaf, 0xff >> (name % 8), limit);
-                let entries = entries.to_array();
-                while let Some(first) = set_lanes(lanes).next() {
-                    let earlier = |best: usize, lane: usize| if entries[lane] < entries[best] { lane } else { best };
-                    let lane = set_lanes(lanes).fold(first, earlier);
-                    if entries[lane] > limit {
-                        break;
-                    }
-                    lanes ^= 1 << lane;
+                let (entries, lanes) = sieve.sift::<D, _>(simd, leaf, 0xff >> (name % 8), limit);
+                if lanes == 0 {
+                    return limit;
+                }
+                let mut queue = Queue::new(simd, entries, mask32x8::from_bitmask(simd, lanes));
+                while let Some(lane) = queue.pop(simd, limit) {
                     limit = beam.limit(self.report(leaf, lane, pose, visit));
                 }
                 limit

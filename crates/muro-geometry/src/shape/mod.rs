@@ -196,7 +196,7 @@ impl<D: Dim> Shape<D> {
         match &self.0.kind {
             Kind::Convex([part]) => _ = visit(&Found { piece: part.at(pose), part: 0, one_way: None }),
             Kind::Compound(parts, bvh) => search_compound(parts, bvh, pose, &probe.within(pose), limit, visit),
-            Kind::Mesh(mesh) => mesh.search(pose, &probe.within(pose), limit, visit),
+            Kind::Mesh(mesh) => mesh.search(pose, probe, limit, visit),
             Kind::Tiles(tiles) => tiles.search(pose, &probe.within(pose), limit, visit),
         }
     }

@@ -35,14 +35,7 @@ impl Random {
 pub fn for_seeds(count: u64, case: impl Fn(&mut Random)) {
     let count = count * std::env::var("MURO_SOAK").map_or(1, |factor| factor.parse().unwrap());
     let fails = |seed: &u64| catch_unwind(AssertUnwindSafe(|| case(&mut Random(*seed)))).is_err();
-    let failed: Vec<_> = std::env::var("SEED")
-        .map_or(0..count, |s| {
-            let s = s.parse().unwrap();
-            s..s + 1
-        })
-        .filter(fails)
-        .take(6)
-        .collect();
+    let failed: Vec<_> = (0..count).filter(fails).take(6).collect();
     assert!(failed.is_empty(), "seeds {failed:?} of {count} failed");
 }
 
