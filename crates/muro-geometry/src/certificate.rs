@@ -10,8 +10,14 @@
 //! g(u + s h) ≥ (1 − s) g(u) + s g(u + h) − M h² s (1 − s) / 2        for 0 ≤ s ≤ 1.
 //! ```
 //!
-//! A turn also lowers no point by more than 2 R sin φ, however long it lasts. Both bounds hold for any n: a poor
-//! direction proves less, and never something false. Every comparison is written so that NaN proves nothing.
+//! A turn also lowers no point by more than 2 R sin φ, however long it lasts.
+//!
+//! A corner that slides along a turning face needs n to turn with that face. The face's own piece then keeps its
+//! height, and a point of the other, at d from the first one's pivot, has the height n · d, whose second derivative is
+//! at most M = θ sin φ (θ |d| + 2 |d′|) + |d″|. The same inequality follows.
+//!
+//! All three bounds hold for any n: a poor direction proves less, and never something false. Every comparison is
+//! written so that NaN proves nothing.
 
 use crate::convex::Piece;
 use crate::{Dim, Pose, Rotation, Vector};
@@ -135,17 +141,60 @@ pub fn clear_until<D: Dim>(a: &Moving<D>, b: &Moving<D>, normal: D::Vector, from
     if a.swing == 0.0 && b.swing == 0.0 {
         return straight(room);
     }
+    clear_while_turning(a, b, normal, [from, floor, room, closing], straight)
+}
+
+#[inline(never)]
+fn clear_while_turning<D: Dim>(
+    a: &Moving<D>,
+    b: &Moving<D>,
+    normal: D::Vector,
+    [from, floor, room, closing]: [f64; 4],
+    straight: impl Fn(f64) -> f64,
+) -> f64 {
     let ((bend_a, dip_a), (bend_b, dip_b)) = (a.bend(normal), b.bend(normal));
     let despite_any_turn = straight(room - dip_a - dip_b);
     if despite_any_turn >= 1.0 {
         return 1.0;
     }
+    let by_fixed = by_chord(from, room, bend_a + bend_b, -closing, |end| gap_at(a, b, normal, end) - floor);
+    let mut best = if by_fixed > despite_any_turn { by_fixed } else { despite_any_turn };
+    for (carrier, other, normal) in [(a, b, normal), (b, a, -normal)] {
+        if best < 1.0 && carrier.swing != 0.0 {
+            let by_carried = clear_along_carried(carrier, other, normal, from, floor, room);
+            best = if by_carried > best { by_carried } else { best };
+        }
+    }
+    best
+}
+
+/// The same proof for a direction that turns with `carrier`.
+fn clear_along_carried<D: Dim>(
+    carrier: &Moving<D>,
+    other: &Moving<D>,
+    normal: D::Vector,
+    from: f64,
+    floor: f64,
+    room: f64,
+) -> f64 {
+    let (Motion { pivot, shift, turn }, other_angle) = (*carrier.motion, other.motion.turn.length());
+    let speed = (other.motion.shift - shift).length() + other.swing * other_angle;
+    let distance = other.piece.most(|point| (point - pivot).length_squared()).sqrt() + speed;
+    let across = D::swing(turn, normal).length();
+    let bend = across * (turn.length() * distance + 2.0 * speed) + other.swing * other_angle * other_angle;
+    by_chord(from, room, bend, 0.0, |end| {
+        gap_at(carrier, other, D::Rotation::from_turn(turn * (end - from)).apply(normal), end) - floor
+    })
+}
+
+/// How far a gap that bends by at most `bend` stays positive, given its `room` at `from` and at one later fraction.
+#[inline(always)]
+fn by_chord(from: f64, room: f64, bend: f64, opening: f64, room_at: impl FnOnce(f64) -> f64) -> f64 {
     // The longest interval in which the bend cannot use up the room, counting what the shift adds to it.
-    let (bend, opening) = (bend_a + bend_b, f64::max(-closing, 0.0));
+    let opening = opening.max(0.0);
     let length = f64::min(1.0 - from, (opening + (opening * opening + 6.0 * room * bend).sqrt()) / bend);
-    let share = share_above(room, gap_at(a, b, normal, from + length) - floor, 0.5 * bend * length * length);
-    let by_chord = if share >= 1.0 && length >= 1.0 - from { 1.0 } else { from + length * share };
-    if by_chord > despite_any_turn { by_chord } else { despite_any_turn }
+    let share = share_above(room, room_at(from + length), 0.5 * bend * length * length);
+    if share >= 1.0 && length >= 1.0 - from { 1.0 } else { from + length * share }
 }
 
 /// The share of 0..1 for which `(1 − s) start + s end − sag s (1 − s)` stays positive.
