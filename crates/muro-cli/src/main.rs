@@ -2,6 +2,7 @@
 
 mod billiards;
 mod inspect;
+mod run;
 
 use std::process::ExitCode;
 
@@ -12,6 +13,8 @@ use muro_cli::{Failure, Outcome};
 #[derive(Parser)]
 #[command(name = "muro", version, after_help = "Exit status: 0 done, 1 an audit found something, 2 bad input.")]
 enum Command {
+    /// Run a scene
+    Run(run::Arguments),
     /// Play a billiards shot
     Billiards(billiards::Arguments),
     /// Show what a level file holds, and what of it is solid
@@ -20,6 +23,7 @@ enum Command {
 
 fn run(command: Command) -> Result<Outcome, Failure> {
     match command {
+        Command::Run(arguments) => run::run(arguments),
         Command::Billiards(arguments) => billiards::run(arguments),
         Command::Inspect(arguments) => inspect::run(arguments),
     }

@@ -1,0 +1,221 @@
+//! A scene's actions: checked before the run, and applied during it.
+
+use std::ops::Range;
+
+use muro::{BodyDef, BodyId, BodyKind, Controller, Dim, Error, Pose, Shape, TileKind, World};
+
+use crate::build::values::{angular, not_negative, number, one_for_each_axis, rotation, share, spin, vector};
+use crate::build::{Stage, body, shape};
+use crate::cast::Actor;
+use crate::format::{self, Table};
+use crate::mistake::{Locate, Mistake, Result, ensure, only_keys, optional};
+use crate::{SceneDim, SceneFile};
+
+#[derive(Debug)]
+pub(crate) struct Action<D: Dim> {
+    pub tick: u64,
+    pub actors: Range<usize>,
+    /// Those that can be refused come first.
+    changes: Vec<Change<D>>,
+}
+
+/// In a pair, what is `None` stays as it is.
+#[derive(Debug)]
+enum Change<D: Dim> {
+    Pose(Option<D::Vector>, Option<D::Rotation>),
+    Shape(Shape<D>),
+    Layers(Option<u64>, Option<u64>),
+    Tile(D::Cell, TileKind),
+    Enabled(bool),
+    Velocity(D::Vector),
+    AngularVelocity(D::Angular),
+    Target(Option<D::Vector>, Option<D::Rotation>),
+    Impulse(D::Vector, Option<D::Vector>),
+    AngularImpulse(D::Angular),
+    Force(D::Vector, Option<D::Vector>),
+    Torque(D::Angular),
+    Material(Option<f64>, Option<f64>),
+    GravityScale(f64),
+    Controller(Controller<D>),
+    Walk(D::Vector),
+    Jump(f64),
+    DropThrough,
+}
+
+impl<D: SceneDim> Action<D> {
+    pub fn new(file: &SceneFile, stage: &Stage<D>, action: &format::Action) -> Result<Self> {
+        let actors = stage.cast.find(&action.body).under("body")?;
+        ensure(!action.given_keys().is_empty(), "", "the action does nothing: give it a key such as `velocity`")?;
+        let mut changes = changes_that_need_room(file, stage, action)?;
+        changes.extend(changes_of_motion(action)?);
+        if let Some(actor) = stage.cast.actors[actors.clone()].first() {
+            check_subject(&stage.world, actor, action, &changes)?;
+        }
+        Ok(Self { tick: action.tick, actors, changes })
+    }
+
+    /// Makes every change, or none.
+    pub fn apply(&self, world: &mut World<D>, actor: &Actor<D>) -> std::result::Result<(), Error> {
+        let mut done = Vec::new();
+        for change in &self.changes {
+            for &(id, offset) in &actor.members {
+                let before = world.body(id)?.clone();
+                if let Err(refusal) = change.apply(world, id, offset) {
+                    done.into_iter().rev().try_for_each(|(change, before)| Change::undo(change, world, &before))?;
+                    return Err(refusal);
+                }
+                done.push((change, before));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn changes_that_need_room<D: SceneDim>(
+    file: &SceneFile,
+    stage: &Stage<D>,
+    action: &format::Action,
+) -> Result<Vec<Change<D>>> {
+    let (position, turn) = (optional!(action.teleport, vector::<D>)?, optional!(action.rotation, rotation::<D>)?);
+    let [own, met] = [&action.layers, &action.collides_with].map(|names| Some(stage.layers.bits(names.as_ref()?)));
+    let has_materials = action.shape.as_ref().is_some_and(body::has_materials);
+    ensure(!has_materials, "shape", "only a body's first shape can have parts with their own materials")?;
+    let tile = |tile: &format::TileChange| -> Result<_> {
+        one_for_each_axis(&tile.cell, D::N).under("cell")?;
+        let mut cell = D::Cell::default();
+        cell.as_mut().copy_from_slice(&tile.cell);
+        Ok(Change::Tile(cell, if tile.solid { TileKind::SOLID } else { TileKind::EMPTY }))
+    };
+    // A disabled body needs no room, so it is disabled before it is changed, and enabled after.
+    let changes = [
+        (action.enabled == Some(false)).then_some(Change::Enabled(false)),
+        (position.is_some() || turn.is_some()).then_some(Change::Pose(position, turn)),
+        optional!(action.shape, |shape| shape::whole::<D>(file, shape))?.map(Change::Shape),
+        own.or(met).map(|_| Change::Layers(own, met)),
+        optional!(action.tile, tile)?,
+        (action.enabled == Some(true)).then_some(Change::Enabled(true)),
+    ];
+    Ok(changes.into_iter().flatten().collect())
+}
+
+fn changes_of_motion<D: Dim>(action: &format::Action) -> Result<impl Iterator<Item = Change<D>>> {
+    let at = optional!(action.at, vector::<D>)?;
+    ensure(at.is_none() || action.impulse.is_some() || action.force.is_some(), "at", "needs `impulse` or `force`")?;
+    let (friction, restitution) = (optional!(action.friction, not_negative)?, optional!(action.restitution, share)?);
+    let target = |target: &format::Target| -> Result<_> {
+        Ok(Change::Target(optional!(target.position, vector::<D>)?, optional!(target.rotation, rotation::<D>)?))
+    };
+    let changes = [
+        optional!(action.velocity, vector::<D>)?.map(Change::Velocity),
+        optional!(action.angular_velocity, spin::<D>)?.map(Change::AngularVelocity),
+        optional!(action.target, target)?,
+        optional!(action.impulse, vector::<D>)?.map(|impulse| Change::Impulse(impulse, at)),
+        optional!(action.angular_impulse, angular::<D>)?.map(Change::AngularImpulse),
+        optional!(action.force, vector::<D>)?.map(|force| Change::Force(force, at)),
+        optional!(action.torque, angular::<D>)?.map(Change::Torque),
+        friction.or(restitution).map(|_| Change::Material(friction, restitution)),
+        optional!(action.gravity_scale, number)?.map(Change::GravityScale),
+        optional!(action.controller, body::controller::<D>)?.map(Change::Controller),
+        optional!(action.walk, vector::<D>)?.map(Change::Walk),
+        optional!(action.jump, not_negative)?.map(Change::Jump),
+        (action.drop_through == Some(true)).then_some(Change::DropThrough),
+    ];
+    Ok(changes.into_iter().flatten())
+}
+
+/// Finds what could never be done to this body, by trying it on a stand-in that has a world to itself.
+fn check_subject<D: Dim>(
+    world: &World<D>,
+    actor: &Actor<D>,
+    action: &format::Action,
+    changes: &[Change<D>],
+) -> Result<()> {
+    let body = world.body(actor.members[0].0)?;
+    let subject = format!("a {:?} body", body.kind()).to_lowercase();
+    only_keys(action, subject, |key| match key {
+        "controller" | "walk" | "jump" | "drop_through" => body.kind() == BodyKind::Character,
+        "target" => body.kind() == BodyKind::Kinematic,
+        "impulse" | "angular_impulse" | "force" | "torque" => {
+            matches!(body.kind(), BodyKind::Dynamic | BodyKind::Character)
+        }
+        "velocity" | "angular_velocity" | "gravity_scale" => body.kind() != BodyKind::Static,
+        _ => true,
+    })?;
+    if actor.members.len() > 1 {
+        only_keys(action, "a level of several parts", |key| !matches!(key, "shape" | "tile"))?;
+    }
+    ensure(action.tile.is_none() || body.shape().tiles().is_some(), "tile", "needs a body of tiles or voxels")?;
+    if action.shape.is_none() && action.jump.is_none() {
+        return Ok(());
+    }
+    let settings = muro::Settings::new().gravity(world.gravity()).units_per_metre(world.units_per_metre());
+    let mut alone = World::with_settings(settings)?;
+    let controller = body.character().map(|character| character.controller()).unwrap_or_default();
+    let id = alone.add(BodyDef::new(body.kind(), body.shape().clone()).controller(controller))?;
+    for change in changes {
+        let key = match change {
+            Change::Shape(_) => "shape",
+            Change::Controller(_) => "controller",
+            Change::Jump(_) => "jump",
+            _ => continue,
+        };
+        change.apply(&mut alone, id, muro::Vector::ZERO).map_err(|error| Mistake::new(key, error))?;
+    }
+    Ok(())
+}
+
+impl<D: Dim> Change<D> {
+    fn apply(&self, world: &mut World<D>, id: BodyId, offset: D::Vector) -> std::result::Result<(), Error> {
+        let body = world.body(id)?;
+        let moved = |position: Option<D::Vector>, rotation: Option<D::Rotation>| {
+            let origin = Pose::<D> {
+                position: position.unwrap_or(body.pose().apply(-offset)),
+                rotation: rotation.unwrap_or(body.rotation()),
+            };
+            Pose::<D> { position: origin.apply(offset), ..origin }
+        };
+        match *self {
+            Self::Pose(position, rotation) => world.set_pose(id, moved(position, rotation)),
+            Self::Shape(ref shape) => world.set_shape(id, shape.clone()),
+            Self::Layers(own, met) => {
+                world.set_layers(id, own.unwrap_or(body.layers()), met.unwrap_or(body.collides_with()))
+            }
+            Self::Tile(cell, kind) => world.set_tile(id, cell, kind),
+            Self::Enabled(enabled) => world.set_enabled(id, enabled),
+            Self::Velocity(velocity) => world.set_velocity(id, velocity),
+            Self::AngularVelocity(spin) => world.set_angular_velocity(id, spin),
+            Self::Target(position, rotation) => world.set_target(id, moved(position, rotation)),
+            Self::Impulse(impulse, None) => world.apply_impulse(id, impulse),
+            Self::Impulse(impulse, Some(point)) => world.apply_impulse_at(id, impulse, point),
+            Self::AngularImpulse(impulse) => world.apply_angular_impulse(id, impulse),
+            Self::Force(force, None) => world.apply_force(id, force),
+            Self::Force(force, Some(point)) => world.apply_force_at(id, force, point),
+            Self::Torque(torque) => world.apply_torque(id, torque),
+            Self::Material(friction, restitution) => {
+                world.set_material(id, friction.unwrap_or(body.friction()), restitution.unwrap_or(body.restitution()))
+            }
+            Self::GravityScale(scale) => world.set_gravity_scale(id, scale),
+            Self::Controller(controller) => world.set_controller(id, controller),
+            Self::Walk(velocity) => world.walk(id, velocity),
+            Self::Jump(speed) => world.jump(id, speed),
+            Self::DropThrough => world.drop_through(id),
+        }
+    }
+
+    fn undo(&self, world: &mut World<D>, before: &muro::Body<D>) -> std::result::Result<(), Error> {
+        let id = before.id();
+        match *self {
+            Self::Pose(..) => world.set_pose_forced(id, before.pose()),
+            Self::Shape(_) => {
+                world.set_shape_forced(id, before.shape().clone())?;
+                world.set_pose_forced(id, before.pose())
+            }
+            Self::Layers(..) => world.set_layers_forced(id, before.layers(), before.collides_with()),
+            Self::Tile(cell, _) => {
+                world.set_tile_forced(id, cell, before.shape().tiles().map_or(TileKind::EMPTY, |tiles| tiles.get(cell)))
+            }
+            Self::Enabled(_) => world.set_enabled(id, before.is_enabled()),
+            _ => Ok(()),
+        }
+    }
+}

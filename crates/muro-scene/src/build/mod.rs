@@ -1,0 +1,152 @@
+//! From a scene to a world. Bodies are taken in the order of their names, so that their order in the file decides
+//! nothing, not even which mistake is reported.
+
+pub(crate) mod body;
+mod copies;
+pub(crate) mod grids;
+pub(crate) mod layers;
+mod settings;
+pub(crate) mod shape;
+pub(crate) mod values;
+
+use std::ops::Range;
+
+use muro::{BodyDef, Error, Filter, Pose, Shape, Vector, World};
+
+use crate::cast::Cast;
+use crate::format::{self, Kind};
+use crate::mistake::{Locate, Mistake, Result, ensure, needed, optional};
+use crate::{SceneDim, SceneFile};
+use copies::{Layout, Random};
+use layers::Layers;
+use shape::Piece;
+use values::{corners, not_negative, pose, vector};
+
+const MOST_BODIES: usize = 1_000_000;
+/// How many places are tried for each copy of a scatter.
+const SCATTER_TRIES: usize = 1000;
+const BOUNDS: &str = "bounds";
+
+/// A scene's world before its first tick, and the meaning of its names.
+#[derive(Debug)]
+pub(crate) struct Stage<D: SceneDim> {
+    pub world: World<D>,
+    pub cast: Cast<D>,
+    pub layers: Layers,
+}
+
+/// One `[[body]]`, checked and ready to be added.
+struct Entry<'a, D: SceneDim> {
+    index: usize,
+    body: &'a format::Body,
+    pieces: Vec<(Piece<D>, BodyDef<D>)>,
+    layout: Layout<D>,
+    actors: Range<usize>,
+}
+
+impl<D: SceneDim> Stage<D> {
+    pub fn new(file: &SceneFile, threads: usize) -> Result<Self> {
+        let scene = file.scene();
+        ensure(scene.dimensions == D::N, "dimensions", format_args!("must be {} here", D::N))?;
+        let given = scene.world.clone().unwrap_or_else(format::World::new);
+        let settings = settings::settings::<D>(&given).under("world")?.threads(threads);
+        let world = World::with_settings(settings).map_err(|error| Mistake::in_table(&given, error)).under("world")?;
+        let mut stage = Self { world, cast: Cast::default(), layers: Layers::of(scene)? };
+        optional!(given.bounds, |bounds| stage.add_bounds(bounds)).under("world")?;
+
+        let mut bodies: Vec<_> = scene.body.iter().enumerate().collect();
+        bodies.sort_by_key(|(_, body)| &body.name);
+        let mut entries = Vec::new();
+        for (index, body) in bodies {
+            entries.push(stage.prepare(file, index, body).about(format_args!("body[{index}]"), &body.name)?);
+        }
+        // Walls come first, so that it is the mover that has no room. Scattered bodies take the room that is left.
+        entries.sort_by_key(|entry| {
+            (entry.body.scatter.is_some(), matches!(entry.body.kind, Kind::Dynamic | Kind::Character))
+        });
+        for entry in &entries {
+            stage.add(entry).about(format_args!("body[{}]", entry.index), &entry.body.name)?;
+        }
+        Ok(stage)
+    }
+
+    fn add_bounds(&mut self, bounds: &[Vec<f64>; 2]) -> Result<()> {
+        let [min, max] = corners::<D>(bounds)?;
+        self.cast.add(BOUNDS.into(), [Vector::ZERO].into_iter())?;
+        let walls = BodyDef::fixed(Shape::room(min, max)?).layers(u64::MAX).report_contacts(true);
+        self.world.add(walls.id(self.cast.actors[0].members[0].0))?;
+        Ok(())
+    }
+
+    fn prepare<'a>(&mut self, file: &SceneFile, index: usize, body: &'a format::Body) -> Result<Entry<'a, D>> {
+        ensure(!body.name.is_empty(), "name", "must not be empty")?;
+        let pieces = match body.kind {
+            Kind::Static => needed!(body.shape, |shape| shape::pieces::<D>(file, shape))?,
+            _ => {
+                let shape = needed!(body.shape, |shape| shape::whole::<D>(file, shape))?;
+                vec![Piece { shape, offset: Vector::ZERO, one_way: None }]
+            }
+        };
+        let (layout, first) = (Layout::of(body)?, self.cast.actors.len());
+        let total = layout.count().saturating_mul(pieces.len()).saturating_add(self.cast.owners.len());
+        ensure(total <= MOST_BODIES, "", "a scene can have at most 1,000,000 bodies")?;
+        let (actors, offsets) = (first..first + layout.count(), || pieces.iter().map(|piece| piece.offset));
+        if let Layout::Single = layout {
+            self.cast.add(body.name.clone(), offsets())?;
+        } else {
+            self.cast.claim(&body.name, actors.clone())?;
+            (0..layout.count()).try_for_each(|copy| self.cast.add(format!("{}.{copy}", body.name), offsets()))?;
+        }
+        let define = |piece: Piece<D>| -> Result<_> {
+            let def = body::define(file, &self.layers, body, piece.shape.clone())?;
+            let def = piece.one_way.into_iter().fold(def, BodyDef::one_way);
+            Ok((piece, def))
+        };
+        Ok(Entry { index, body, pieces: pieces.into_iter().map(define).collect::<Result<_>>()?, layout, actors })
+    }
+
+    fn add(&mut self, entry: &Entry<D>) -> Result<()> {
+        let body = entry.body;
+        let origin = pose::<D>(&body.position, &body.rotation)?;
+        let velocity = optional!(body.velocity, vector::<D>)?.unwrap_or(Vector::ZERO);
+        let speed = optional!(body.random_speed, not_negative)?;
+        let mut random = Random::new(body.seed.unwrap_or(0), &body.name);
+        for (copy, actor) in entry.actors.clone().enumerate() {
+            let pose = self.find_place(entry, origin, copy, &mut random)?;
+            let velocity = speed.map_or(velocity, |speed| velocity + random.direction(entry.layout.spread()) * speed);
+            for ((_, def), &(id, offset)) in entry.pieces.iter().zip(&self.cast.actors[actor].members) {
+                let def = def.clone().id(id).pose(Pose { position: pose.apply(offset), ..pose }).velocity(velocity);
+                let added = match body.enabled {
+                    Some(false) => self.world.add_forced(def).and_then(|id| self.world.set_enabled(id, false)),
+                    _ => self.world.add(def).map(drop),
+                };
+                added.map_err(|error| explain(&self.cast, body, error))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn find_place(&self, entry: &Entry<D>, origin: Pose<D>, copy: usize, random: &mut Random) -> Result<Pose<D>> {
+        // A point moves as a small ball, which needs room too.
+        let around = Shape::ball(1e-3 * self.world.units_per_metre())?;
+        for _ in 0..SCATTER_TRIES {
+            let pose = Pose { position: origin.position + entry.layout.place(copy, random), ..origin };
+            let is_free = |(piece, _): &(Piece<D>, _)| {
+                let shape = if piece.shape.bounds().half() == Vector::ZERO { &around } else { &piece.shape };
+                let pose = Pose { position: pose.apply(piece.offset), ..pose };
+                self.world.overlapping(shape, pose, Filter::new()).is_ok_and(|found| found.is_empty())
+            };
+            if entry.body.scatter.is_none() || entry.pieces.iter().all(is_free) {
+                return Ok(pose);
+            }
+        }
+        Err(Mistake::new("scatter", format!("there is room for only {copy} of {}", entry.layout.count())))
+    }
+}
+
+fn explain<D: SceneDim>(cast: &Cast<D>, body: &format::Body, error: Error) -> Mistake {
+    let Error::NoRoom { body: own, obstacle } = error else { return Mistake::in_table(body, error) };
+    let [own, obstacle] = [own, obstacle].map(|id| cast.name_of(id).unwrap_or_default());
+    let subject = if own == body.name { "it".into() } else { format!("its copy `{own}`") };
+    Mistake::new("position", format!("there is no room: {subject} would start inside `{obstacle}`"))
+}

@@ -1,0 +1,53 @@
+//! Who is who in a scene: names and ids.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use muro::{BodyId, Dim};
+
+use crate::mistake::{Mistake, Result};
+
+/// One named body of the scene.
+#[derive(Debug)]
+pub(crate) struct Actor<D: Dim> {
+    pub name: String,
+    /// The engine's bodies that it consists of, each with the offset of its origin. Only a static 2D level has more
+    /// than one, or an offset.
+    pub members: Vec<(BodyId, D::Vector)>,
+}
+
+/// Ids count up from zero in the order of the names.
+#[derive(Debug, Default)]
+pub(crate) struct Cast<D: Dim> {
+    pub actors: Vec<Actor<D>>,
+    /// By id.
+    pub owners: Vec<usize>,
+    /// The actors that a name stands for: one, or all the copies of a body.
+    pub by_name: BTreeMap<String, Range<usize>>,
+}
+
+impl<D: Dim> Cast<D> {
+    pub fn name_of(&self, id: BodyId) -> Option<&str> {
+        Some(&self.actors[*self.owners.get(usize::try_from(id.0).ok()?)?].name)
+    }
+
+    pub fn find(&self, name: &str) -> Result<Range<usize>> {
+        self.by_name.get(name).cloned().ok_or_else(|| Mistake::new("", format!("there is no body named `{name}`")))
+    }
+
+    pub fn claim(&mut self, name: &str, actors: Range<usize>) -> Result<()> {
+        match self.by_name.insert(name.into(), actors) {
+            Some(_) => Err(Mistake::new("name", format!("another body is named `{name}` too"))),
+            None => Ok(()),
+        }
+    }
+
+    pub fn add(&mut self, name: String, offsets: impl Iterator<Item = D::Vector>) -> Result<()> {
+        let index = self.actors.len();
+        self.claim(&name, index..index + 1)?;
+        let members: Vec<_> = (self.owners.len() as u64..).map(BodyId).zip(offsets).collect();
+        self.owners.extend(members.iter().map(|_| index));
+        self.actors.push(Actor { name, members });
+        Ok(())
+    }
+}

@@ -1,0 +1,150 @@
+//! Bodies.
+
+use super::{Axis, Numbers, Rotation, Shape};
+
+table! {
+    /// A body, or many alike. See [`muro::BodyDef`].
+    Body {
+        /// Unique in the scene.
+        name: String,
+        /// What moves it.
+        kind: Kind;
+        /// Its shape.
+        shape: Option<Shape>,
+        /// Of the shape's origin.
+        position: Option<Vec<f64>>,
+        /// About the shape's origin.
+        rotation: Option<Rotation>,
+        /// At the start.
+        velocity: Option<Vec<f64>>,
+        /// Degrees a second.
+        angular_velocity: Option<Numbers>,
+        /// In place of a density.
+        mass: Option<f64>,
+        /// Mass for each unit of volume, or in 2D of area.
+        density: Option<f64>,
+        /// In its own frame.
+        centre_of_mass: Option<Vec<f64>>,
+        /// Its moments about its own axes.
+        inertia: Option<Numbers>,
+        /// From 0 to 1.
+        restitution: Option<f64>,
+        /// Zero or more.
+        friction: Option<f64>,
+        /// For top-down games.
+        ground_friction: Option<f64>,
+        /// The rate at which it loses speed.
+        linear_damping: Option<f64>,
+        /// The rate at which it loses spin.
+        angular_damping: Option<f64>,
+        /// How strongly gravity acts on it.
+        gravity_scale: Option<f64>,
+        /// The axes along which it cannot move.
+        lock_translation: Vec<Axis>,
+        /// The axes about which it cannot turn.
+        lock_rotation: Vec<Axis>,
+        /// Whether it may sleep when at rest.
+        can_sleep: Option<bool>,
+        /// The layers that it is on.
+        layers: Option<Vec<String>>,
+        /// The layers that it meets.
+        collides_with: Option<Vec<String>>,
+        /// Whether it only reports overlaps.
+        sensor: Option<bool>,
+        /// The side from which alone it is solid.
+        one_way: Option<Vec<f64>>,
+        /// What a kinematic body does when it squeezes another.
+        when_blocked: Option<WhenBlocked>,
+        /// How a character walks.
+        controller: Option<Controller>,
+        /// Whether it takes part from the start.
+        enabled: Option<bool>,
+        /// Whether its contacts give an `impulse` event in every step.
+        report_impulses: Option<bool>,
+        /// Makes copies in rows and columns.
+        grid: Option<Grid>,
+        /// Makes copies at random free places.
+        scatter: Option<Scatter>,
+        /// Adds this speed in a random direction to the velocity of each copy.
+        random_speed: Option<f64>,
+        /// Picks the random places and directions, together with the name.
+        seed: Option<u64>,
+    }
+}
+
+words! {
+    /// See [`muro::BodyKind`].
+    Kind {
+        /// A wall.
+        Static = "static",
+        /// A wall that moves.
+        Kinematic = "kinematic",
+        /// A rigid body.
+        Dynamic = "dynamic",
+        /// A body that walks.
+        Character = "character",
+    }
+}
+
+words! {
+    /// See [`muro::WhenBlocked`].
+    WhenBlocked {
+        /// It halts.
+        Stop = "stop",
+        /// It goes on, and the squeezed body is disabled.
+        Crush = "crush",
+    }
+}
+
+table! {
+    /// See [`muro::Controller`].
+    Controller {
+        ;
+        /// Degrees.
+        max_slope: Option<f64>,
+        /// The highest step that it climbs.
+        step_height: Option<f64>,
+        /// How far it reaches down to stay on the ground.
+        snap: Option<f64>,
+        /// What it does about walls.
+        response: Option<Response>,
+        /// The share of its speed that the `bounce` response keeps.
+        bounce: Option<f64>,
+        /// How hard it pushes, as a multiple of its weight.
+        strength: Option<f64>,
+        /// Which way is up.
+        up: Option<Vec<f64>>,
+    }
+}
+
+words! {
+    /// See [`muro::Response`].
+    Response {
+        /// It goes on along the wall.
+        Slide = "slide",
+        /// It halts.
+        Stop = "stop",
+        /// Its walk is reflected.
+        Bounce = "bounce",
+    }
+}
+
+table! {
+    /// Copies of a body in rows and columns, the first at its position.
+    Grid {
+        /// How many along each axis.
+        count: Vec<usize>,
+        /// From one to the next.
+        spacing: Numbers;
+    }
+}
+
+table! {
+    /// Copies of a body at random places where they touch nothing.
+    Scatter {
+        /// How many.
+        count: usize,
+        /// Two corners of the region, relative to the body's position.
+        within: [Vec<f64>; 2];
+    }
+}

@@ -1,0 +1,120 @@
+//! What is done and asked as a scene runs.
+
+use super::{Controller, Numbers, Rotation, Shape};
+
+table! {
+    /// Changes to a body. They are all made, or none is.
+    Action {
+        /// It applies when this many ticks are done.
+        tick: u64,
+        /// The body's name. The name that copies were made from stands for each of them.
+        body: String;
+        /// Moves it here, if there is room.
+        teleport: Option<Vec<f64>>,
+        /// Turns it so, if there is room.
+        rotation: Option<Rotation>,
+        /// Changes its shape, if there is room.
+        shape: Option<Shape>,
+        /// Puts it on these layers, if there is room.
+        layers: Option<Vec<String>>,
+        /// Has it meet these layers, if there is room.
+        collides_with: Option<Vec<String>>,
+        /// Fills or clears a cell of its grid, if there is room.
+        tile: Option<TileChange>,
+        /// Takes it out of play, or brings it back if there is room.
+        enabled: Option<bool>,
+        /// Sets its velocity.
+        velocity: Option<Vec<f64>>,
+        /// Sets its angular velocity, in degrees a second.
+        angular_velocity: Option<Numbers>,
+        /// Has a kinematic body sweep to a pose in the next tick.
+        target: Option<Target>,
+        /// Changes its momentum.
+        impulse: Option<Vec<f64>>,
+        /// Changes its angular momentum.
+        angular_impulse: Option<Numbers>,
+        /// Pushes it throughout the next tick.
+        force: Option<Vec<f64>>,
+        /// Turns it throughout the next tick.
+        torque: Option<Numbers>,
+        /// The point of the world at which `impulse` and `force` act.
+        at: Option<Vec<f64>>,
+        /// Sets its friction.
+        friction: Option<f64>,
+        /// Sets its restitution.
+        restitution: Option<f64>,
+        /// Sets how strongly gravity acts on it.
+        gravity_scale: Option<f64>,
+        /// Replaces a character's controller.
+        controller: Option<Controller>,
+        /// Sets a character's wanted velocity.
+        walk: Option<Vec<f64>>,
+        /// Sends a character upward at this speed.
+        jump: Option<f64>,
+        /// Lets a character fall through the one-way platform underfoot.
+        drop_through: Option<bool>,
+    }
+}
+
+table! {
+    /// Where a kinematic body is to be. What is left out stays as it is.
+    Target {
+        ;
+        /// Of the shape's origin.
+        position: Option<Vec<f64>>,
+        /// Reached along the shorter arc.
+        rotation: Option<Rotation>,
+    }
+}
+
+table! {
+    /// A change to one tile or voxel.
+    TileChange {
+        /// Counted from the grid's origin.
+        cell: Vec<i32>,
+        /// Whether to fill it or to clear it.
+        solid: bool;
+    }
+}
+
+table! {
+    /// A question about the world, whose answer goes into the trace.
+    Query {
+        /// The answer's key.
+        name: String,
+        /// It is asked when this many ticks are done.
+        tick: u64,
+        /// What is asked.
+        r#type: QueryType;
+        /// Where the ray or shape starts.
+        origin: Option<Vec<f64>>,
+        /// Of any length.
+        direction: Option<Vec<f64>>,
+        /// Without end by default.
+        max_distance: Option<f64>,
+        /// What is cast or tested.
+        shape: Option<Shape>,
+        /// How that is turned.
+        rotation: Option<Rotation>,
+        /// Only bodies on these layers are seen.
+        layers: Option<Vec<String>>,
+        /// Whether sensors are seen.
+        sensors: Option<bool>,
+        /// A body that is not seen.
+        except: Option<String>,
+    }
+}
+
+words! {
+    /// The types of [`Query`].
+    QueryType {
+        /// The first body on a ray.
+        Ray = "ray",
+        /// The first body that a moved shape meets.
+        Cast = "cast",
+        /// The bodies that a shape touches.
+        Overlap = "overlap",
+        /// Every overlapping pair of bodies that are not static.
+        Pairs = "pairs",
+    }
+}

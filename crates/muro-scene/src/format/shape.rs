@@ -1,0 +1,103 @@
+//! Shapes.
+
+use super::{Numbers, Rotation};
+
+table! {
+    /// A shape. Its type decides which of the other keys it takes.
+    Shape {
+        /// What it is.
+        r#type: ShapeType;
+        /// Of a ball, capsule or cylinder.
+        radius: Option<f64>,
+        /// Of an upright capsule or cylinder, overall.
+        height: Option<f64>,
+        /// One end of a capsule's axis.
+        from: Option<Vec<f64>>,
+        /// The other end.
+        to: Option<Vec<f64>>,
+        /// The full lengths of a box, a room, a tile or a voxel.
+        size: Option<Numbers>,
+        /// Of a hull or polyline.
+        points: Option<Vec<Vec<f64>>>,
+        /// Whether a polyline returns to its first point.
+        closed: Option<bool>,
+        /// Of a compound.
+        parts: Option<Vec<Part>>,
+        /// Of a mesh.
+        vertices: Option<Vec<Vec<f64>>>,
+        /// Of a mesh: three indices each, from 0.
+        triangles: Option<Vec<[u32; 3]>>,
+        /// Of tiles, top row first.
+        rows: Option<Vec<String>>,
+        /// Of voxels, lowest first. Each is a list of rows, in order of z.
+        slices: Option<Vec<Vec<String>>>,
+        /// Of a height field; in 3D, row after row.
+        heights: Option<Vec<f64>>,
+        /// The length of a row of a 3D height field.
+        columns: Option<usize>,
+        /// Between a height field's samples.
+        spacing: Option<Numbers>,
+        /// Of a level file, relative to the scene.
+        path: Option<String>,
+        /// Multiplies a level's lengths.
+        scale: Option<f64>,
+        /// See [`muro_levels::Loader::solid`].
+        solid: Vec<String>,
+        /// See [`muro_levels::Loader::ignore`].
+        ignore: Vec<String>,
+        /// See [`muro_levels::Loader::one_way`].
+        one_way: Vec<String>,
+        /// See [`muro_levels::Loader::levels`].
+        levels: Vec<String>,
+    }
+}
+
+words! {
+    /// The types of [`Shape`].
+    ShapeType {
+        /// No size.
+        Point = "point",
+        /// A disc or sphere.
+        Ball = "ball",
+        /// A rectangle or box.
+        Box = "box",
+        /// A line with a radius.
+        Capsule = "capsule",
+        /// 3D: upright.
+        Cylinder = "cylinder",
+        /// The convex hull of points.
+        Hull = "hull",
+        /// Several shapes as one.
+        Compound = "compound",
+        /// The walls of a box, empty inside.
+        Room = "room",
+        /// 2D: lines without thickness.
+        Polyline = "polyline",
+        /// 3D: triangles without thickness.
+        Mesh = "mesh",
+        /// Ground, from evenly spaced heights.
+        HeightField = "height_field",
+        /// 2D: a grid.
+        Tiles = "tiles",
+        /// 3D: a grid.
+        Voxels = "voxels",
+        /// A level file.
+        Level = "level",
+    }
+}
+
+table! {
+    /// One member of a compound.
+    Part {
+        /// Its shape.
+        shape: Shape;
+        /// Where it is within the compound.
+        position: Option<Vec<f64>>,
+        /// How it is turned there.
+        rotation: Option<Rotation>,
+        /// In place of the body's.
+        friction: Option<f64>,
+        /// In place of the body's.
+        restitution: Option<f64>,
+    }
+}

@@ -1,0 +1,103 @@
+//! A scene's queries: checked before the run, and asked during it.
+
+use std::ops::Range;
+
+use muro::{BodyHit, BodyId, Dim, Error, Filter, Pose, Rotation, Shape};
+
+use crate::build::values::{direction, not_negative, rotation, vector};
+use crate::build::{Stage, shape};
+use crate::format::{self, QueryType};
+use crate::mistake::{Result, needed, only_keys, optional};
+use crate::trace::{Answer, Hit, list};
+use crate::{SceneDim, SceneFile};
+
+#[derive(Debug)]
+pub(crate) struct Query<D: Dim> {
+    pub name: String,
+    pub tick: u64,
+    question: Question<D>,
+    layers: u64,
+    sensors: bool,
+    /// The actors that it does not see.
+    except: Range<usize>,
+}
+
+#[derive(Debug)]
+enum Question<D: Dim> {
+    /// Without a shape, a ray.
+    Cast {
+        shape: Option<Shape<D>>,
+        start: Pose<D>,
+        direction: D::Vector,
+        max_distance: f64,
+    },
+    Overlap {
+        shape: Shape<D>,
+        pose: Pose<D>,
+    },
+    Pairs,
+}
+
+impl<D: SceneDim> Query<D> {
+    pub fn new(file: &SceneFile, stage: &Stage<D>, query: &format::Query) -> Result<Self> {
+        let kind = query.r#type;
+        only_keys(query, format_args!("a query of type `{}`", kind.word()), |key| match key {
+            "layers" | "sensors" | "except" => true,
+            "origin" => kind != QueryType::Pairs,
+            "shape" | "rotation" => matches!(kind, QueryType::Cast | QueryType::Overlap),
+            _ => matches!(kind, QueryType::Ray | QueryType::Cast),
+        })?;
+        let shape = || needed!(query.shape, |shape| shape::whole::<D>(file, shape));
+        let pose = || -> Result<_> {
+            let rotation = optional!(query.rotation, rotation::<D>)?.unwrap_or(Rotation::IDENTITY);
+            Ok(Pose { position: needed!(query.origin, vector::<D>)?, rotation })
+        };
+        let question = match kind {
+            QueryType::Ray | QueryType::Cast => Question::Cast {
+                shape: (kind == QueryType::Cast).then(shape).transpose()?,
+                start: pose()?,
+                direction: needed!(query.direction, direction::<D>)?,
+                max_distance: optional!(query.max_distance, not_negative)?.unwrap_or(f64::INFINITY),
+            },
+            QueryType::Overlap => Question::Overlap { shape: shape()?, pose: pose()? },
+            QueryType::Pairs => Question::Pairs,
+        };
+        Ok(Self {
+            name: query.name.clone(),
+            tick: query.tick,
+            question,
+            layers: query.layers.as_ref().map_or(u64::MAX, |names| stage.layers.bits(names)),
+            sensors: query.sensors.unwrap_or(false),
+            except: optional!(query.except, |name| stage.cast.find(name))?.unwrap_or_default(),
+        })
+    }
+
+    pub fn ask(&self, stage: &mut Stage<D>) -> std::result::Result<Answer, Error> {
+        let Stage { world, cast, .. } = stage;
+        let is_seen = |id: BodyId| !self.except.contains(&cast.owners[id.0 as usize]);
+        let filter = Filter::new().layers(self.layers).sensors(self.sensors).only(&is_seen);
+        let name = |id| cast.name_of(id).unwrap_or_default().to_owned();
+        Ok(match &self.question {
+            Question::Cast { shape, start, direction, max_distance } => {
+                let hit = match shape {
+                    Some(shape) => world.cast_shape(shape, *start, *direction, *max_distance, filter)?,
+                    None => world.cast_ray(start.position, *direction, *max_distance, filter)?,
+                };
+                Answer::Hit(hit.map(|BodyHit { body, distance, point, normal, .. }| Hit {
+                    body: name(body),
+                    distance,
+                    point: list(point),
+                    normal: list(normal),
+                }))
+            }
+            Question::Overlap { shape, pose } => {
+                let mut names: Vec<_> = world.overlapping(shape, *pose, filter)?.into_iter().map(name).collect();
+                names.dedup();
+                Answer::Bodies(names)
+            }
+            Question::Pairs => {
+                Answer::Pairs(world.overlapping_pairs(filter).into_iter().map(|pair| pair.map(name)).collect())
+            }
+        })
+    }
+}

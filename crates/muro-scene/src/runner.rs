@@ -1,0 +1,161 @@
+//! Runs a scene tick by tick.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use muro::{BodyId, BodyKind, Error, World};
+
+use crate::action::Action;
+use crate::build::Stage;
+use crate::mistake::{Locate, Result, ensure};
+use crate::query::Query;
+use crate::trace::{Answer, Event, Line, State};
+use crate::{DocumentError, SceneDim, SceneFile};
+
+const DEFAULT_TICKS: u64 = 60;
+
+/// A scene under way. All mistakes are found when it is made, so a tick cannot fail.
+#[derive(Debug)]
+pub struct Runner<D: SceneDim> {
+    pub(crate) stage: Stage<D>,
+    ticks: u64,
+    /// In order of tick, and then as in the file.
+    actions: Vec<Action<D>>,
+    /// In order of tick.
+    queries: Vec<Query<D>>,
+    /// Of the actions just before the last tick.
+    refusals: Vec<Refusal<D>>,
+    answers: BTreeMap<String, Answer>,
+}
+
+#[derive(Debug)]
+struct Refusal<D: SceneDim> {
+    time: f64,
+    bodies: [BodyId; 2],
+    point: D::Vector,
+}
+
+impl<D: SceneDim> Runner<D> {
+    /// Checks the scene, loads its levels and builds its world, on one thread. `D` must be the scene's `dimensions`.
+    pub fn new(file: &SceneFile) -> std::result::Result<Self, DocumentError> {
+        Self::with_threads(file, 1)
+    }
+
+    /// The same, with [`Settings::threads`](muro::Settings::threads).
+    pub fn with_threads(file: &SceneFile, threads: usize) -> std::result::Result<Self, DocumentError> {
+        Self::build(file, threads).map_err(|mistake| file.locate(mistake))
+    }
+
+    fn build(file: &SceneFile, threads: usize) -> Result<Self> {
+        let (scene, stage) = (file.scene(), Stage::new(file, threads)?);
+        let (mut actions, mut queries, mut asked) = (Vec::new(), Vec::new(), BTreeSet::new());
+        for (index, action) in scene.action.iter().enumerate() {
+            actions.push(Action::new(file, &stage, action).about(format_args!("action[{index}]"), &action.body)?);
+        }
+        for (index, query) in scene.query.iter().enumerate() {
+            let unique = ensure(asked.insert((query.tick, &query.name)), "name", "is used twice in one tick");
+            let checked = unique.and_then(|()| Query::new(file, &stage, query));
+            queries.push(checked.about(format_args!("query[{index}]"), &query.name)?);
+        }
+        actions.sort_by_key(|action| action.tick);
+        queries.sort_by_key(|query| query.tick);
+        let ticks = scene.ticks.unwrap_or(DEFAULT_TICKS);
+        let mut runner = Self { stage, ticks, actions, queries, refusals: Vec::new(), answers: BTreeMap::new() };
+        runner.ask();
+        Ok(runner)
+    }
+
+    /// Applies the actions that are due, advances by one tick, and asks the queries that are then due. It goes on
+    /// past the scene's last tick.
+    pub fn step(&mut self) {
+        self.act();
+        self.stage.world.step();
+        self.ask();
+    }
+
+    /// How many ticks the scene asks for.
+    pub fn length(&self) -> u64 {
+        self.ticks
+    }
+
+    /// Whether that many are done.
+    pub fn is_done(&self) -> bool {
+        self.stage.world.ticks() >= self.ticks
+    }
+
+    /// The world as it is now.
+    pub fn world(&self) -> &World<D> {
+        &self.stage.world
+    }
+
+    /// The world, to steer it between ticks. A body that is added has no name, and so is left out of the trace.
+    pub fn world_mut(&mut self) -> &mut World<D> {
+        &mut self.stage.world
+    }
+
+    /// The scene's name for a body.
+    pub fn name_of(&self, id: BodyId) -> Option<&str> {
+        self.stage.cast.name_of(id)
+    }
+
+    /// The bodies that a name stands for: one, or the parts of a 2D level, or all the copies of a body.
+    pub fn ids_of(&self, name: &str) -> Vec<BodyId> {
+        let actors = &self.stage.cast.actors[self.stage.cast.find(name).unwrap_or_default()];
+        actors.iter().flat_map(|actor| &actor.members).map(|member| member.0).collect()
+    }
+
+    /// What happened in the last tick, in time order.
+    pub fn events(&self) -> impl Iterator<Item = Event<'_>> {
+        let Stage { world, cast, .. } = &self.stage;
+        let refusals = self.refusals.iter().map(|own| Event::new(cast, "refused", own.time, own.bodies, own.point));
+        refusals.chain(world.events().iter().map(|event| Event::of(cast, event)))
+    }
+
+    /// The answers to the queries of the last tick, by name.
+    pub fn answers(&self) -> &BTreeMap<String, Answer> {
+        &self.answers
+    }
+
+    /// The trace's line for the ticks that are done.
+    pub fn trace_line(&self) -> Line<'_> {
+        let world = self.world();
+        let moving = world.bodies().filter(|body| body.kind() != BodyKind::Static);
+        let bodies: BTreeMap<_, _> =
+            moving.filter_map(|body| Some((self.name_of(body.id())?, State::of(world, body)))).collect();
+        Line {
+            tick: world.ticks(),
+            time: world.time(),
+            hash: format!("{:016x}", world.state_hash()),
+            bodies,
+            events: self.events().collect(),
+            queries: &self.answers,
+        }
+    }
+
+    fn act(&mut self) {
+        let Stage { world, cast, .. } = &mut self.stage;
+        self.refusals.clear();
+        for action in due(&self.actions, world.ticks(), |action| action.tick) {
+            for actor in &cast.actors[action.actors.clone()] {
+                let Err(error) = action.apply(world, actor) else { continue };
+                let id = actor.members[0].0;
+                let obstacle = if let Error::NoRoom { obstacle, .. } = error { obstacle } else { id };
+                let point = world.body(id).map(|body| body.position()).unwrap_or_default();
+                self.refusals.push(Refusal { time: world.time(), bodies: [id, obstacle], point });
+            }
+        }
+    }
+
+    pub(crate) fn ask(&mut self) {
+        self.answers.clear();
+        for query in due(&self.queries, self.stage.world.ticks(), |query| query.tick) {
+            let answer =
+                query.ask(&mut self.stage).unwrap_or_else(|error| Answer::Refused { error: error.to_string() });
+            self.answers.insert(query.name.clone(), answer);
+        }
+    }
+}
+
+/// The items of a sorted list that belong to `tick`.
+fn due<T>(items: &[T], tick: u64, tick_of: impl Fn(&T) -> u64) -> &[T] {
+    &items[items.partition_point(|item| tick_of(item) < tick)..items.partition_point(|item| tick_of(item) <= tick)]
+}

@@ -1,0 +1,163 @@
+//! What a scene looks like after a tick. As JSON, one [`Line`] is one line of a trace.
+
+use std::collections::BTreeMap;
+
+use muro::{Body, Dim, EventKind, Rotation as _, Vector, World};
+use serde::Serialize;
+
+use crate::cast::Cast;
+use crate::format::{Numbers, Rotation};
+
+/// The state after a tick, and what happened in it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Line<'a> {
+    /// How many ticks are done.
+    pub tick: u64,
+    /// Seconds since the start.
+    pub time: f64,
+    /// Of the whole simulated state, as 16 hexadecimal digits.
+    pub hash: String,
+    /// Every body that is not static.
+    pub bodies: BTreeMap<&'a str, State>,
+    /// In time order.
+    pub events: Vec<Event<'a>>,
+    /// The answers to this tick's queries.
+    pub queries: &'a BTreeMap<String, Answer>,
+}
+
+/// One body after a tick.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct State {
+    /// Of its shape's origin.
+    pub position: Vec<f64>,
+    /// Degrees in 2D, and a quaternion in 3D.
+    pub rotation: Rotation,
+    /// Of its centre of mass.
+    pub velocity: Vec<f64>,
+    /// Degrees a second.
+    pub angular_velocity: Numbers,
+    /// Whether it stands on something, if it is a character.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grounded: Option<bool>,
+    /// Whether it takes part.
+    #[serde(skip_serializing_if = "Clone::clone")]
+    pub enabled: bool,
+    /// Where it changed direction within the tick, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub path: Vec<Vec<f64>>,
+}
+
+/// Something that happened within a tick.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Event<'a> {
+    /// Such as `contact_begin`.
+    pub r#type: &'static str,
+    /// Seconds since the start.
+    pub time: f64,
+    /// One or two names.
+    pub bodies: Vec<&'a str>,
+    /// Where.
+    pub point: Vec<f64>,
+    /// From the first body to the second, where there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub normal: Option<Vec<f64>>,
+    /// Along the normal, for `contact_begin` and `impulse`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub impulse: Option<f64>,
+    /// For `crush`: what the body is squeezed against.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub against: Option<&'a str>,
+}
+
+/// The answer to a query.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Answer {
+    /// To a `ray` or a `cast`.
+    Hit(Option<Hit>),
+    /// To an `overlap`.
+    Bodies(Vec<String>),
+    /// To `pairs`.
+    Pairs(Vec<[String; 2]>),
+    /// To a query that the engine refused.
+    #[non_exhaustive]
+    Refused {
+        /// Why.
+        error: String,
+    },
+}
+
+/// The first body that a ray or a cast shape met.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Hit {
+    /// Its name.
+    pub body: String,
+    /// How far the ray or shape went.
+    pub distance: f64,
+    /// Where they touch.
+    pub point: Vec<f64>,
+    /// Of the body's surface.
+    pub normal: Vec<f64>,
+}
+
+/// Adding zero turns −0 into 0.
+pub(crate) fn list<V: Vector>(vector: V) -> Vec<f64> {
+    (0..V::LEN).map(|axis| vector.at(axis) + 0.0).collect()
+}
+
+impl State {
+    pub(crate) fn of<D: Dim>(world: &World<D>, body: &Body<D>) -> Self {
+        let spin = list(D::Angular::from_fn(|axis| body.angular_velocity().at(axis).to_degrees()));
+        let (rotation, angular_velocity) = match D::N {
+            2 => (Rotation::Degrees(body.rotation().to_turn().at(0).to_degrees() + 0.0), Numbers::One(spin[0])),
+            _ => (Rotation::Quaternion(body.rotation().to_numbers()), Numbers::List(spin)),
+        };
+        Self {
+            position: list(body.position()),
+            rotation,
+            velocity: list(body.velocity()),
+            angular_velocity,
+            grounded: body.character().map(|character| character.is_grounded()),
+            enabled: body.is_enabled(),
+            path: world.turns(body.id()).map(list).collect(),
+        }
+    }
+}
+
+impl<'a> Event<'a> {
+    /// An event that names one body if both are the same.
+    pub(crate) fn new<D: Dim>(
+        cast: &'a Cast<D>,
+        r#type: &'static str,
+        time: f64,
+        bodies: [muro::BodyId; 2],
+        point: D::Vector,
+    ) -> Self {
+        let mut bodies: Vec<_> = bodies.into_iter().filter_map(|id| cast.name_of(id)).collect();
+        bodies.dedup();
+        Self { r#type, time, bodies, point: list(point), normal: None, impulse: None, against: None }
+    }
+
+    pub(crate) fn of<D: Dim>(cast: &'a Cast<D>, event: &muro::Event<D>) -> Self {
+        let plain = |name| Self {
+            normal: (event.normal != Vector::ZERO).then(|| list(event.normal)),
+            ..Self::new(cast, name, event.time, event.bodies, event.point)
+        };
+        match event.kind {
+            EventKind::ContactBegin => Self { impulse: Some(event.impulse), ..plain("contact_begin") },
+            EventKind::ContactEnd => plain("contact_end"),
+            EventKind::Impulse => Self { impulse: Some(event.impulse), ..plain("impulse") },
+            EventKind::SensorEnter => plain("sensor_enter"),
+            EventKind::SensorExit => plain("sensor_exit"),
+            EventKind::Crush { against, .. } => Self { against: cast.name_of(against), ..plain("crush") },
+            EventKind::Stall => plain("stall"),
+            EventKind::Overlap => plain("overlap"),
+            _ => plain("other"),
+        }
+    }
+}
