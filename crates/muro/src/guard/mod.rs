@@ -13,7 +13,9 @@ pub(crate) use walls::{WallPiece, Walls};
 
 use crate::tolerance::INTERVALS;
 use crate::{Aabb, Body, Dim, Pose, Vector};
-use muro_geometry::raw::{Motion, Moving, Piece, Touch, first_touch, gap_at, probe_of, separation, tolerance};
+use muro_geometry::raw::{
+    Motion, Moving, Piece, Touch, clear_until, first_touch, gap_at, probe_of, rounding, separation, tolerance,
+};
 
 /// The gap that a guard shape keeps from walls, as a share of the skin. Entry asks for half as much.
 pub(crate) const CLEARANCE: f64 = 1e-3;
@@ -107,7 +109,7 @@ fn first_block<D: Dim>(
     limit: f64,
 ) -> Option<Touch<D>> {
     let (own, other) = (Moving::new(guard, motion), wall.moving());
-    let (clearance, rounding) = (CLEARANCE * body.collider.skin, tolerance(&own, &other));
+    let clearance = CLEARANCE * body.collider.skin;
     let mut normal = hint;
     let mut gap = gap_at(&own, &other, normal, 0.0);
     let hint_serves = gap > 2.0 * clearance && (normal.length_squared() - 1.0).abs() < 1e-14;
@@ -119,7 +121,15 @@ fn first_block<D: Dim>(
         return None;
     }
     // A body that is already nearer than the clearance may still slide or leave.
-    let floor = f64::min(clearance, 0.5 * gap).max(0.0) + rounding;
+    let floor = f64::min(clearance, 0.9 * gap).max(0.0) + tolerance(&own, &other);
     let touch = first_touch(&own, &other, normal, floor, limit, INTERVALS)?;
+    // Even one that is as near as any sweep can bring it may leave.
+    let least = rounding(&own, &other);
+    if touch.fraction == 0.0
+        && clear_until(&own, &other, normal, 0.0, least, gap - least) >= 1.0
+        && gap_at(&own, &other, normal, limit) >= gap
+    {
+        return None;
+    }
     walls.surface(body, part, wall, touch.normal).map(|_| touch)
 }

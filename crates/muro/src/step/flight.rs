@@ -9,11 +9,15 @@ use super::projection::{Both, Row, project};
 use super::workers::Tools;
 use crate::body::{Coast, Twist};
 use crate::guard::{Leg, Proposal, Walls};
+use crate::tolerance::DEEP;
 use crate::{Body, Dim, Pose, Vector, WhenBlocked};
 use muro_geometry::raw::Motion;
 
 /// Hits in a row that gain no time, after which the body stops turning for the rest of the step.
 const HITS_BEFORE_STRAIGHT: u32 = 12;
+
+/// The fraction of the step that easing a body out of a wall takes.
+const EASE_TIME: f64 = 1e-9;
 
 /// A body under way.
 pub(crate) struct Flight<'a, 'w, D: Dim> {
@@ -82,7 +86,6 @@ impl<'w, D: Dim> Flight<'_, 'w, D> {
         Stretch { leg, velocity, gain, walking: false }
     }
 
-    #[inline]
     fn sweep_along(&mut self, tools: &mut Tools<'w, D>, paths: &mut Paths<D>, path: &mut Path<D>) -> Fate<D> {
         let (mut hits, mut idle_hits, mut fate) = (0, 0, Fate::Arrived);
         loop {
@@ -106,8 +109,16 @@ impl<'w, D: Dim> Flight<'_, 'w, D> {
                 return wait_out((self.walls, self.env), self.body, self.pose, self.time, Some(slot), paths);
             }
             self.allowance.patient = hits >= HITS_BEFORE_PATIENCE;
+            if hits > 1 {
+                self.ease_out(tools, paths);
+            }
             idle_hits = if fraction < 1e-4 && leg.motion().turns() { idle_hits + 1 } else { 0 };
-            if turning && self.body.collider.swing > 0.0 && (gave_up || idle_hits >= HITS_BEFORE_STRAIGHT) {
+            if turning
+                && self.body.collider.swing > 0.0
+                && (gave_up
+                    || idle_hits >= HITS_BEFORE_STRAIGHT
+                    || hits + HITS_BEFORE_STRAIGHT / 2 > self.env.budget.max(HITS_BEFORE_STRAIGHT))
+            {
                 fate = Fate::Stalled(self.time, Some(slot));
             }
             if !matches!(fate, Fate::Arrived) {
@@ -137,6 +148,31 @@ impl<'w, D: Dim> Flight<'_, 'w, D> {
         Ok(())
     }
 
+    /// A spinning body sinks a little deeper with every hit, until it has no room left to turn. This lifts it most of
+    /// the way out again, in next to no time and without changing its velocity.
+    fn ease_out(&mut self, tools: &mut Tools<'w, D>, paths: &mut Paths<D>) {
+        let (skin, until) = (self.body.collider.skin, self.time + EASE_TIME);
+        if !(0.9 * DEEP * skin..2.0 * skin).contains(&self.allowance.sunk) || until >= 1.0 {
+            return;
+        }
+        if let Some(shift) = self.way_out(tools, 0.25 * skin).filter(|shift| shift.length() < 4.0 * skin) {
+            let motion = Motion { pivot: self.body.collider.centre_at(&self.pose), shift, turn: Vector::ZERO };
+            let proposal = Proposal { pose: self.pose, motion, span: [self.time, until] };
+            let (leg, ..) = sweep((self.walls, self.env), self.body, &proposal, &self.allowance);
+            paths.stretches.push(self.stretch(leg));
+            (self.time, self.pose) = (leg.span()[1], leg.end());
+        }
+    }
+
+    /// The shortest shift that leaves the body no more than `depth` in the walls that it touches.
+    fn way_out(&self, tools: &mut Tools<'w, D>, depth: f64) -> Option<D::Vector> {
+        let (free, mut shift) = (self.body.inertia.free.linear, Vector::ZERO);
+        tools.rows.clear();
+        let outward = tools.near.iter().map(|one| one.apart.flipped());
+        tools.rows.extend(outward.map(|out| Row::new(out.normal, out.normal * free, -out.distance - depth)));
+        (project(&mut tools.rows, &mut shift) == 0.0).then_some(shift)
+    }
+
     /// The course counted on turning out of the walls' way. Without the turn, the shift alone must keep off them.
     fn go_straight(&mut self, tools: &mut Tools<'w, D>) {
         tools.rows.clear();
@@ -159,13 +195,7 @@ impl<'w, D: Dim> Flight<'_, 'w, D> {
         let too_deep = if self.solved { -self.body.collider.skin } else { 0.0 };
         gather((self.walls, self.env), self.body, &self.pose, 1.0, too_deep.max(0.0), &mut tools.near);
         if tools.near.iter().any(|one| one.apart.distance < too_deep) && self.hit(tools, paths, path).is_ok() {
-            tools.rows.clear();
-            let free = self.body.inertia.free.linear;
-            tools.rows.extend(
-                tools.near.iter().map(|one| Row::new(-one.apart.normal, -one.apart.normal * free, -one.apart.distance)),
-            );
-            let mut shift = Vector::ZERO;
-            project(&mut tools.rows, &mut shift);
+            let shift = self.way_out(tools, 0.0).unwrap_or(Vector::ZERO);
             let motion = Motion { pivot: self.body.collider.centre_at(&self.pose), shift, turn: Vector::ZERO };
             paths.stretches.push(self.stretch(Leg::unguarded(&Proposal { pose: self.pose, motion, span: [1.0; 2] })));
         }

@@ -53,10 +53,10 @@ struct Lookout<'a, 'w, D: Dim> {
 }
 
 /// The least that a piece which starts at `distance` must sink further to count as a hit. It shrinks as the guard
-/// comes near, so that it is never the guard that ends a leg.
+/// comes near, so that it is seldom the guard that ends a leg.
 #[inline]
 fn slack(distance: f64, skin: f64, graze: f64) -> f64 {
-    if distance + skin > 0.0 { graze.min(0.25 * (distance + skin)) } else { graze }
+    if distance + skin > 0.0 { (0.25 * (distance + skin)).clamp(0.05 * graze, graze) } else { graze }
 }
 
 impl<'w, D: Dim> Adviser<'w, D> for Lookout<'_, 'w, D> {

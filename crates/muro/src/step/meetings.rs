@@ -92,7 +92,6 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
     }
 
     /// Describes a rank's path, and keeps its box in the broad phase around it.
-    #[inline]
     fn sketch(&mut self, rank: usize) -> Sketch<D> {
         let (plan, stretches) = (&self.plans.list[rank], self.paths.stretches(rank));
         if !plan.social {
