@@ -1,6 +1,6 @@
 //! The dimensions, with the engine compiled for each.
 
-use crate::{BodyId, D2, D3, Hooks, World};
+use crate::{BodyId, Checkpoint, D2, D3, Hooks, World};
 
 /// A number of dimensions: [`D2`] or [`D3`]. Its associated types are those of [`muro_geometry::Dim`].
 ///
@@ -13,6 +13,10 @@ pub trait Dim: muro_geometry::Dim {
     fn move_character(world: &mut World<Self>, id: BodyId, by: Self::Vector, hooks: &dyn Hooks<Self>);
     #[doc(hidden)]
     fn state_hash(world: &World<Self>) -> u64;
+    #[doc(hidden)]
+    fn save(world: &World<Self>, checkpoint: &mut Checkpoint<Self>);
+    #[doc(hidden)]
+    fn restore(world: &mut World<Self>, checkpoint: &Checkpoint<Self>);
 }
 
 macro_rules! compile {
@@ -31,6 +35,16 @@ macro_rules! compile {
             #[inline(never)]
             fn state_hash(world: &World<Self>) -> u64 {
                 crate::state::hash::of_world(world)
+            }
+
+            #[inline(never)]
+            fn save(world: &World<Self>, checkpoint: &mut Checkpoint<Self>) {
+                crate::state::checkpoint::save(world, checkpoint);
+            }
+
+            #[inline(never)]
+            fn restore(world: &mut World<Self>, checkpoint: &Checkpoint<Self>) {
+                crate::state::restore::restore(world, checkpoint);
             }
         })+
     };

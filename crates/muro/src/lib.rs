@@ -43,6 +43,7 @@ pub use muro_geometry::{
     Vector, glam,
 };
 pub use settings::{Detection, Settings, safe_discrete_speed};
+pub use state::Checkpoint;
 pub use world::{BodyHit, Filter, World};
 
 macro_rules! aliases {
@@ -64,4 +65,4 @@ macro_rules! aliases {
     };
 }
 
-aliases!(Aabb, Body, BodyDef, BodyHit, Controller, Event, Pose, Response, Settings, Shape, Tiles, World);
+aliases!(Aabb, Body, BodyDef, BodyHit, Checkpoint, Controller, Event, Pose, Response, Settings, Shape, Tiles, World);

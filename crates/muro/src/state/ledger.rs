@@ -1,9 +1,10 @@
-//! Keeps static bodies out of the cost of hashing.
+//! Keeps static bodies out of the cost of hashing, saving and restoring.
 //!
 //! A change only leaves a mark, so a game that never asks pays next to nothing. Nothing here affects a result.
 
 use super::hash;
-use crate::{BodyKind, Dim, World};
+use super::statics::Statics;
+use crate::{Body, BodyKind, Dim, World};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A set of slots.
@@ -41,34 +42,46 @@ impl Marks {
 
 /// Behind a lock, since it is brought up to date through a shared reference to the world.
 #[derive(Debug, Default)]
-pub(crate) struct Ledger(Mutex<Accounts>);
+pub(crate) struct Ledger<D: Dim>(Mutex<Accounts<D>>);
 
 #[derive(Debug, Default)]
-pub(super) struct Accounts {
+pub(super) struct Accounts<D: Dim> {
     /// The slots of the bodies that are not static.
     movable: Marks,
-    unsorted: Marks,
+    /// Those that may have joined or left them.
+    unlisted: Marks,
     unhashed: Marks,
     /// By slot: a static body's hash, and otherwise zero.
     hashes: Vec<u64>,
     sum: u64,
+    /// The static bodies as of the last save or restore, and the slots that have changed since.
+    statics: Statics<D>,
+    unsaved: Marks,
+    /// Kept for restoring, so that it need not allocate them.
+    pub suspects: Vec<u32>,
+    pub vacancy: Option<Body<D>>,
 }
 
-impl Ledger {
+impl<D: Dim> Ledger<D> {
     /// Notes that a slot's body has come, gone or changed, other than by a step.
     pub fn changed(&mut self, slot: u32) {
-        let accounts = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
-        accounts.unsorted.mark(slot);
+        let accounts = self.own();
+        accounts.unlisted.mark(slot);
         accounts.unhashed.mark(slot);
+        accounts.unsaved.mark(slot);
+    }
+
+    pub(super) fn own(&mut self) -> &mut Accounts<D> {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl<D: Dim> World<D> {
-    pub(super) fn accounts(&self) -> MutexGuard<'_, Accounts> {
+    pub(super) fn accounts(&self) -> MutexGuard<'_, Accounts<D>> {
         let mut accounts = self.ledger.0.lock().unwrap_or_else(PoisonError::into_inner);
         let is_movable = |slot| self.occupant(slot).is_some_and(|body| body.kind != BodyKind::Static);
         let mut any_gone = false;
-        while let Some(slot) = accounts.unsorted.pop() {
+        while let Some(slot) = accounts.unlisted.pop() {
             match is_movable(slot) {
                 true => accounts.movable.mark(slot),
                 false => any_gone |= accounts.movable.contains(slot),
@@ -77,25 +90,46 @@ impl<D: Dim> World<D> {
         if any_gone {
             accounts.movable.retain(is_movable);
         }
+        accounts.movable.list.sort_unstable();
         accounts
     }
 }
 
-impl Accounts {
-    /// The slots of the bodies that are not static, in no fixed order.
+impl<D: Dim> Accounts<D> {
+    /// The slots of the bodies that are not static, in order.
     pub fn movable(&self) -> &[u32] {
         &self.movable.list
     }
 
     /// The sum of the static bodies' hashes.
-    pub fn static_sum<D: Dim>(&mut self, world: &World<D>) -> u64 {
+    pub fn static_sum(&mut self, world: &World<D>) -> u64 {
         self.hashes.resize(world.bodies.len(), 0);
         while let Some(slot) = self.unhashed.pop() {
-            let body = world.occupant(slot).filter(|body| body.kind == BodyKind::Static);
-            let new = body.map_or(0, |body| hash::of_definition(body).finish());
+            let new = world.static_in(slot).map_or(0, |body| hash::of_definition(body).finish());
             let old = std::mem::replace(&mut self.hashes[slot as usize], new);
             self.sum = self.sum.wrapping_sub(old).wrapping_add(new);
         }
         self.sum
+    }
+
+    /// The static bodies as they are now.
+    pub fn statics(&mut self, world: &World<D>) -> &Statics<D> {
+        while let Some(slot) = self.unsaved.pop() {
+            self.statics.set(slot, world.static_in(slot).cloned());
+        }
+        &self.statics
+    }
+
+    /// Lists every slot that does not surely hold the same static body as in `wanted`, or nothing in both. Some may
+    /// be listed twice.
+    pub fn list_suspects(&mut self, wanted: &Statics<D>, suspects: &mut Vec<u32>) {
+        self.statics.differences(wanted, &mut |slot| self.unsaved.mark(slot));
+        suspects.extend(self.unsaved.list.iter().chain(&self.movable.list));
+    }
+
+    /// Notes that the world's static bodies are now these.
+    pub fn adopt(&mut self, statics: &Statics<D>) {
+        self.statics = statics.clone();
+        self.unsaved.retain(|_| false);
     }
 }

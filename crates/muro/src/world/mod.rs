@@ -67,7 +67,7 @@ pub struct World<D: Dim> {
     pub(crate) loose: Vec<u32>,
     pub(crate) hits: Vec<CharacterHit<D>>,
     /// Must be told whenever a body is added or removed, or a static one changes.
-    pub(crate) ledger: Ledger,
+    pub(crate) ledger: Ledger<D>,
     pub(crate) scratch: Scratch<D>,
 }
 
