@@ -1,0 +1,242 @@
+//! A seeded scene with every kind of shape, body and edit, in either dimension. The golden hashes come from it too.
+
+use muro::glam::DVec3;
+use muro::{
+    Body, BodyDef, BodyId, BodyKind, ContactEdit, Controller, D2, D3, Dim, Error, Filter, Hooks, Pose, Response,
+    Rotation, Settings, Shape, TileKind, Tiles, WhenBlocked, World,
+};
+use std::fmt::Write;
+
+pub const TILES: BodyId = BodyId(0);
+const BELT: BodyId = BodyId(1);
+
+/// The SplitMix64 generator of Steele, Lea and Flood.
+pub struct Random(pub u64);
+
+impl Random {
+    pub fn below(&mut self, count: u64) -> u64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let bits = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        (bits ^ bits >> 31) % count
+    }
+
+    pub fn between(&mut self, low: f64, high: f64) -> f64 {
+        low + (high - low) * self.below(1 << 40) as f64 / (1_u64 << 40) as f64
+    }
+
+    pub fn shuffle<T>(&mut self, list: &mut [T]) {
+        (1..list.len()).for_each(|last| list.swap(last, self.below(last as u64 + 1) as usize));
+    }
+
+    fn around(&mut self, reach: f64) -> DVec3 {
+        DVec3::from_array([(); 3].map(|()| self.between(-reach, reach)))
+    }
+
+    fn place<D: Dim>(&mut self) -> D::Vector {
+        at::<D>(self.between(-11.0, 11.0), self.between(0.5, 6.0), self.between(-1.5, 1.5))
+    }
+
+    fn shape<D: Space>(&mut self) -> Result<Shape<D>, Error> {
+        let size = self.between(0.2, 0.5);
+        Ok(match self.below(7) {
+            0 => Shape::point(),
+            1 => Shape::ball(size)?,
+            2 => Shape::capsule(0.6 * size, 3.0 * size)?,
+            3 => Shape::hull([(); 9].map(|()| D::lower(self.around(size))))?,
+            4 => Shape::compound([
+                (Shape::ball(size)?, Pose::IDENTITY),
+                (block(0.8, 0.2)?, Pose::at(at::<D>(size, 0.0, 0.0))),
+            ])?,
+            5 => D::wheel(size)?,
+            _ => block(2.0 * size, size)?,
+        })
+    }
+}
+
+/// The shapes that differ between the dimensions.
+pub trait Space: Dim {
+    fn hills() -> Result<Shape<Self>, Error>;
+    fn wheel(radius: f64) -> Result<Shape<Self>, Error>;
+}
+
+impl Space for D2 {
+    fn hills() -> Result<Shape<Self>, Error> {
+        Ok(Shape::<D2>::height_field(&[0.0, 0.4, 0.3, 1.0], 1.0)?)
+    }
+
+    fn wheel(radius: f64) -> Result<Shape<Self>, Error> {
+        Ok(Shape::ball(radius)?)
+    }
+}
+
+impl Space for D3 {
+    fn hills() -> Result<Shape<Self>, Error> {
+        Ok(Shape::<D3>::height_field(&[0.0, 0.4, 0.3, 1.0, 0.0, 0.2, 0.6, 0.9], 4, [1.0, 4.0])?)
+    }
+
+    fn wheel(radius: f64) -> Result<Shape<Self>, Error> {
+        Ok(Shape::cylinder(radius, 0.3)?)
+    }
+}
+
+pub fn at<D: Dim>(x: f64, y: f64, z: f64) -> D::Vector {
+    D::lower(DVec3::new(x, y, z))
+}
+
+pub fn cell<D: Dim>(x: i32, y: i32, z: i32) -> D::Cell {
+    let mut cell = D::Cell::default();
+    cell.as_mut().copy_from_slice(&[x, y, z][..D::N]);
+    cell
+}
+
+pub fn block<D: Dim>(width: f64, height: f64) -> Result<Shape<D>, Error> {
+    Ok(Shape::cuboid(at::<D>(width, height, width))?)
+}
+
+/// A floor whose top is at y = 0, with a ramp and a one-way shelf.
+fn tiles<D: Dim>() -> Result<Shape<D>, Error> {
+    let mut tiles = Tiles::<D>::new(at::<D>(1.0, 1.0, 1.0))?;
+    let wedge = [0.0, 1.0].map(|z| [at::<D>(0.0, 0.0, z), at::<D>(1.0, 0.0, z), at::<D>(1.0, 0.5, z)]);
+    let ramp = tiles.add_kind(&Shape::hull(wedge.concat())?)?;
+    let plank = Shape::aabb(at::<D>(0.0, 0.9, 0.0), at::<D>(1.0, 1.0, 1.0))?;
+    let shelf = tiles.add_one_way_kind(&plank, at::<D>(0.0, 1.0, 0.0))?;
+    for z in -2..2 {
+        (-12..12).try_for_each(|x| tiles.set(cell::<D>(x, -1, z), TileKind::SOLID))?;
+        tiles.set(cell::<D>(3, 0, z), ramp)?;
+        tiles.set(cell::<D>(5, 2, z), shelf)?;
+    }
+    Ok(tiles.into())
+}
+
+/// The bodies at the start, each with its id.
+pub fn cast<D: Space>() -> Result<Vec<BodyDef<D>>, Error> {
+    let (at, spin) = (at::<D>, |z| D::lower_angular(DVec3::new(0.0, 0.0, z)));
+    let walker = |x, speed| Ok::<_, Error>(BodyDef::character(Shape::capsule(0.3, 1.4)?).at(at(x, 0.7, 0.1 * speed)));
+    let mut bodies = vec![
+        BodyDef::fixed(tiles()?),
+        BodyDef::fixed(block(2.0, 0.2)?).at(at(-3.0, 0.1, 0.0)).hooks(true),
+        BodyDef::fixed(Shape::room(at(-12.0, -1.5, -2.0), at(12.0, 8.0, 2.0))?).part_material(1, 0.1, 0.6),
+        BodyDef::fixed(D::hills()?).at(at(9.0, 0.0, -2.0)),
+        BodyDef::fixed(block(2.0, 0.1)?).at(at(-6.0, 2.5, 0.0)).one_way(at(0.0, 1.0, 0.0)),
+        BodyDef::fixed(block(3.0, 6.0)?).at(at(2.0, 3.0, 0.0)).sensor(true),
+        BodyDef::kinematic(block(1.5, 0.2)?).at(at(7.0, 0.2, 0.0)).velocity(at(0.0, 0.8, 0.0)),
+        BodyDef::kinematic(block(2.0, 0.1)?).at(at(0.0, 5.0, 0.0)).angular_velocity(spin(9.0)),
+        BodyDef::kinematic(block(1.0, 1.0)?)
+            .at(at(-6.0, 1.6, 0.0))
+            .velocity(at(0.0, -0.7, 0.0))
+            .when_blocked(WhenBlocked::Crush),
+        BodyDef::dynamic(block(0.6, 0.6)?).at(at(-6.0, 0.3, 0.0)),
+        BodyDef::dynamic(D::wheel(0.3)?).at(at(7.0, 0.8, 0.0)).report_impulses(true),
+        BodyDef::dynamic(block(0.5, 0.3)?).at(at(-3.5, 0.5, 0.0)).lock_rotation().linear_damping(0.2),
+        BodyDef::dynamic(Shape::point()).at(at(0.0, 7.0, 0.0)).velocity(at(300.0, 2.0, 9.0)).restitution(0.9),
+        BodyDef::dynamic(Shape::ball(0.1)?).at(at(4.0, 6.0, 0.0)).velocity(at(-90.0, -20.0, 0.0)).restitution(0.7),
+        BodyDef::dynamic(Shape::ball(0.2)?)
+            .at(at(5.5, 4.0, 0.0))
+            .velocity(at(-2.0, 0.0, 0.0))
+            .gravity_scale(0.0)
+            .ground_friction(0.2),
+        walker(0.0, 1.0)?,
+        walker(1.5, -1.0)?.controller(Controller::new().response(Response::Bounce(0.5)).step_height(0.4)),
+    ];
+    let stack = [0.3, 0.9, 1.5].into_iter().flat_map(|y| [-10.0, -8.5].map(|x| at(x + 0.05 * y, y, 0.0)));
+    for position in stack {
+        bodies.push(BodyDef::dynamic(block(0.6, 0.6)?).at(position));
+    }
+    Ok(bodies.into_iter().zip(0..).map(|(body, id)| body.id(BodyId(id)).report_contacts(id % 2 == 1)).collect())
+}
+
+pub fn world_of<D: Space>(settings: Settings<D>, bodies: Vec<BodyDef<D>>) -> Result<World<D>, Error> {
+    let mut world = World::with_settings(settings)?;
+    bodies.into_iter().try_for_each(|body| world.add(body).map(drop))?;
+    Ok(world)
+}
+
+struct Belt;
+
+impl<D: Dim> Hooks<D> for Belt {
+    fn edit_contact(&self, contact: &mut ContactEdit<D>) {
+        if contact.bodies()[1].id() == BELT {
+            contact.set_surface_velocity(at::<D>(1.0, 0.0, 0.0));
+        }
+    }
+}
+
+/// Steps once, and then makes the edits that `seed` has for this tick. Returns how many the world accepted.
+pub fn play<D: Space>(world: &mut World<D>, seed: u64) -> usize {
+    world.step_with(&Belt);
+    let random = &mut Random(Random(seed).below(u64::MAX) ^ world.ticks());
+    (0..random.below(3)).filter(|_| edit(world, random).is_ok()).count()
+}
+
+fn edit<D: Space>(world: &mut World<D>, random: &mut Random) -> Result<(), Error> {
+    let kind = [BodyKind::Static, BodyKind::Kinematic, BodyKind::Dynamic, BodyKind::Character, BodyKind::Dynamic];
+    let kind = kind[random.below(5) as usize];
+    // The tiles, the belt and the room stay, so that nothing falls for ever.
+    let known: Vec<_> = world.bodies().filter(|body| body.kind() == kind && body.id().0 > 2).map(Body::id).collect();
+    let id = known.get(random.below(known.len() as u64 + 1) as usize).copied();
+    let Some(id) = id.filter(|_| random.below(12) > 0) else {
+        let body = BodyDef::new(kind, random.shape()?).at(random.place::<D>()).sensor(random.below(8) == 0);
+        let body = body.report_contacts(random.below(2) == 0).restitution(random.between(0.0, 0.5));
+        return world.add(if random.below(3) == 0 { body.id(BodyId(random.below(40))) } else { body }).map(drop);
+    };
+    let tile = cell::<D>(random.below(24) as i32 - 12, random.below(3) as i32 - 1, random.below(2) as i32 - 1);
+    match random.below(if kind == BodyKind::Static { 10 } else { 24 }) {
+        0 => world.remove(id),
+        1 => world.set_enabled(id, !world.body(id)?.is_enabled()),
+        2 => world.teleport(id, random.place::<D>()),
+        3 => world.set_pose_forced(id, Pose::at(random.place::<D>())),
+        4 => world.set_shape(id, random.shape()?),
+        5 => world.set_layers(id, 1 + random.below(3), 1 + 2 * random.below(2)),
+        6 => world.set_material(id, random.between(0.0, 1.0), random.between(0.0, 0.5)),
+        7 => world.set_user_data(id, random.below(1000)),
+        8 | 9 => world.set_tile(TILES, tile, TileKind::from_index(random.below(4) as u16)),
+        10 if random.below(4) == 0 => world.set_gravity(at::<D>(0.0, random.between(-12.0, -8.0), 0.0)),
+        _ => steer(world, id, random),
+    }
+}
+
+fn steer<D: Space>(world: &mut World<D>, id: BodyId, random: &mut Random) -> Result<(), Error> {
+    let (body, push) = (world.body(id)?, D::lower(random.around(4.0)));
+    let (pose, mass, turn) = (body.pose(), body.mass(), D::lower_angular(random.around(3.0)));
+    match (body.kind(), random.below(6)) {
+        (BodyKind::Character, 0) => world.jump(id, 6.0),
+        (BodyKind::Character, 1) => world.drop_through(id),
+        (BodyKind::Character, 2) => world.move_character(id, push * 0.2).map(drop),
+        (BodyKind::Character, 3) => world.set_controller(id, Controller::new().max_slope(random.between(0.3, 1.0))),
+        (BodyKind::Character, _) => world.walk(id, push * at::<D>(1.0, 0.0, 1.0)),
+        (BodyKind::Kinematic, 0..3) => {
+            world.set_target(id, Pose::new(pose.position + push * 0.05, D::Rotation::from_turn(turn)))
+        }
+        (BodyKind::Dynamic, 0) => world.apply_force_at(id, push * (20.0 * mass), pose.position),
+        (BodyKind::Dynamic, 1) => world.apply_impulse(id, push * mass),
+        (BodyKind::Dynamic, 2) => world.set_gravity_scale(id, random.between(0.5, 1.5)),
+        (_, 3) => world.set_angular_velocity(id, turn),
+        _ => world.set_velocity(id, push * 0.5),
+    }
+}
+
+/// What a game can read of a world's bodies, and what it finds by queries, with every digit.
+pub fn describe<D: Dim>(world: &World<D>) -> String {
+    let mut text = format!("tick {} {:?}\n", world.ticks(), world.gravity());
+    let mut line = |item: &dyn std::fmt::Debug| _ = writeln!(text, "{item:?}");
+    for body in world.bodies() {
+        line(&(body.id(), body.kind(), body.pose(), body.velocity(), body.angular_velocity(), body.bounds()));
+        line(&(body.is_enabled(), body.is_sleeping(), body.mass(), body.friction(), body.layers(), body.user_data()));
+        line(&(body.character(), body.interpolated_pose(0.0)));
+    }
+    let (down, ball) = (at::<D>(0.05, -1.0, 0.01), Shape::ball(0.7).expect("the radius is positive"));
+    for x in [-10.1, -5.8, -1.2, 0.4, 3.3, 7.2, 10.5] {
+        let (high, low) = (at::<D>(x, 7.0, -0.3), at::<D>(x, 1.0, 0.0));
+        line(&world.cast_ray(high, down, 20.0, Filter::new()));
+        line(&world.cast_shape(&ball, Pose::at(high), down, 20.0, Filter::new()));
+        line(&world.overlapping(&ball, Pose::at(low), Filter::new().sensors(true)));
+    }
+    text
+}
+
+/// What the last tick gave out.
+pub fn describe_tick<D: Dim>(world: &World<D>) -> String {
+    let turns: Vec<_> = world.bodies().flat_map(|body| world.turns(body.id())).collect();
+    format!("{:?}\n{turns:?}\n", world.events())
+}
