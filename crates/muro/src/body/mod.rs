@@ -111,6 +111,8 @@ pub(crate) struct Memory<D: Dim> {
 
 /// A body in a [`World`](crate::World), to read. Changes go through the world, which checks them.
 #[derive(Clone, Debug)]
+// The fields that every step reads come first, and are kept in that order so that they share cache lines.
+#[repr(C)]
 pub struct Body<D: Dim> {
     pub(crate) id: BodyId,
     pub(crate) kind: BodyKind,
@@ -122,6 +124,8 @@ pub struct Body<D: Dim> {
     pub(crate) can_sleep: bool,
     pub(crate) when_blocked: WhenBlocked,
     pub(crate) layers: Layers,
+    pub(crate) character: Option<Box<Character<D>>>,
+    pub(crate) memory: Memory<D>,
     pub(crate) pose: Pose<D>,
     /// Of the centre of mass; for a kinematic body, of the origin.
     pub(crate) velocity: Twist<D>,
@@ -130,7 +134,6 @@ pub struct Body<D: Dim> {
     pub(crate) drag: Drag,
     /// The acceleration from the forces of this tick.
     pub(crate) pushed: Twist<D>,
-    pub(crate) memory: Memory<D>,
     /// Where it was before the last tick.
     pub(crate) previous: Pose<D>,
     pub(crate) material: Material,
@@ -139,7 +142,6 @@ pub struct Body<D: Dim> {
     pub(crate) mass_def: Arc<MassDef<D>>,
     /// In the body's own frame.
     pub(crate) one_way: Option<D::Vector>,
-    pub(crate) character: Option<Box<Character<D>>>,
     pub(crate) user_data: u64,
 }
 

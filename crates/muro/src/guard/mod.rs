@@ -5,9 +5,11 @@
 //! motion as a [`Leg`]. Legs can be shortened and followed, but not made or lengthened, outside this module. So a
 //! fault anywhere else costs quality, never safety.
 
+mod corridor;
 mod leg;
 mod walls;
 
+pub(crate) use corridor::Corridor;
 pub(crate) use leg::Leg;
 pub(crate) use walls::{WallPiece, Walls};
 

@@ -32,6 +32,8 @@ impl<D: Dim> WallPiece<'_, D> {
 pub(crate) struct Walls<'w, D: Dim> {
     pub bodies: &'w [Body<D>],
     pub fixed: &'w BroadPhase<D>,
+    /// Changes whenever a static wall does.
+    pub epoch: u64,
     /// Kinematic bodies, by the box around their whole step.
     pub driven: &'w BroadPhase<D>,
     /// Bodies that are not walls but count as such, standing still.

@@ -1,6 +1,7 @@
 //! Moves every body to the end of its path.
 
 use super::Env;
+use super::islands::time_rest;
 use super::path::{Fate, Stretch};
 use crate::body::Twist;
 use crate::{Dim, Vector, World};
@@ -15,6 +16,7 @@ pub(super) fn begin_tick<D: Dim>(world: &mut World<D>) {
     }
 }
 
+#[inline(never)]
 pub(super) fn commit<D: Dim>(world: &mut World<D>, env: &Env<D>) {
     commit_drives(world, env);
     let awake = world.awake.len();
@@ -22,22 +24,20 @@ pub(super) fn commit<D: Dim>(world: &mut World<D>, env: &Env<D>) {
     for rank in 0..world.scratch.plans.list.len() {
         commit_path(world, env, rank);
     }
-    for rank in 0..awake {
+    for rank in (0..awake).filter(|_| !world.contacts.is_empty()) {
         let contacts = world.scratch.contacts.range(rank);
         for contact in super::contacts::slice(&world.contacts, &contacts).iter().filter(|contact| !contact.with_wall) {
             let slots = [world.scratch.plans.list[rank].slot, contact.other_slot];
             slots.into_iter().for_each(|slot| world.bodies[slot as usize].memory.crowded = true);
         }
     }
-    for rank in 0..world.scratch.plans.list.len() {
-        let slot = world.scratch.plans.list[rank].slot;
+    while let Some((slot, crushed)) = world.scratch.roused.pop() {
         let body = &world.bodies[slot as usize];
-        if rank >= awake && (body.is_moving() || body.memory.moved != Twist::ZERO) {
-            world.wake_slot(slot);
-        }
-        if world.scratch.paths.ending(rank).is_some_and(|ending| matches!(ending.fate, Fate::Crushed(_))) {
+        if crushed {
             world.disable_slot(slot);
             world.bodies[slot as usize].velocity = Twist::ZERO;
+        } else if body.is_moving() || body.memory.moved != Twist::ZERO {
+            world.wake_slot(slot);
         }
     }
     // What the solver found for a squeezed body is an impossible load, and must not start the next step.
@@ -95,13 +95,18 @@ fn commit_path<D: Dim>(world: &mut World<D>, env: &Env<D>, rank: usize) {
     if let (Some(character), Some(ending)) = (&mut body.character, scratch.paths.ending(rank)) {
         character.stance = ending.stance.unwrap_or(character.stance);
     }
-    if memory.loose {
+    if body.memory.loose {
         world.loose.push(slot);
     }
     if !awake {
         world.stopped.push(slot);
     }
+    let crushed = scratch.paths.ending(rank).is_some_and(|ending| matches!(ending.fate, Fate::Crushed(_)));
+    world.scratch.groups.any_drowsy |= world.settings.sleeping && time_rest(body, env);
     world.indexes.moved(slot);
+    if crushed || !awake {
+        world.scratch.roused.push((slot, crushed));
+    }
 }
 
 pub(super) fn end_tick<D: Dim>(world: &mut World<D>) {

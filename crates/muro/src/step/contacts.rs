@@ -5,7 +5,7 @@
 
 use super::near::{Near, gather, wall_velocity};
 use super::pair_sweep::for_part_pairs;
-use super::plan::Plans;
+use super::plan::{Plan, Plans};
 use super::workers::Tools;
 use super::{Env, Stage};
 use crate::body::Twist;
@@ -80,13 +80,39 @@ pub(crate) fn widen<D: Dim>(vector: Vec3) -> D::Vector {
     D::lower(vector.as_dvec3())
 }
 
+/// How much nearer two bodies can come before they need a sweep.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Room {
+    distance: f32,
+    /// The direction of the gap; zero if any motion counts.
+    normal: Vec3,
+}
+
+impl Room {
+    #[inline(always)]
+    fn new<D: Dim>(distance: f64, normal: D::Vector) -> Self {
+        // Rounded down, so that it stays a lower bound.
+        Self { distance: (distance * 0.999) as f32, normal: narrow::<D>(normal) }
+    }
+
+    /// Given how far the first body shifts relative to the second, and how far their turns take them besides.
+    #[inline(always)]
+    pub fn is_used_up<D: Dim>(&self, shift: D::Vector, stray: f64) -> bool {
+        let closing = match self.normal == Vec3::ZERO {
+            true => shift.length(),
+            false => f64::max(shift.dot(widen::<D>(self.normal)), 0.0) + 1e-6 * shift.abs().max_element(),
+        };
+        closing + stray >= f64::from(self.distance)
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Contacts {
     pub list: Vec<Contact>,
     /// Where each rank's contacts end.
     ends: Vec<u32>,
-    /// For each candidate pair, how much nearer the two can come before they need a sweep.
-    pub room: Vec<f32>,
+    /// For each candidate pair.
+    pub room: Vec<Room>,
 }
 
 impl Contacts {
@@ -107,6 +133,7 @@ pub(crate) fn slice<'a, T>(list: &'a [T], range: &Range<u32>) -> &'a [T] {
     &list[range.start as usize..range.end as usize]
 }
 
+#[inline(never)]
 pub(super) fn collect<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Hooks<D>) {
     let scratch = &mut world.scratch;
     let stage = Stage { env, bodies: &world.bodies, indexes: &world.indexes, drives: &scratch.drives, hooks };
@@ -145,14 +172,17 @@ fn collect_share<'w, D: Dim>(
         while let Some(&[_, other]) = candidates.next_if(|pair| pair[0] as usize == rank) {
             let other = &plans.list[other as usize];
             let closing = plan.closing(other);
-            let mut room = (other.centre - plan.centre).length() - plan.extent - other.extent;
+            let between = other.centre - plan.centre;
+            let gap = between.length() - plan.extent - other.extent;
             // The broad phase's boxes are roomier than the plans', by an amount that must not decide anything.
-            if room < closing + 2.0 * stage.env.tolerances.skin(f64::INFINITY) && plan.bounds.overlaps(&other.bounds) {
-                let mut maker = Maker::new(stage, body, old, &mut out.list);
-                room = maker.with_body(other.slot, [plan.shift, other.shift], closing);
-            }
-            // Rounded down, so that it stays a lower bound.
-            out.room.push((room * 0.999) as f32);
+            let room = if gap < closing + 2.0 * stage.env.tolerances.skin(f64::INFINITY)
+                && plan.bounds.overlaps(&other.bounds)
+            {
+                Maker::new(stage, body, old, &mut out.list).with_body(other.slot, [plan, other], closing)
+            } else {
+                Room::new::<D>(gap, Vector::ZERO)
+            };
+            out.room.push(room);
         }
         if plan.near_walls {
             Maker::new(stage, body, old, &mut out.list).with_walls(&walls, near);
@@ -209,29 +239,30 @@ impl<'a, 'w, D: Dim> Maker<'a, 'w, D> {
         }
     }
 
-    /// Returns how much nearer the two can come before they need a sweep.
-    fn with_body(&mut self, other_slot: u32, shifts: [D::Vector; 2], closing: f64) -> f64 {
+    fn with_body(&mut self, other_slot: u32, plans: [&Plan<D>; 2], closing: f64) -> Room {
         let (body, other) = (self.body, self.stage.body(other_slot));
         let reach = closing + 2.0 * body.collider.skin.min(other.collider.skin);
         let ([own], [theirs]) = (body.collider.solid().parts(), other.collider.solid().parts()) else {
             let before = self.out.len();
             for_part_pairs([body, other], [&body.pose, &other.pose], reach, &mut |parts, own, theirs| {
-                self.with_piece(other_slot, parts, [own, theirs], shifts, closing);
+                self.with_piece(other_slot, parts, [own, theirs], plans, closing);
             });
             self.out[before..].sort_unstable_by_key(|contact| contact.parts);
-            return 0.0;
+            return Room::default();
         };
         let before = self.out.len();
-        let distance = match find(self.old, other.id, [0, 0]).and_then(|old| self.carried_over(old, other)) {
+        let room = match find(self.old, other.id, [0, 0]).and_then(|old| self.carried_over(old, other)) {
             Some(contact) => {
                 self.out.push(contact);
-                0.0
+                Room::default()
             }
-            None => {
-                self.with_piece(other_slot, [0, 0], [&own.at(&body.pose), &theirs.at(&other.pose)], shifts, closing)
-            }
+            None => self.with_piece(other_slot, [0, 0], [&own.at(&body.pose), &theirs.at(&other.pose)], plans, closing),
         };
-        if self.out.len() > before { body.collider.inradius.min(other.collider.inradius) } else { distance }
+        if self.out.len() > before {
+            Room::new::<D>(body.collider.inradius.min(other.collider.inradius), Vector::ZERO)
+        } else {
+            room
+        }
     }
 
     /// Last step's contact with its gaps brought up to date, while the two have barely moved.
@@ -255,20 +286,20 @@ impl<'a, 'w, D: Dim> Maker<'a, 'w, D> {
         Some(contact)
     }
 
-    /// Returns a lower bound on the pieces' distance.
     fn with_piece(
         &mut self,
         other_slot: u32,
         parts: [u64; 2],
         [a, b]: [&Piece<D>; 2],
-        shifts: [D::Vector; 2],
+        plans: [&Plan<D>; 2],
         closing: f64,
-    ) -> f64 {
+    ) -> Room {
         let (body, other, env) = (self.body, self.stage.body(other_slot), self.stage.env);
         let (mut apart, mut time) = (separation(a, b), 0.0);
         let (distance, margin) = (apart.distance, 2.0 * body.collider.skin.min(other.collider.skin));
+        let room = Room::new::<D>(distance, apart.normal);
         if distance > f64::max(closing + margin, env.tolerances.touch()) {
-            return distance;
+            return room;
         }
         let old = find(self.old, other.id, parts);
         let rigid = body.character.is_none() && other.character.is_none();
@@ -281,7 +312,7 @@ impl<'a, 'w, D: Dim> Maker<'a, 'w, D> {
                 shift,
                 turn: body.velocity.angular * env.seconds,
             };
-            let motions = [motion(body, shifts[0]), motion(other, shifts[1])];
+            let motions = [motion(body, plans[0].shift), motion(other, plans[1].shift)];
             let sweep = || {
                 first_touch(
                     &Moving::new(a, &motions[0]),
@@ -292,10 +323,15 @@ impl<'a, 'w, D: Dim> Maker<'a, 'w, D> {
                     INTERVALS,
                 )
             };
-            let Some(touch) = (crowded && distance < closing).then(sweep).flatten() else { return distance };
+            let Some(touch) = (crowded
+                && room.is_used_up::<D>(plans[0].shift - plans[1].shift, plans[0].arc + plans[1].arc))
+            .then(sweep)
+            .flatten() else {
+                return room;
+            };
             (apart, time) = (Separation { distance: gap(a, b, touch.normal), normal: touch.normal }, touch.fraction);
             if apart.distance < 0.0 {
-                return distance;
+                return room;
             }
         }
         if let Some(surface) = surface(self.stage.hooks, [body, other], parts, apart.normal) {
@@ -306,7 +342,7 @@ impl<'a, 'w, D: Dim> Maker<'a, 'w, D> {
                 theirs.at(point - centre)
             });
         }
-        distance
+        room
     }
 
     /// Adds a contact, unless it is about to bounce.

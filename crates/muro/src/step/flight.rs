@@ -8,7 +8,7 @@ use super::path::{Block, Fate, Path, Paths, Stretch};
 use super::projection::{Both, Row, project};
 use super::workers::Tools;
 use crate::body::{Coast, Twist};
-use crate::guard::{Leg, Proposal, Walls};
+use crate::guard::{Corridor, Leg, Proposal, Walls};
 use crate::tolerance::DEEP;
 use crate::{Body, Dim, Pose, Vector, WhenBlocked};
 use muro_geometry::raw::Motion;
@@ -69,6 +69,28 @@ impl<'w, D: Dim> Flight<'_, 'w, D> {
         };
         path.velocity = self.course.end;
         fate
+    }
+
+    /// The whole step as one stretch, if a corridor holds it. A body that has left its corridor surveys a new one.
+    #[inline(always)]
+    pub fn through_corridor(&self, slot: u32, corridor: &Corridor<D>, paths: &mut Paths<D>) -> Option<Stretch<D>> {
+        let proposal = self.proposal(true);
+        let leg = match corridor.admit(self.walls, self.body, &proposal) {
+            None if !corridor.is_dead_end(self.body, &proposal.motion) => self.survey(slot, &proposal, paths),
+            known => known,
+        };
+        leg.map(|leg| self.stretch(leg))
+    }
+
+    #[inline(never)]
+    fn survey(&self, slot: u32, proposal: &Proposal<D>, paths: &mut Paths<D>) -> Option<Leg<D>> {
+        // A curving path soon leaves its corridor, so that is short and wide; a straight one's is long and narrow.
+        let curve = (self.course.end.linear - self.velocity.linear).length() * self.env.seconds;
+        let steps = if curve > 0.0 || self.solved { 8.0 } else { 24.0 };
+        let slack = self.body.collider.skin + 0.1 * self.body.collider.extent + 0.5 * curve * steps * steps;
+        let corridor = Corridor::survey(self.walls, self.body, proposal, proposal.motion.shift * steps, slack);
+        paths.corridors.push((slot, corridor));
+        corridor.admit(self.walls, self.body, proposal)
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use super::Env;
 use super::contacts::{Contact, slice};
 use crate::body::Twist;
 use crate::tolerance::SLEEP_TIME;
-use crate::{Aabb, Dim, Vector, World};
+use crate::{Aabb, Body, Dim, Vector, World};
 
 /// Sleeping bodies, with their contacts, so that a stack wakes up bearing its load.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +38,8 @@ pub(crate) struct Groups {
     list: Vec<Group>,
     /// Slots that are about to be woken.
     found: Vec<u32>,
+    /// Some body has rested for long enough.
+    pub any_drowsy: bool,
 }
 
 impl Groups {
@@ -61,7 +63,7 @@ impl Groups {
 }
 
 pub(super) fn sleep<D: Dim>(world: &mut World<D>, env: &Env<D>) {
-    if !world.settings.sleeping || !time_rest(world, env) {
+    if !std::mem::take(&mut world.scratch.groups.any_drowsy) {
         return;
     }
     group(world, env);
@@ -82,19 +84,16 @@ pub(super) fn sleep<D: Dim>(world: &mut World<D>, env: &Env<D>) {
     }
 }
 
-/// Counts how long each body has rested. False if none has for long enough.
-fn time_rest<D: Dim>(world: &mut World<D>, env: &Env<D>) -> bool {
-    let (limit, mut any) = (env.tolerances.sleep_speed(), false);
-    for plan in &world.scratch.plans.list {
-        let body = &mut world.bodies[plan.slot as usize];
-        let slower = |twist: &Twist<D>, limit: f64| {
-            twist.linear.length_squared() < limit * limit && twist.angular.length() * plan.extent < limit
-        };
-        let rests = body.can_sleep && slower(&body.velocity, limit) && slower(&body.memory.moved, limit * env.seconds);
-        body.memory.resting = if rests && !plan.is_character { body.memory.resting + env.seconds } else { 0.0 };
-        any |= body.memory.resting >= SLEEP_TIME;
-    }
-    any
+/// Counts how long a body has rested. True once that is long enough.
+#[inline(always)]
+pub(super) fn time_rest<D: Dim>(body: &mut Body<D>, env: &Env<D>) -> bool {
+    let slower = |twist: &Twist<D>, limit: f64| {
+        twist.linear.length_squared() < limit * limit && twist.angular.length() * body.collider.extent < limit
+    };
+    let limit = env.tolerances.sleep_speed();
+    let rests = body.can_sleep && slower(&body.velocity, limit) && slower(&body.memory.moved, limit * env.seconds);
+    body.memory.resting = if rests && body.character.is_none() { body.memory.resting + env.seconds } else { 0.0 };
+    body.memory.resting >= SLEEP_TIME
 }
 
 fn group<D: Dim>(world: &mut World<D>, env: &Env<D>) {

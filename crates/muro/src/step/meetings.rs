@@ -65,9 +65,10 @@ struct Meetings<'a, 'w, D: Dim> {
     agenda: &'a mut Agenda<D>,
 }
 
+#[inline(never)]
 pub(super) fn resolve<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Hooks<D>) {
     let Scratch { drives, plans, contacts, solver, paths, meetings: agenda, workers, .. } = &mut world.scratch;
-    if !plans.list.iter().any(|plan| plan.social) {
+    if !plans.any_social {
         return;
     }
     // The movers' index changes here, while the walls' are read.
@@ -121,8 +122,9 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         for index in 0..self.plans.candidates.len() {
             let ranks = self.plans.candidates[index].map(|rank| rank as usize);
             let [a, b] = ranks.map(|rank| &self.agenda.sketches[rank]);
-            let closing = (a.shift - b.shift).length() + a.stray + b.stray;
-            if closing >= f64::from(self.contacts.room[index]) && a.bounds.overlaps(&b.bounds) {
+            if self.contacts.room[index].is_used_up::<D>(a.shift - b.shift, a.stray + b.stray)
+                && a.bounds.overlaps(&b.bounds)
+            {
                 self.examine(ranks.map(|rank| self.plans.list[rank].slot), 0.0);
             }
         }

@@ -111,6 +111,7 @@ pub(crate) fn still_walls<'w, D: Dim>(
     Walls {
         bodies,
         fixed: &indexes.fixed,
+        epoch: indexes.epoch,
         driven: &indexes.driven,
         standing_in: None,
         drives: &[],
@@ -134,6 +135,8 @@ pub(crate) struct Scratch<D: Dim> {
     paths: path::Paths<D>,
     meetings: meetings::Agenda<D>,
     blocks: Vec<(u32, path::Block<D>)>,
+    /// The slots of bodies that were hit in their sleep or crushed, and which of the two.
+    roused: Vec<(u32, bool)>,
     records: report::Records<D>,
     groups: islands::Groups,
     pub workers: workers::Workers<D>,

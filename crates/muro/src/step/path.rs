@@ -3,7 +3,7 @@
 use super::contacts::slice;
 use crate::body::Twist;
 use crate::character::Stance;
-use crate::guard::Leg;
+use crate::guard::{Corridor, Leg};
 use crate::{Aabb, Dim, Vector};
 use std::ops::Range;
 
@@ -101,6 +101,8 @@ pub(crate) struct Paths<D: Dim> {
     pub stretches: Vec<Stretch<D>>,
     pub notes: Vec<Note<D>>,
     pub endings: Vec<Ending<D>>,
+    /// The corridors that were surveyed on the way, by slot.
+    pub corridors: Vec<(u32, Corridor<D>)>,
 }
 
 impl<D: Dim> Paths<D> {
@@ -109,6 +111,7 @@ impl<D: Dim> Paths<D> {
         self.stretches.clear();
         self.notes.clear();
         self.endings.clear();
+        self.corridors.clear();
     }
 
     #[inline(always)]
@@ -179,6 +182,7 @@ impl<D: Dim> Paths<D> {
         self.stretches.extend_from_slice(&other.stretches);
         self.notes.extend_from_slice(&other.notes);
         self.endings.extend_from_slice(&other.endings);
+        self.corridors.extend_from_slice(&other.corridors);
     }
 }
 

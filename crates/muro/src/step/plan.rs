@@ -31,28 +31,41 @@ pub(crate) struct Plan<D: Dim> {
 }
 
 impl<D: Dim> Plan<D> {
+    #[inline(always)]
     pub fn of(slot: u32, body: &Body<D>, all_movers: Layers, env: &Env<D>) -> Self {
+        let social = !body.sensor && body.layers.accepts(all_movers);
+        let is_character = body.character.is_some();
+        let near_walls = body.memory.near_walls && !is_character && !body.sensor;
+        let (centre, shift, bounds) = (Vector::ZERO, Vector::ZERO, Aabb::empty());
+        let (layers, hooks) = (body.layers, body.hooks);
+        let plan = Self {
+            slot,
+            layers,
+            centre,
+            extent: 0.0,
+            shift,
+            arc: 0.0,
+            bounds,
+            hooks,
+            is_character,
+            social,
+            near_walls,
+            squeezed: false,
+        };
+        // A body that is alone in free flight has no contacts, so the rest is never read.
+        if social || near_walls { plan.with_course(body, env) } else { plan }
+    }
+
+    fn with_course(self, body: &Body<D>, env: &Env<D>) -> Self {
         let mut velocity = body.velocity + body.acceleration(env.gravity) * (0.5 * env.seconds);
         if let Some(character) = &body.character {
             velocity.linear = body.velocity.linear + character.walk();
         }
         let angle = if body.collider.swing == 0.0 { 0.0 } else { velocity.angular.length() * env.seconds };
-        let (shift, social) = (velocity.linear * env.seconds, !body.sensor && body.layers.accepts(all_movers));
-        let bounds = || body.collider.swept_bounds(&body.pose, shift, angle).grown(body.collider.skin);
-        Self {
-            slot,
-            layers: body.layers,
-            centre: body.centre_of_mass(),
-            extent: body.collider.extent,
-            shift,
-            bounds: if social { bounds() } else { Aabb::empty() },
-            arc: body.collider.swing * angle.min(2.0),
-            hooks: body.hooks,
-            is_character: body.character.is_some(),
-            social,
-            near_walls: body.memory.near_walls && body.character.is_none() && !body.sensor,
-            squeezed: false,
-        }
+        let (shift, extent, arc) =
+            (velocity.linear * env.seconds, body.collider.extent, body.collider.swing * angle.min(2.0));
+        let bounds = body.collider.swept_bounds(&body.pose, shift, angle).grown(body.collider.skin);
+        Self { centre: body.centre_of_mass(), extent, shift, arc, bounds, ..self }
     }
 
     /// How much nearer the two may come.
@@ -71,6 +84,8 @@ pub(crate) struct Plans<D: Dim> {
     /// The slots of an awake body and a sleeping one that may meet.
     pub sleepers: Vec<[u32; 2]>,
     to_wake: Vec<u32>,
+    /// Some awake body is social.
+    pub any_social: bool,
 }
 
 impl<D: Dim> Plans<D> {
@@ -96,6 +111,7 @@ pub(super) fn make_plans<D: Dim>(world: &mut World<D>, env: &Env<D>) {
     world.tidy_awake();
     let (plans, indexes) = (&mut world.scratch.plans, &mut world.indexes);
     plans.truncate(0);
+    plans.any_social = false;
     plans.ranks.resize(plans.ranks.len().max(world.bodies.len()), NO_RANK);
     for &slot in &world.awake {
         let body = &world.bodies[slot as usize];
@@ -105,11 +121,13 @@ pub(super) fn make_plans<D: Dim>(world: &mut World<D>, env: &Env<D>) {
         } else if !indexes.movers.is_empty() {
             indexes.movers.remove(slot);
         }
+        plans.any_social |= plan.social;
         plans.push(plan);
     }
 }
 
 /// Lists the pairs that may meet, after waking the islands that an awake body may touch.
+#[inline(never)]
 pub(super) fn find_candidates<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Hooks<D>) {
     list_candidates(world, hooks);
     let plans = &mut world.scratch.plans;
@@ -137,7 +155,7 @@ fn list_candidates<D: Dim>(world: &mut World<D>, hooks: &dyn Hooks<D>) {
     let plans = &mut world.scratch.plans;
     plans.candidates.clear();
     plans.sleepers.clear();
-    if !plans.list.iter().any(|plan| plan.social) {
+    if !plans.any_social {
         return;
     }
     let meets = |a: u32, b: u32| {

@@ -10,16 +10,24 @@ use super::solver::Solver;
 use super::workers::Tools;
 use super::{Env, Scratch, Stage, meetings};
 use crate::character::Walk;
-use crate::guard::Walls;
+use crate::guard::{Corridor, Walls};
 use crate::{Dim, Hooks, World};
 
 /// Rounds in which a blocked wall is halted just where it must. After them it does not move at all.
 const CAREFUL_ROUNDS: u32 = 4;
 
+#[inline(never)]
 pub(super) fn make_paths<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Hooks<D>) {
     let awake = world.scratch.plans.list.len();
     world.scratch.blocks.clear();
+    world.indexes.corridors.resize(world.bodies.len(), Corridor::default());
     first_paths(world, env, hooks);
+    world
+        .scratch
+        .paths
+        .corridors
+        .drain(..)
+        .for_each(|(slot, corridor)| world.indexes.corridors[slot as usize] = corridor);
     // Every late round halts a wall for good, so this ends.
     for round in 0.. {
         if !halt_blocked_walls(world, round) {
@@ -43,7 +51,14 @@ fn first_paths<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Hooks<D>)
         paths.clear();
         Tools::lend(&mut worker.tools, |tools| {
             for rank in ranks {
-                let path = set_off((&walls, env), rank, &plans.list[rank], (contacts, solver), tools, paths);
+                let path = set_off(
+                    (&walls, env),
+                    rank,
+                    &plans.list[rank],
+                    (contacts, solver, &world.indexes.corridors),
+                    tools,
+                    paths,
+                );
                 paths.list.push(path);
             }
         });
@@ -58,7 +73,8 @@ fn remake_paths<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Hooks<D>
     Tools::lend(&mut workers.lead().tools, |tools| {
         for (rank, plan) in plans.list.iter().enumerate() {
             if paths.list[rank].met_drive || paths.list[rank].meetings > 0 {
-                paths.list[rank] = set_off((&walls, env), rank, plan, (contacts, solver), tools, paths);
+                paths.list[rank] =
+                    set_off((&walls, env), rank, plan, (contacts, solver, &world.indexes.corridors), tools, paths);
             }
         }
     });
@@ -69,7 +85,7 @@ fn set_off<'w, D: Dim>(
     (walls, env): (&Walls<'w, D>, &Env<D>),
     rank: usize,
     plan: &Plan<D>,
-    (contacts, solver): (&Contacts, &Solver),
+    (contacts, solver, corridors): (&Contacts, &Solver, &[Corridor<D>]),
     tools: &mut Tools<'w, D>,
     paths: &mut Paths<D>,
 ) -> Path<D> {
@@ -96,7 +112,15 @@ fn set_off<'w, D: Dim>(
             solved: proposal.is_some(),
             allowance: Allowance { sunk, solved: if proposal.is_some() { own } else { &[] }, patient: false },
         };
-        (flight.fly(tools, paths, &mut path), None)
+        let corridor = corridors.get(plan.slot as usize).filter(|_| !path.near_walls && !body.sensor);
+        match corridor.and_then(|corridor| flight.through_corridor(plan.slot, corridor, paths)) {
+            Some(stretch) => {
+                paths.stretches.push(stretch);
+                path.velocity = flight.course.end;
+                (Fate::Arrived, None)
+            }
+            None => (flight.fly(tools, paths, &mut path), None),
+        }
     };
     (path.met_drive, path.met_hooks) = (walls.met_drive.take(), walls.met_hooks.take());
     paths.close(&mut path, fate, stance);

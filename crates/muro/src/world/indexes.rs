@@ -1,6 +1,7 @@
 //! Where the bodies are. Nothing here affects a result: every index only narrows down what is looked at.
 
 use crate::body::Layers;
+use crate::guard::Corridor;
 use crate::{Aabb, Body, BodyKind, BroadPhaseKind, Dim, Error, Vector};
 use muro_geometry::BroadPhase;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
@@ -34,6 +35,10 @@ impl<D: Dim> Others<D> {
 pub(crate) struct Indexes<D: Dim> {
     /// Solid static bodies.
     pub fixed: BroadPhase<D>,
+    /// Counts the changes to them.
+    pub epoch: u64,
+    /// What each mover knows to be free of them.
+    pub corridors: Vec<Corridor<D>>,
     /// Solid kinematic bodies; during a step, by the box around their whole motion.
     pub driven: BroadPhase<D>,
     /// Solid movers that can meet other movers or are asleep, in roomy boxes.
@@ -48,6 +53,8 @@ impl<D: Dim> Default for Indexes<D> {
         let tree = || BroadPhase::new(BroadPhaseKind::Tree).unwrap_or_default();
         Self {
             fixed: tree(),
+            epoch: 0,
+            corridors: Vec::new(),
             driven: tree(),
             movers: BroadPhase::default(),
             mover_layers: Layers::default(),
@@ -70,6 +77,8 @@ impl<D: Dim> Indexes<D> {
                 false => _ = index.remove(slot),
             }
         }
+        // Taking a wall away leaves every corridor free.
+        self.epoch += u64::from(body.kind == BodyKind::Static && body.is_solid());
         self.movers.remove(slot);
         if body.is_solid() && body.is_mover() {
             self.mover_layers.own |= body.layers.own;

@@ -147,6 +147,7 @@ impl Solver {
     }
 }
 
+#[inline(never)]
 pub(super) fn propose<D: Dim>(world: &mut World<D>, env: &Env<D>) {
     world.scratch.solver.member_of.clear();
     if world.scratch.contacts.list.is_empty() {
@@ -233,6 +234,7 @@ struct Pace {
 
 macro_rules! solve_in {
     ($name:ident, $linear:literal, $angular:literal) => {
+        #[inline(never)]
         fn $name(
             batches: &mut Batches<$linear, $angular>,
             links: &[Link],
