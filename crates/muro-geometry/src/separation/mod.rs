@@ -73,6 +73,11 @@ fn settle<D: Dim>(a: &Piece<D>, b: &Piece<D>, nearest: &gjk::Nearest<D>) -> Sepa
 
 /// The exact separation, with the point of each piece that is nearest to the other, or deepest in it.
 pub fn closest<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> (Separation<D>, [D::Vector; 2]) {
+    if matches!(a.core, Core::Point(_)) || matches!(b.core, Core::Point(_)) {
+        let apart = separation(a, b);
+        let (middle, half) = (touch_point(a, b, &apart), apart.normal * (0.5 * apart.distance));
+        return (apart, [middle - half, middle + half]);
+    }
     let nearest = gjk::nearest(a, b);
     let cores = settle(a, b, &nearest);
     let on_a = if cores.distance >= 0.0 {

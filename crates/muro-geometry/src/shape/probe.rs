@@ -58,13 +58,13 @@ impl<D: Dim> Probe<D> {
     #[inline(always)]
     pub fn bounds(&self) -> Aabb<D> {
         let half = self.half();
-        Aabb::around(self.centre, half).grown(1e-13 * (self.centre.abs() + half + self.shift.abs()).max_element())
+        Aabb::around(self.centre, half).grown(2e-12 * (self.centre.abs() + half + self.shift.abs()).max_element())
     }
 
     /// The same probe, seen from a frame at `pose`.
     #[inline(always)]
     pub(super) fn within(&self, pose: &Pose<D>) -> Self {
-        let radius = self.radius + 1e-13 * self.centre.abs().max_element();
+        let radius = self.radius + 2e-12 * self.centre.abs().max_element();
         if pose.rotation == D::Rotation::IDENTITY {
             return Self { centre: self.centre - pose.position, radius, ..*self };
         }

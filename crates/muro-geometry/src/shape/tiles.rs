@@ -195,7 +195,7 @@ impl<D: Dim> Tiles<D> {
 
     /// Marches along the probe's way in stretches of a few cells. `probe` is in the grid's frame, at `pose`.
     pub(super) fn search<'a>(&'a self, pose: &Pose<D>, probe: &Probe<D>, mut limit: f64, visit: Visit<'_, 'a, D>) {
-        let start = probe.bounds();
+        let start = probe.bounds().grown(1e-9 * self.cell_size.min_element());
         let grown = |bounds: Aabb<D>| Aabb::<D> { min: bounds.min - start.half(), max: bounds.max + start.half() };
         let Some((first, last)) = grown(self.bounds()).clip(probe.centre, probe.shift, limit) else { return };
         let stride = self.cell_size * 2.0 + start.half();

@@ -52,7 +52,8 @@ fn separation_is_a_true_gap_and_exact_on_overlap<D: Space>(random: &mut Random) 
     a.shape().for_each_piece(&a.pose(), &mut |first| {
         b.shape().for_each_piece(&b.pose(), &mut |second| {
             let found = separation(&first.piece, &second.piece);
-            assert_near!(pair.least(|a, b| a.gap(b, found.normal)), found.distance, tolerance, pair);
+            // Two features can be equally near to the last bit while their normals differ by 10⁻⁸.
+            assert_near!(pair.least(|a, b| a.gap(b, found.normal)), found.distance, tolerance + 2e-8, pair);
             assert_near!(found.normal.length(), 1.0, 1e-12);
             assert_near!(found.distance.min(0.0), exact.min(0.0), tolerance, pair);
             assert!(exact < 100.0 * tolerance || found.distance > 0.0, "{found:?} for {exact}: {pair:?}");
