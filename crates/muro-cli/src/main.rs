@@ -15,6 +15,8 @@ use muro_cli::{Failure, Outcome};
 enum Command {
     /// Run a scene
     Run(run::Arguments),
+    /// List the example scenes, or write one out
+    Examples(run::examples::Arguments),
     /// Play a billiards shot
     Billiards(billiards::Arguments),
     /// Show what a level file holds, and what of it is solid
@@ -24,6 +26,7 @@ enum Command {
 fn run(command: Command) -> Result<Outcome, Failure> {
     match command {
         Command::Run(arguments) => run::run(arguments),
+        Command::Examples(arguments) => run::examples::run(arguments),
         Command::Billiards(arguments) => billiards::run(arguments),
         Command::Inspect(arguments) => inspect::run(arguments),
     }

@@ -17,6 +17,7 @@
 mod body;
 mod character;
 mod clock;
+pub mod debug;
 mod dim;
 mod error;
 mod event;

@@ -1,18 +1,31 @@
-//! `muro run`: runs a scene.
+//! `muro run`: runs a scene, and writes its summary, trace and picture.
+
+pub mod examples;
+mod picture;
+mod progress;
+mod summary;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use muro::{D2, D3};
 use muro_cli::output::Output;
 use muro_cli::{Failure, Outcome};
 use muro_scene::{Runner, SceneDim, SceneFile};
 
+use picture::Recorder;
+use progress::Progress;
+use summary::Summary;
+
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  muro run scenes/bullets.toml --picture bullets.gif
+  muro run scenes/crusher.toml --ticks 30 --trace -")]
 pub struct Arguments {
-    /// A scene in TOML or JSON
+    /// A scene in TOML or JSON; `muro examples` has some
     scene: PathBuf,
-    /// Write one line of JSON for each tick; `-` is stdout
+    /// Write one line of JSON for each tick; `-` is stdout, in place of the summary
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
     /// Stop once this many ticks are done, instead of the scene's `ticks`
@@ -21,6 +34,8 @@ pub struct Arguments {
     /// Worker threads; 0 is one for each core. Results are the same for any number
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(0..=256))]
     threads: u16,
+    #[command(flatten)]
+    drawing: picture::Arguments,
 }
 
 pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
@@ -32,16 +47,32 @@ fn play<D: SceneDim>(file: &SceneFile, arguments: &Arguments) -> Result<Outcome,
     let mut runner = Runner::<D>::with_threads(file, arguments.threads.into())?;
     let last = arguments.ticks.unwrap_or(runner.length());
     let mut trace = arguments.trace.as_deref().map(Output::create).transpose()?;
+    let mut recorder = Recorder::new(&arguments.drawing, &runner)?;
+    let mut summary = (arguments.trace.as_deref() != Some(Path::new("-"))).then(Summary::default);
+    let mut progress = Progress::new("tick", last);
     loop {
         if let Some(trace) = &mut trace {
             serde_json::to_writer(&mut *trace, &runner.trace_line())?;
             writeln!(trace)?;
         }
+        recorder.iter_mut().for_each(|recorder| recorder.record(&runner));
+        summary.iter_mut().try_for_each(|summary| summary.record(&runner))?;
         if runner.world().ticks() >= last {
             break;
         }
+        let started = Instant::now();
         runner.step();
+        summary.iter_mut().for_each(|summary| summary.time_step(started.elapsed()));
+        progress.update(runner.world().ticks());
     }
+    drop(progress);
     trace.map(Output::finish).transpose()?;
+    let title = Path::new(file.path().file_name().unwrap_or_default()).display().to_string();
+    recorder.map(|recorder| recorder.finish(&runner, &title)).transpose()?;
+    if let Some(summary) = summary {
+        let mut output = Output::stdout();
+        summary.write(&mut output, &title, &runner)?;
+        output.finish()?;
+    }
     Ok(Outcome::Done)
 }
