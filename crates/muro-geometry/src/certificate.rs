@@ -159,8 +159,9 @@ fn clear_while_turning<D: Dim>(
     }
     let by_fixed = by_chord(from, room, bend_a + bend_b, -closing, |end| gap_at(a, b, normal, end) - floor);
     let mut best = if by_fixed > despite_any_turn { by_fixed } else { despite_any_turn };
+    // Worth trying only where the fixed direction makes little headway.
     for (carrier, other, normal) in [(a, b, normal), (b, a, -normal)] {
-        if best < 1.0 && carrier.swing != 0.0 {
+        if best < 1.0 && best < from + 0.02 && carrier.swing != 0.0 {
             let by_carried = clear_along_carried(carrier, other, normal, from, floor, room);
             best = if by_carried > best { by_carried } else { best };
         }

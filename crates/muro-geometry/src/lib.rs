@@ -62,5 +62,5 @@ pub mod raw {
     pub use crate::shape::mass::{Moments, rotation_matrix};
     pub use crate::shape::probe::{Found, GO_ON, Probe, STOP, Visit};
     pub use crate::simd;
-    pub use crate::sweep::{Touch, first_touch, probe_of, search_moving, tolerance};
+    pub use crate::sweep::{Touch, first_touch, first_within, probe_of, search_moving, tolerance};
 }

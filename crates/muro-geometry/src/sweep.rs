@@ -24,11 +24,24 @@ pub fn tolerance<D: Dim>(a: &Moving<D>, b: &Moving<D>) -> f64 {
 
 /// Sweeps until the signed distance falls to `target`. `None` is a proof that it stays above up to `limit`; a touch
 /// does not depend on `limit`. `normal` is the first direction to try, best the pieces' own at the start.
+#[inline(always)]
 pub fn first_touch<D: Dim>(
     a: &Moving<D>,
     b: &Moving<D>,
-    mut normal: D::Vector,
+    normal: D::Vector,
     target: f64,
+    limit: f64,
+    budget: u32,
+) -> Option<Touch<D>> {
+    first_within(a, b, normal, [target, 0.0], limit, budget)
+}
+
+/// [`first_touch`], content to end as much as `slack` above the target, which takes fewer certificates.
+pub fn first_within<D: Dim>(
+    a: &Moving<D>,
+    b: &Moving<D>,
+    mut normal: D::Vector,
+    [target, slack]: [f64; 2],
     limit: f64,
     budget: u32,
 ) -> Option<Touch<D>> {
@@ -61,7 +74,7 @@ pub fn first_touch<D: Dim>(
         if needs_exact && apart.distance < 2.0 * target {
             apart = exact(&pieces.0, &pieces.1);
         }
-        let arrived = apart.distance - target <= tolerance;
+        let arrived = apart.distance - target <= tolerance + slack;
         // Cores that touch have no direction of their own: the one along which they closed is the normal.
         if !arrived || a.piece.radius + b.piece.radius + target > 1e4 * tolerance {
             normal = apart.normal;

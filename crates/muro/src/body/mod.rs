@@ -130,14 +130,14 @@ pub struct Body<D: Dim> {
     /// Of the centre of mass; for a kinematic body, of the origin.
     pub(crate) velocity: Twist<D>,
     pub(crate) collider: Collider<D>,
+    pub(crate) material: Material,
+    pub(crate) part_materials: Option<Arc<[(u64, Material)]>>,
     pub(crate) gravity_scale: f64,
     pub(crate) drag: Drag,
     /// The acceleration from the forces of this tick.
     pub(crate) pushed: Twist<D>,
     /// Where it was before the last tick.
     pub(crate) previous: Pose<D>,
-    pub(crate) material: Material,
-    pub(crate) part_materials: Option<Arc<[(u64, Material)]>>,
     pub(crate) inertia: Inertia<D>,
     pub(crate) mass_def: Arc<MassDef<D>>,
     /// In the body's own frame.
@@ -262,6 +262,11 @@ impl<D: Dim> Body<D> {
         self.user_data
     }
 
+    /// Where, in memory, the fields end that say what it is; where it is and its shape; and how it moves.
+    pub(crate) const FLAGS_END: usize = std::mem::offset_of!(Self, pose);
+    pub(crate) const SHAPE_END: usize = std::mem::offset_of!(Self, gravity_scale);
+    pub(crate) const MOTION_END: usize = std::mem::offset_of!(Self, inertia);
+
     /// Whether it is guarded against walls, as opposed to being one.
     #[inline]
     pub(crate) fn is_mover(&self) -> bool {
@@ -277,6 +282,11 @@ impl<D: Dim> Body<D> {
     #[inline]
     pub(crate) fn is_moving(&self) -> bool {
         self.velocity.linear != Vector::ZERO || self.velocity.angular != Vector::ZERO
+    }
+
+    #[inline]
+    pub(crate) fn may_bounce(&self) -> bool {
+        self.material.restitution > 0.0 || self.part_materials.is_some()
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use super::Env;
 use super::islands::time_rest;
 use super::path::{Fate, Stretch};
 use crate::body::Twist;
-use crate::{Dim, Vector, World};
+use crate::{Body, Dim, Vector, World};
 
 pub(super) fn begin_tick<D: Dim>(world: &mut World<D>) {
     world.events.clear();
@@ -22,6 +22,7 @@ pub(super) fn commit<D: Dim>(world: &mut World<D>, env: &Env<D>) {
     let awake = world.awake.len();
     std::mem::swap(&mut world.contacts, &mut world.scratch.contacts.list);
     for rank in 0..world.scratch.plans.list.len() {
+        world.scratch.plans.prefetch_body(&world.bodies, rank, Body::<D>::MOTION_END);
         commit_path(world, env, rank);
     }
     for rank in (0..awake).filter(|_| !world.contacts.is_empty()) {

@@ -14,7 +14,8 @@ use crate::guard::Walls;
 use crate::hooks::{Surface, surface};
 use crate::tolerance::INTERVALS;
 use crate::{Body, BodyId, Dim, Hooks, Vector, World};
-use muro_geometry::raw::{Manifold, Motion, Moving, Piece, Separation, first_touch, gap, manifold, separation};
+use muro_geometry::raw::simd::prefetch;
+use muro_geometry::raw::{Manifold, Motion, Moving, Piece, Separation, first_within, gap, manifold, separation};
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -168,8 +169,13 @@ fn collect_share<'w, D: Dim>(
     let mut candidates = plans.candidates[first..].iter().peekable();
     for rank in ranks {
         let plan = &plans.list[rank];
+        if plan.social || plan.near_walls {
+            plans.prefetch_body(stage.bodies, rank, Body::<D>::SHAPE_END);
+        }
         let body = stage.body(plan.slot);
         while let Some(&[_, other]) = candidates.next_if(|pair| pair[0] as usize == rank) {
+            let ahead = plans.candidates.get(first + out.room.len() + 6).map(|pair| &plans.list[pair[1] as usize]);
+            prefetch(ahead.map(|plan| stage.body(plan.slot)), Body::<D>::SHAPE_END);
             let other = &plans.list[other as usize];
             let closing = plan.closing(other);
             let between = other.centre - plan.centre;
@@ -251,39 +257,42 @@ impl<'a, 'w, D: Dim> Maker<'a, 'w, D> {
             return Room::default();
         };
         let before = self.out.len();
-        let room = match find(self.old, other.id, [0, 0]).and_then(|old| self.carried_over(old, other)) {
-            Some(contact) => {
-                self.out.push(contact);
-                Room::default()
+        let carried = find(self.old, other.id, [0, 0]).is_some_and(|old| self.carry_over(old, other));
+        if !carried {
+            let room =
+                self.with_piece(other_slot, [0, 0], [&own.at(&body.pose), &theirs.at(&other.pose)], plans, closing);
+            if self.out.len() == before {
+                return room;
             }
-            None => self.with_piece(other_slot, [0, 0], [&own.at(&body.pose), &theirs.at(&other.pose)], plans, closing),
-        };
-        if self.out.len() > before {
-            Room::new::<D>(body.collider.inradius.min(other.collider.inradius), Vector::ZERO)
-        } else {
-            room
         }
+        Room::new::<D>(body.collider.inradius.min(other.collider.inradius), Vector::ZERO)
     }
 
-    /// Last step's contact with its gaps brought up to date, while the two have barely moved.
-    fn carried_over(&self, old: &Contact, other: &Body<D>) -> Option<Contact> {
+    /// Keeps last step's contact, with its gaps brought up to date, if the two have barely moved.
+    #[inline(always)]
+    fn carry_over(&mut self, old: &Contact, other: &Body<D>) -> bool {
         let (body, skin) = (self.body, self.body.collider.skin.min(other.collider.skin));
-        if body.memory.fresh || other.memory.fresh || body.hooks || other.hooks || old.borne == 0.0 {
-            return None;
+        let changed = body.memory.fresh || other.memory.fresh || body.hooks || other.hooks;
+        // A contact that bears nothing may be about to bounce, or to touch for the first time.
+        if changed || (old.borne == 0.0 && (body.may_bounce() || other.may_bounce() || !old.touching)) {
+            return false;
         }
         let (own, theirs) = (body.memory.moved, other.memory.moved);
         let turned = own.angular.length() * body.collider.extent + theirs.angular.length() * other.collider.extent;
         let drift = old.drift + ((theirs.linear - own.linear).length() + turned) as f32;
         if f64::from(drift) > 0.5 * skin {
-            return None;
+            return false;
         }
         let (normal, between) = (widen::<D>(old.normal), body.centre_of_mass() - other.centre_of_mass());
-        let mut contact = Contact { drift, time: 0.0, ..*old };
-        for point in &mut contact.points[..usize::from(old.count)] {
-            let arm = widen::<D>(point.arm);
-            point.gap += (theirs.at(arm + between) - own.at(arm)).dot(normal) as f32;
+        self.out.extend_from_slice(std::slice::from_ref(old));
+        if let Some(contact) = self.out.last_mut() {
+            (contact.drift, contact.time) = (drift, 0.0);
+            for (point, old) in contact.points.iter_mut().zip(old.points()) {
+                let arm = widen::<D>(old.arm);
+                point.gap = old.gap + (theirs.at(arm + between) - own.at(arm)).dot(normal) as f32;
+            }
         }
-        Some(contact)
+        true
     }
 
     fn with_piece(
@@ -314,11 +323,11 @@ impl<'a, 'w, D: Dim> Maker<'a, 'w, D> {
             };
             let motions = [motion(body, plans[0].shift), motion(other, plans[1].shift)];
             let sweep = || {
-                first_touch(
+                first_within(
                     &Moving::new(a, &motions[0]),
                     &Moving::new(b, &motions[1]),
                     apart.normal,
-                    0.0,
+                    [0.0, env.tolerances.touch()],
                     1.0,
                     INTERVALS,
                 )

@@ -60,7 +60,7 @@ pub(crate) fn is_reported<D: Dim>(a: &Body<D>, b: &Body<D>) -> bool {
 
 impl<'w, D: Dim> Flight<'_, 'w, D> {
     /// Adds the rest of the step to `path`.
-    #[inline]
+    #[inline(never)]
     pub fn fly(mut self, tools: &mut Tools<'w, D>, paths: &mut Paths<D>, path: &mut Path<D>) -> Fate<D> {
         let fate = if self.body.sensor || self.env.discrete {
             self.jump(tools, paths, path)

@@ -116,6 +116,7 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         agenda.sketches.clear();
         agenda.bumps.clear();
         for rank in 0..self.plans.list.len() {
+            self.plans.prefetch_body(self.stage.bodies, rank, crate::Body::<D>::SHAPE_END);
             let sketch = self.sketch(rank);
             self.agenda.sketches.push(sketch);
         }

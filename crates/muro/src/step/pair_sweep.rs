@@ -6,7 +6,9 @@ use super::{Env, Stage};
 use crate::hooks::surface;
 use crate::tolerance::INTERVALS;
 use crate::{Body, Dim, Pose, Vector};
-use muro_geometry::raw::{GO_ON, Motion, Moving, Piece, Probe, first_touch, probe_of, search_moving, separation};
+use muro_geometry::raw::{
+    GO_ON, Motion, Moving, Piece, Probe, first_touch, first_within, probe_of, search_moving, separation,
+};
 
 /// Meetings after which a body's touching pairs are left to the next step's solver: an inelastic collapse would go on
 /// for ever. Bouncing pairs come apart by themselves, and get more.
@@ -135,7 +137,7 @@ impl<D: Dim> Pair<'_, D> {
         if start.distance - closing > target {
             return None;
         }
-        let hit = first_touch(a, b, start.normal, target, 1.0, INTERVALS)?;
+        let hit = first_within(a, b, start.normal, [target, 0.1 * (start.distance.min(0.0) - target)], 1.0, INTERVALS)?;
         surface(stage.hooks, self.bodies, parts, hit.normal)?;
         // Pieces that touch from the start and close at once meet at once. Otherwise only turning brings them deeper.
         let straight = a.swing + b.swing == 0.0;
@@ -167,7 +169,7 @@ impl<D: Dim> Pair<'_, D> {
             return Watch::Exact(f64::min(-graze, distance - slack));
         }
         let touching = distance <= env.tolerances.touch();
-        let bouncy = a.material.restitution + b.material.restitution > 0.0;
+        let bouncy = a.may_bounce() || b.may_bounce();
         let weary = self.meetings >= STRICT_MEETINGS[usize::from(bouncy)];
         if (solved && undisturbed) || (weary && (solved || touching)) {
             // Half of the way to the depth at which their middles would pass.

@@ -5,7 +5,10 @@ use super::pair_sweep::distance_at_least;
 use crate::body::Layers;
 use crate::hooks::meet;
 use crate::{Aabb, Body, Dim, Hooks, Vector, World};
+use muro_geometry::raw::simd::prefetch;
 
+/// How many bodies ahead memory is fetched.
+const AHEAD: usize = 8;
 const NO_RANK: u32 = u32::MAX;
 
 /// The few things about a body that pair tests read, packed close.
@@ -101,6 +104,12 @@ impl<D: Dim> Plans<D> {
         self.list.len() - 1
     }
 
+    /// Has the first `bytes` of the body a few ranks on fetched, for a loop over ranks.
+    #[inline(always)]
+    pub fn prefetch_body(&self, bodies: &[Body<D>], rank: usize, bytes: usize) {
+        prefetch(self.list.get(rank + AHEAD).map(|plan| &bodies[plan.slot as usize]), bytes);
+    }
+
     pub fn truncate(&mut self, count: usize) {
         self.list.drain(count..).for_each(|plan| self.ranks[plan.slot as usize] = NO_RANK);
     }
@@ -113,7 +122,9 @@ pub(super) fn make_plans<D: Dim>(world: &mut World<D>, env: &Env<D>) {
     plans.truncate(0);
     plans.any_social = false;
     plans.ranks.resize(plans.ranks.len().max(world.bodies.len()), NO_RANK);
-    for &slot in &world.awake {
+    for (rank, &slot) in world.awake.iter().enumerate() {
+        let wanted = if plans.any_social { Body::<D>::MOTION_END } else { Body::<D>::FLAGS_END };
+        prefetch(world.awake.get(rank + AHEAD).map(|&slot| &world.bodies[slot as usize]), wanted);
         let body = &world.bodies[slot as usize];
         let plan = Plan::of(slot, body, indexes.mover_layers, env);
         if plan.social {

@@ -11,7 +11,7 @@ use super::workers::Tools;
 use super::{Env, Scratch, Stage, meetings};
 use crate::character::Walk;
 use crate::guard::{Corridor, Walls};
-use crate::{Dim, Hooks, World};
+use crate::{Body, Dim, Hooks, World};
 
 /// Rounds in which a blocked wall is halted just where it must. After them it does not move at all.
 const CAREFUL_ROUNDS: u32 = 4;
@@ -51,6 +51,7 @@ fn first_paths<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Hooks<D>)
         paths.clear();
         Tools::lend(&mut worker.tools, |tools| {
             for rank in ranks {
+                plans.prefetch_body(stage.bodies, rank, Body::<D>::MOTION_END);
                 let path = set_off(
                     (&walls, env),
                     rank,
@@ -81,6 +82,7 @@ fn remake_paths<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Hooks<D>
 }
 
 /// One body's path from the start of the step, as if it were alone with the walls.
+#[inline(always)]
 fn set_off<'w, D: Dim>(
     (walls, env): (&Walls<'w, D>, &Env<D>),
     rank: usize,

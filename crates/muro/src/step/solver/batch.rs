@@ -309,6 +309,12 @@ impl<S: Simd, const N: usize, const A: usize> Sides<S, N, A> {
     }
 }
 
+/// Links of one colour lie scattered among the contacts.
+#[inline(always)]
+fn prefetch_contact(links: &[Link], contacts: &[Contact], link: usize) {
+    prefetch(links.get(link + 16).map(|link| &contacts[link.contact as usize]), usize::MAX);
+}
+
 /// `max(value, 0)`, with the same bits on every processor for −0 and NaN.
 #[inline(always)]
 fn positive_part<S: Simd>(simd: S, value: f32x8<S>) -> f32x8<S> {
@@ -347,6 +353,7 @@ impl<const N: usize, const A: usize> Batches<N, A> {
             };
             let mut inputs = Inputs::<N, A>::EMPTY;
             for (lane, link) in links[first..first + count].iter().enumerate() {
+                prefetch_contact(links, contacts, first + lane);
                 inputs.fill(&mut batch, lane & 7, link, &contacts[link.contact as usize], members, pace);
             }
             inputs.write_rows(simd, &mut batch, &mut self.rows);
@@ -426,6 +433,7 @@ impl<const N: usize, const A: usize> Batches<N, A> {
         for batch in &self.batches {
             let (points, friction) = batch.rows(&mut self.rows);
             for (lane, link) in links[batch.first_link as usize..][..batch.links as usize].iter().enumerate() {
+                prefetch_contact(links, contacts, batch.first_link as usize + lane);
                 let contact = &mut contacts[link.contact as usize];
                 let sound = batch.borne.0[lane].is_finite();
                 let impulse = |row: &Row<A>| if sound { row.impulse.0[lane] } else { 0.0 };

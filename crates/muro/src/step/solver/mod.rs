@@ -14,6 +14,7 @@ use crate::body::{Coast, Twist};
 use crate::glam::{DVec3, Mat3, Vec3};
 use crate::{Dim, Vector, World};
 use batch::{Batches, Softness};
+use muro_geometry::raw::simd::prefetch;
 use muro_geometry::with_simd;
 
 /// Substeps a second. Contacts are springs of an eighth of this frequency, and of a quarter against walls.
@@ -138,7 +139,6 @@ impl Solver {
         let mut starts = [0; 4 * (COLOURS + 1) + 1];
         self.links.iter().for_each(|link| starts[link.group as usize + 1] += 1);
         (1..starts.len()).for_each(|group| starts[group] += starts[group - 1]);
-        self.sorted.clear();
         self.sorted.resize(self.links.len(), Link::default());
         for link in &self.links {
             self.sorted[starts[link.group as usize]] = *link;
@@ -207,6 +207,10 @@ fn enrol<D: Dim>(world: &mut World<D>, env: &Env<D>, substep: f64) {
     for rank in 0..plans.list.len() {
         for index in contacts.range(rank) {
             let contact = &contacts.list[index as usize];
+            let ahead = contacts.list.get(index as usize + 12).map(|contact| contact.other_slot);
+            if ahead.and_then(|slot| plans.rank(slot)).is_some_and(|rank| solver.member_of[rank] == 0) {
+                prefetch(ahead.map(|slot| &world.bodies[slot as usize]), usize::MAX);
+            }
             let mut own = member_of(solver, rank);
             let other = match plans.rank(contact.other_slot) {
                 Some(other) => member_of(solver, other),
