@@ -199,7 +199,7 @@ fn by_chord(from: f64, room: f64, bend: f64, opening: f64, room_at: impl FnOnce(
 }
 
 /// The share of 0..1 for which `(1 − s) start + s end − sag s (1 − s)` stays positive.
-fn share_above(start: f64, end: f64, sag: f64) -> f64 {
+pub fn share_above(start: f64, end: f64, sag: f64) -> f64 {
     let descent = start - end + sag;
     let discriminant = descent * descent - 4.0 * sag * start;
     if start > 0.0 && (descent <= 0.0 || discriminant < 0.0) {

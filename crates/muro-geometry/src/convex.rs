@@ -113,6 +113,13 @@ impl<D: Dim> Part<D> {
 
     /// This part, grown about the origin by a positive `factor`.
     pub fn scaled(&self, factor: f64) -> Self {
+        self.scaled_with(factor, |hull| Arc::new(hull.scaled(Vector::ZERO, factor)))
+    }
+}
+
+impl<D: Dim, H> Convex<D, H> {
+    /// This piece, grown about the origin by a positive `factor`. `scale_hull` does that for a hull.
+    pub fn scaled_with<G>(&self, factor: f64, scale_hull: impl FnOnce(&H) -> G) -> Convex<D, G> {
         let core = match &self.core {
             Core::Point(point) => Core::Point(*point * factor),
             Core::Segment(ends) => Core::Segment(ends.map(|end| end * factor)),
@@ -120,16 +127,13 @@ impl<D: Dim> Part<D> {
             &Core::Cuboid(Cuboid { centre, axes, half }) => {
                 Core::Cuboid(Cuboid { centre: centre * factor, axes, half: half * factor })
             }
-            Core::Hull(hull, pose) => {
-                let hull = hull.scaled(Vector::ZERO, factor);
-                Core::Hull(Arc::new(hull), Pose { position: pose.position * factor, ..*pose })
-            }
+            Core::Hull(hull, pose) => Core::Hull(scale_hull(hull), Pose { position: pose.position * factor, ..*pose }),
             &Core::Cylinder(Cylinder { centre, axis, half_height, radius }) => {
                 let (centre, half_height, radius) = (centre * factor, half_height * factor, radius * factor);
                 Core::Cylinder(Cylinder { centre, axis, half_height, radius })
             }
         };
-        Self { core, radius: self.radius * factor }
+        Convex { core, radius: self.radius * factor }
     }
 }
 

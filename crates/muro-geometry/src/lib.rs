@@ -51,7 +51,7 @@ pub use vector::{IntoVector, Vector};
 /// The parts that Muro's other crates build on. They may change in any release.
 #[doc(hidden)]
 pub mod raw {
-    pub use crate::certificate::{Motion, Moving, clear_until, gap_at, rounding};
+    pub use crate::certificate::{Motion, Moving, clear_until, gap_at, rounding, share_above};
     pub use crate::convex::{Convex, Core, Cuboid, Cylinder, Part, Piece};
     pub use crate::digest::Digest;
     pub use crate::error::{LARGEST, check};
@@ -59,6 +59,7 @@ pub mod raw {
     pub use crate::query::touch::{QUERY_BUDGET, query_touch};
     pub use crate::query::{Caster, Course};
     pub use crate::separation::{Separation, closest, gap, separation, touch_point};
+    pub use crate::shape::hull::Hull;
     pub use crate::shape::mass::{Moments, rotation_matrix};
     pub use crate::shape::probe::{Found, GO_ON, Probe, STOP, Visit};
     pub use crate::simd;

@@ -1,6 +1,6 @@
 //! Why a call was refused.
 
-use crate::{BodyId, GeometryError};
+use crate::{BodyId, GeometryError, HitboxId};
 
 /// Why a call was refused. The world is then as it was before.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -30,6 +30,19 @@ pub enum Error {
         body: BodyId,
         /// What it would have to be.
         needed: &'static str,
+    },
+    /// No hitbox or hurtbox has this id, or no longer has.
+    #[error("there is no hitbox {0}")]
+    NoSuchHitbox(HitboxId),
+    /// The tick is in the future, or no longer or never was recorded.
+    #[error("tick {tick} is outside the history, which holds ticks {oldest} to {newest}")]
+    OutsideHistory {
+        /// The tick that was asked for.
+        tick: f64,
+        /// The oldest that can be rewound to.
+        oldest: u64,
+        /// The present one.
+        newest: u64,
     },
     /// Anything else, in words.
     #[error("{0}")]

@@ -1,6 +1,6 @@
 //! What happened during a tick.
 
-use crate::{BodyId, Dim, Vector};
+use crate::{BodyId, Dim, HitboxId, Vector};
 
 /// Something that happened during the last tick. [`World::events`](crate::World::events) lists them in time order.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +35,27 @@ pub enum EventKind {
     SensorEnter,
     /// The first body no longer overlaps the second, a sensor.
     SensorExit,
+    /// A hitbox of the first body met a hurtbox of the second, for the first time in its swing.
+    #[non_exhaustive]
+    Hit {
+        /// The box that dealt it.
+        hitbox: HitboxId,
+        /// The box that took it.
+        hurtbox: HitboxId,
+    },
+    /// Two hitboxes that [clash](crate::HitboxDef::clashes) met.
+    #[non_exhaustive]
+    Clash {
+        /// The box of each body.
+        hitboxes: [HitboxId; 2],
+    },
+    /// A hitbox of the first body met the second, a wall that [blocks](crate::HitboxDef::blocked_by) it. Its swing is
+    /// over.
+    #[non_exhaustive]
+    Blocked {
+        /// The box that was blocked.
+        hitbox: HitboxId,
+    },
     /// The second body, a kinematic one, squeezes the first.
     #[non_exhaustive]
     Crush {

@@ -22,6 +22,8 @@ mod dim;
 mod error;
 mod event;
 mod guard;
+mod history;
+mod hitbox;
 mod hooks;
 #[cfg(test)]
 mod promise;
@@ -37,6 +39,8 @@ pub use clock::Clock;
 pub use dim::Dim;
 pub use error::Error;
 pub use event::{Event, EventKind};
+pub use history::{Moment, Overlap, Targets};
+pub use hitbox::{Animation, Hitbox, HitboxDef, HitboxId, Keyframe, Role};
 pub use hooks::{ContactEdit, Hooks};
 pub use muro_geometry as geometry;
 pub use muro_geometry::{
@@ -52,7 +56,7 @@ macro_rules! aliases {
         #[doc = concat!("The engine's types in ", $words, ".")]
         pub mod $module {
             pub use crate::glam::$vector;
-            pub use crate::{BodyId, BodyKind, Clock, Detection, Error, EventKind, Filter, TileKind, WhenBlocked};
+            pub use crate::{BodyId, BodyKind, Clock, Detection, Error, EventKind, Filter, HitboxId, Role, Targets, TileKind, WhenBlocked};
             pub use $rotation;
             $(
                 #[doc = concat!("[`crate::", stringify!($name), "`] in ", $words, ".")]
@@ -66,4 +70,7 @@ macro_rules! aliases {
     };
 }
 
-aliases!(Aabb, Body, BodyDef, BodyHit, Checkpoint, Controller, Event, Pose, Response, Settings, Shape, Tiles, World);
+aliases!(
+    Aabb, Animation, Body, BodyDef, BodyHit, Checkpoint, Controller, Event, HitboxDef, Keyframe, Pose, Response,
+    Settings, Shape, Tiles, World
+);

@@ -41,6 +41,7 @@ pub struct Settings<D: Dim> {
     pub(crate) threads: usize,
     pub(crate) budget: u32,
     pub(crate) sleeping: bool,
+    pub(crate) history: u32,
 }
 
 impl<D: Dim> Default for Settings<D> {
@@ -62,6 +63,7 @@ impl<D: Dim> Settings<D> {
             threads: 1,
             budget: 64,
             sleeping: true,
+            history: 0,
         }
     }
 
@@ -115,12 +117,18 @@ impl<D: Dim> Settings<D> {
         Self { sleeping, ..self }
     }
 
+    /// How many ticks back the world can be [rewound](crate::World::rewind), up to 100,000. None by default.
+    pub fn history(self, ticks: u32) -> Self {
+        Self { history: ticks, ..self }
+    }
+
     pub(crate) fn check(&self) -> Result<(), Error> {
         check::finite("gravity", self.gravity.unwrap_or(Vector::ZERO))?;
         let limits = [
             ((0.01..=1e6).contains(&self.tick_rate), "the tick rate must be from 0.01 to 1,000,000"),
             ((1..=1000).contains(&self.substeps), "substeps must be from 1 to 1,000"),
             ((1e-6..=1e6).contains(&self.tolerances.metre), "units per metre must be from 1e-6 to 1e6"),
+            (self.history <= 100_000, "the history can be at most 100,000 ticks"),
             (self.threads <= 256, "there can be at most 256 threads"),
             (self.budget <= 10_000, "the budget can be at most 10,000"),
         ];

@@ -44,6 +44,16 @@ impl Tolerances {
         f64::min(1e-4 * self.metre, 0.125 * skin)
     }
 
+    /// How much deeper a body is on entering a sensor than on leaving it. Less lets a resting body flicker in and out.
+    pub fn sensor_band(self) -> f64 {
+        1e-6 * self.metre
+    }
+
+    /// Hitboxes nearer than this meet. Less takes longer over a blade that all but grazes.
+    pub fn hit_precision(self) -> f64 {
+        1e-7 * self.metre
+    }
+
     /// An approach slower than this never bounces, so that bouncing ends even without gravity.
     pub fn least_bounce(self) -> f64 {
         1e-4 * self.metre

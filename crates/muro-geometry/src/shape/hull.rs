@@ -1,4 +1,5 @@
 //! Convex polygons and polyhedra, built from any cloud of points.
+#![doc(hidden)]
 
 use super::mass::Moments;
 use crate::{Aabb, Dim, GeometryError, Vector};
@@ -104,6 +105,14 @@ impl<D: Dim> Hull<D> {
             centroid: scale(self.centroid),
             inradius: self.inradius * factor,
         }
+    }
+
+    /// Makes this copy of `original` that hull grown about the origin, without allocating.
+    pub fn scale_from(&mut self, original: &Self, factor: f64) -> &Self {
+        self.vertices.iter_mut().zip(&original.vertices).for_each(|(own, &vertex)| *own = vertex * factor);
+        self.bounds = Aabb { min: original.bounds.min * factor, max: original.bounds.max * factor };
+        (self.centroid, self.inradius) = (original.centroid * factor, original.inradius * factor);
+        self
     }
 }
 

@@ -35,6 +35,7 @@ pub struct BodyDef<D: Dim> {
     when_blocked: WhenBlocked,
     controller: Controller<D>,
     sensor: bool,
+    shapeless: bool,
     hooks: bool,
     report_contacts: bool,
     report_impulses: bool,
@@ -63,6 +64,7 @@ impl<D: Dim> BodyDef<D> {
             when_blocked: WhenBlocked::Stop,
             controller: Controller::new(),
             sensor: false,
+            shapeless: false,
             hooks: false,
             report_contacts: false,
             report_impulses: false,
@@ -89,6 +91,12 @@ impl<D: Dim> BodyDef<D> {
     /// A character, of a convex shape or a compound. It never turns.
     pub fn character(shape: Shape<D>) -> Self {
         Self::new(BodyKind::Character, shape)
+    }
+
+    /// A body that only carries hitboxes. It moves as its kind does, but no body, sensor or query meets it until it is
+    /// given a shape.
+    pub fn shapeless(kind: BodyKind) -> Self {
+        Self { shapeless: true, ..Self::new(kind, Shape::point()) }
     }
 
     /// Chooses its id. Otherwise it gets one above every id that the world has seen.
@@ -264,6 +272,9 @@ impl<D: Dim> BodyDef<D> {
         check::not_negative("ground friction", self.drag.ground)?;
         check::finite("gravity scale", self.gravity_scale)?;
         self.part_materials.values().try_for_each(|material| material.checked().map(drop))?;
+        if self.shapeless && self.sensor {
+            return Err(Error::Invalid("a sensor needs a shape"));
+        }
         if self.bad_axis {
             return Err(Error::Invalid("a locked axis must be 0 for x, 1 for y or, where there is one, 2 for z"));
         }
@@ -289,7 +300,8 @@ impl<D: Dim> BodyDef<D> {
             id,
             kind: self.kind,
             enabled: true,
-            sensor: self.sensor,
+            sensor: self.sensor || self.shapeless,
+            shapeless: self.shapeless,
             hooks: self.hooks,
             report_contacts: self.report_contacts,
             report_impulses: self.report_impulses,

@@ -118,6 +118,8 @@ pub struct Body<D: Dim> {
     pub(crate) kind: BodyKind,
     pub(crate) enabled: bool,
     pub(crate) sensor: bool,
+    /// It only carries hitboxes. `sensor` is then set too, since it blocks nothing, and its shape is a point.
+    pub(crate) shapeless: bool,
     pub(crate) hooks: bool,
     pub(crate) report_contacts: bool,
     pub(crate) report_impulses: bool,
@@ -234,7 +236,12 @@ impl<D: Dim> Body<D> {
 
     /// Whether it only reports overlaps.
     pub fn is_sensor(&self) -> bool {
-        self.sensor
+        self.sensor && !self.shapeless
+    }
+
+    /// Whether it [only carries hitboxes](BodyDef::shapeless). Its shape then reads as a point.
+    pub fn is_shapeless(&self) -> bool {
+        self.shapeless
     }
 
     /// The side, in its own frame, from which alone it is solid.

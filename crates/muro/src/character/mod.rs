@@ -139,6 +139,8 @@ pub(crate) fn move_now<D: Dim>(world: &mut World<D>, id: BodyId, by: D::Vector, 
         }
     }
     drop(others);
+    world.history.note_walk(id, body.pose);
+    crate::step::sensors::sweep_move(world, slot);
     let body = &mut world.bodies[slot as usize];
     (body.pose, body.memory.loose) = (pose, body.memory.loose || loose);
     if let Some(character) = &mut body.character {

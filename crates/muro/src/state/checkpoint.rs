@@ -1,8 +1,11 @@
 //! Saving a world in memory.
 
 use super::statics::Statics;
+use crate::history::History;
+use crate::hitbox::Hitboxes;
 use crate::step::contacts::Contact;
 use crate::step::islands::{Island, Islands};
+use crate::step::sensors::Sensors;
 use crate::{Body, BodyId, Character, CharacterHit, Dim, Event, Pose, Settings, World};
 
 /// A world's whole state at one moment, for [`World::restore`].
@@ -47,6 +50,9 @@ pub struct Checkpoint<D: Dim> {
     pub(super) turns: Vec<(BodyId, u32, D::Vector)>,
     pub(super) stopped: Vec<u32>,
     pub(super) hits: Vec<CharacterHit<D>>,
+    pub(super) sensors: Sensors<D>,
+    pub(super) hitboxes: Hitboxes<D>,
+    pub(super) history: History<D>,
 }
 
 /// A body that is not static. Its character is kept beside it, where it needs no box.
@@ -78,6 +84,9 @@ impl<D: Dim> Default for Checkpoint<D> {
             turns: Vec::new(),
             stopped: Vec::new(),
             hits: Vec::new(),
+            sensors: Sensors::default(),
+            hitboxes: Hitboxes::default(),
+            history: History::default(),
         }
     }
 }
@@ -120,6 +129,9 @@ pub(crate) fn save<D: Dim>(world: &World<D>, saved: &mut Checkpoint<D>) {
         turns,
         stopped,
         hits,
+        sensors,
+        hitboxes,
+        history,
         // Restoring keeps these in step with the bodies.
         slots: _,
         free_slots: _,
@@ -148,6 +160,9 @@ pub(crate) fn save<D: Dim>(world: &World<D>, saved: &mut Checkpoint<D>) {
     saved.turns.clone_from(turns);
     saved.stopped.clone_from(stopped);
     saved.hits.clone_from(hits);
+    saved.sensors.clone_from(sensors);
+    saved.hitboxes.clone_from(hitboxes);
+    saved.history.clone_from(history);
 }
 
 /// A copy that allocates nothing. A new field that is not `Copy` has to be named here.

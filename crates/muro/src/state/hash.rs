@@ -18,6 +18,10 @@ pub(crate) fn of_world<D: Dim>(world: &World<D>) -> u64 {
         targets,
         islands,
         touching,
+        sensors,
+        hitboxes,
+        // Only queries read it.
+        history: _,
         // Each body's own are hashed with it.
         contacts: _,
         // Ways to find bodies.
@@ -50,6 +54,8 @@ pub(crate) fn of_world<D: Dim>(world: &World<D>) -> u64 {
         .set(islands.list.iter().filter(|island| !island.slots.is_empty()).map(members))
         .set(targets.iter().map(|(id, pose)| Digest::NEW.word(id.0).pose(pose)))
         .set(touching.iter().map(|[first, second]| Digest::NEW.word(first.0).word(second.0)))
+        .word(sensors.digest().finish())
+        .word(hitboxes.digest().finish())
         .finish()
 }
 
@@ -62,6 +68,7 @@ fn of_settings<D: Dim>(settings: &Settings<D>) -> Digest {
         detection,
         budget,
         sleeping,
+        history: _,
         broad_phase: _,
         threads: _,
     } = settings;
@@ -76,6 +83,7 @@ pub(super) fn of_definition<D: Dim>(body: &Body<D>) -> Digest {
         kind,
         enabled,
         sensor,
+        shapeless,
         hooks,
         report_contacts,
         report_impulses,
@@ -102,7 +110,7 @@ pub(super) fn of_definition<D: Dim>(body: &Body<D>) -> Digest {
         user_data: _,
     } = body;
     let digest = Digest::NEW.word(id.0).word((kind as u64) << 8 | when_blocked as u64);
-    let digest = digest.flags([enabled, sensor, hooks, report_contacts, report_impulses, can_sleep]);
+    let digest = digest.flags([enabled, sensor, hooks, report_contacts, report_impulses, can_sleep, shapeless]);
     let digest = digest.word(own).word(collides_with).pose(pose).word(collider.shape.digest()).optional(one_way);
     let parts = part_materials.as_deref().unwrap_or_default().iter();
     with_material(digest, material).set(parts.map(|&(part, own)| with_material(Digest::NEW.word(part), own)))

@@ -27,6 +27,9 @@ pub(crate) fn restore<D: Dim>(world: &mut World<D>, saved: &Checkpoint<D>) {
         turns,
         stopped,
         hits,
+        sensors,
+        hitboxes,
+        history,
     } = saved;
     restore_bodies(world, saved);
     let Settings { broad_phase, threads, .. } = world.settings;
@@ -42,6 +45,9 @@ pub(crate) fn restore<D: Dim>(world: &mut World<D>, saved: &Checkpoint<D>) {
     world.turns.clone_from(turns);
     world.stopped.clone_from(stopped);
     world.hits.clone_from(hits);
+    world.sensors.clone_from(sensors);
+    world.hitboxes.clone_from(hitboxes);
+    world.history.clone_from(history);
 }
 
 fn restore_bodies<D: Dim>(world: &mut World<D>, saved: &Checkpoint<D>) {
@@ -106,10 +112,10 @@ fn put<D: Dim>(world: &mut World<D>, slot: u32, saved: &Body<D>, character: Opti
     }
     let body = &mut world.bodies[slot as usize];
     let old = std::mem::replace(body, without_character(saved));
-    let filing = |body: &Body<D>| (body.kind, body.enabled, body.sensor, body.layers);
+    let filing = |body: &Body<D>| (body.kind, body.enabled, body.sensor, body.shapeless, body.layers);
     let is_alike = filing(&old) == filing(body) && old.shape().same(body.shape());
     // A step fits the box of each awake mover anew, so that one may stay as it is.
-    if is_alike && body.is_mover() && !body.is_sleeping() {
+    if is_alike && body.is_mover() && !body.is_sleeping() && !body.sensor {
         world.indexes.moved(slot);
     } else if !(is_alike && old.pose == body.pose && old.is_sleeping() == body.is_sleeping()) {
         world.indexes.refile(slot, body);

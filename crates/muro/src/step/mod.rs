@@ -14,17 +14,21 @@ pub(crate) mod path;
 mod plan;
 pub(crate) mod projection;
 mod report;
+pub(crate) mod sensors;
 mod solver;
 mod travel;
 pub(crate) mod workers;
 
 use crate::guard::{Leg, Walls};
+use crate::history;
+use crate::hitbox::strikes;
 use crate::tolerance::Tolerances;
 use crate::world::Indexes;
 use crate::{Body, Detection, Dim, Hooks, World};
 use std::cell::Cell;
 
 pub(crate) fn tick<D: Dim>(world: &mut World<D>, hooks: &dyn Hooks<D>) {
+    history::begin(world);
     commit::begin_tick(world);
     drives::aim_at_targets(world);
     for substep in 0..world.settings.substeps {
@@ -37,11 +41,14 @@ pub(crate) fn tick<D: Dim>(world: &mut World<D>, hooks: &dyn Hooks<D>) {
         travel::make_paths(world, &env, hooks);
         report::contacts(world, &env);
         report::trouble(world, &env);
+        sensors::sweep(world, &env);
+        strikes::sweep(world, &env);
         commit::commit(world, &env);
         report::overlaps(world, &env, hooks);
         islands::sleep(world, &env);
     }
     commit::end_tick(world);
+    history::record(world);
 }
 
 /// The constants of one step.
@@ -139,13 +146,15 @@ pub(crate) struct Scratch<D: Dim> {
     roused: Vec<(u32, bool)>,
     records: report::Records<D>,
     groups: islands::Groups,
+    watch: sensors::Watch<D>,
+    pub arena: strikes::Arena<D>,
+    pub frames: history::FramePool<D>,
     pub workers: workers::Workers<D>,
 }
 
 impl<D: Dim> Scratch<D> {
     /// Calls `visit` with the legs of any body in the step whose paths are made but not yet committed. They cover the
     /// step without gaps, or end where the body was crushed.
-    #[expect(dead_code, reason = "for sensors and hitboxes")]
     pub fn with_legs<R>(&self, slot: u32, body: &Body<D>, visit: impl FnOnce(&[path::Stretch<D>]) -> R) -> R {
         if let Some(rank) = self.plans.rank(slot) {
             return visit(self.paths.stretches(rank));

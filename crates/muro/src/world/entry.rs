@@ -44,6 +44,7 @@ impl<D: Dim> World<D> {
         self.disable_slot(slot);
         self.bodies[slot as usize].collider.shape = Shape::point();
         self.slots.remove(&id);
+        self.hitboxes.forget(id);
         self.free_slots.push(slot);
         Ok(())
     }
@@ -115,6 +116,7 @@ impl<D: Dim> World<D> {
         }
         let mut body = def.build(id, self.settings.tolerances)?;
         self.admit(&mut body, entry)?;
+        self.announce_change(id, body.kind, body.sensor);
         let slot = self.free_slots.pop().unwrap_or(self.bodies.len() as u32);
         self.slots.insert(id, slot);
         self.next_id = self.next_id.and_then(|next| Some(next.max(id.0.checked_add(1)?)));
@@ -144,6 +146,7 @@ impl<D: Dim> World<D> {
     fn reshape(&mut self, id: BodyId, shape: Shape<D>, entry: Entry) -> Result<(), Error> {
         self.change(id, entry, |world, body| {
             let old = world.body(id)?;
+            body.sensor &= !std::mem::take(&mut body.shapeless);
             body.collider = Collider::new(shape, body.kind, body.mass_def.centre, world.settings.tolerances)?;
             body.inertia = Inertia::new(&body.mass_def, &body.collider, body.kind)?;
             if !body.is_mover() {
@@ -179,6 +182,7 @@ impl<D: Dim> World<D> {
             guard.any(|own| solid.iter().any(|found| intrudes(mover, &own, &found.piece.placed(&wall.pose))))
         });
         self.bury(id, &buried, entry)?;
+        self.announce_change(id, self.bodies[slot as usize].kind, false);
         let wall = &mut self.bodies[slot as usize];
         wall.collider.shape.tiles_mut().map(|tiles| tiles.set(cell, kind)).transpose()?;
         wall.collider = Collider::new(wall.collider.shape.clone(), wall.kind, None, self.settings.tolerances)?;
@@ -201,6 +205,7 @@ impl<D: Dim> World<D> {
         let mut body = self.bodies[slot as usize].clone();
         edit(self, &mut body)?;
         self.admit(&mut body, entry)?;
+        self.announce_change(id, body.kind, body.sensor);
         self.disturb(slot);
         let memory = &self.bodies[slot as usize].memory;
         (body.memory.island, body.memory.resting, body.memory.contacts) = (None, 0.0, memory.contacts.clone());
@@ -275,6 +280,7 @@ impl<D: Dim> World<D> {
     }
 
     pub(crate) fn disable_slot(&mut self, slot: u32) {
+        self.announce_change(self.bodies[slot as usize].id, self.bodies[slot as usize].kind, false);
         self.disturb(slot);
         let body = &mut self.bodies[slot as usize];
         (body.enabled, body.memory.contacts, body.pushed) = (false, 0..0, Twist::ZERO);

@@ -20,7 +20,7 @@ impl<D: Dim> Others<D> {
             self.is_stale[slot as usize] = false;
             match bodies
                 .get(slot as usize)
-                .filter(|body| body.enabled && (body.sensor || body.kind != BodyKind::Static))
+                .filter(|body| body.enabled && !body.shapeless && (body.sensor || body.kind != BodyKind::Static))
             {
                 Some(body) => _ = self.index.set(slot, body.collider.solid().bounds_at(&body.pose)),
                 None => _ = self.index.remove(slot),
@@ -43,6 +43,8 @@ pub(crate) struct Indexes<D: Dim> {
     pub driven: BroadPhase<D>,
     /// Solid movers that can meet other movers or are asleep, in roomy boxes.
     pub movers: BroadPhase<D>,
+    /// Sensors, each in a box that holds it; during a step, its whole path.
+    pub sensors: BroadPhase<D>,
     /// Every layer that any solid mover has been on, and has collided with.
     pub mover_layers: Layers,
     others: RwLock<Others<D>>,
@@ -56,6 +58,7 @@ impl<D: Dim> Default for Indexes<D> {
             epoch: 0,
             corridors: Vec::new(),
             driven: tree(),
+            sensors: tree(),
             movers: BroadPhase::default(),
             mover_layers: Layers::default(),
             others: RwLock::default(),
@@ -79,6 +82,10 @@ impl<D: Dim> Indexes<D> {
         }
         // Taking a wall away leaves every corridor free.
         self.epoch += u64::from(body.kind == BodyKind::Static && body.is_solid());
+        match body.enabled && body.is_sensor() {
+            true => _ = self.sensors.set(slot, body.collider.solid().bounds_at(&body.pose)),
+            false => _ = self.sensors.remove(slot),
+        }
         self.movers.remove(slot);
         if body.is_solid() && body.is_mover() {
             self.mover_layers.own |= body.layers.own;

@@ -7,12 +7,16 @@ mod indexes;
 mod query;
 
 pub(crate) use indexes::Indexes;
+pub(crate) use query::padded;
 pub use query::{BodyHit, Filter};
 
+use crate::history::History;
+use crate::hitbox::Hitboxes;
 use crate::state::Ledger;
 use crate::step::Scratch;
 use crate::step::contacts::Contact;
 use crate::step::islands::Islands;
+use crate::step::sensors::Sensors;
 use crate::step::workers::Workers;
 use crate::{Body, BodyId, CharacterHit, Dim, Error, Event, Hooks, IntoVector, Pose, Settings};
 use muro_geometry::raw::check;
@@ -68,6 +72,9 @@ pub struct World<D: Dim> {
     pub(crate) hits: Vec<CharacterHit<D>>,
     /// Must be told whenever a body is added or removed, or a static one changes.
     pub(crate) ledger: Ledger<D>,
+    pub(crate) sensors: Sensors<D>,
+    pub(crate) hitboxes: Hitboxes<D>,
+    pub(crate) history: History<D>,
     pub(crate) scratch: Scratch<D>,
 }
 
@@ -114,6 +121,9 @@ impl<D: Dim> World<D> {
             loose: Vec::new(),
             hits: Vec::new(),
             ledger: Ledger::default(),
+            sensors: Sensors::default(),
+            hitboxes: Hitboxes::default(),
+            history: History::default(),
             scratch,
         }
     }

@@ -1,6 +1,6 @@
 //! Questions about a world. They use the exact shapes, change nothing, and may be asked from several threads at once.
 
-use crate::{Aabb, Body, BodyId, BodyKind, Dim, Error, IntoVector, Pose, Shape, Vector, World};
+use crate::{Aabb, Body, BodyId, BodyKind, Dim, Error, HitboxId, IntoVector, Pose, Shape, Vector, World};
 use muro_geometry::raw::{Caster, Course, check};
 use muro_geometry::{BroadPhase, Placed};
 
@@ -55,10 +55,18 @@ impl<'a> Filter<'a> {
     }
 
     pub(crate) fn sees<D: Dim>(&self, body: &Body<D>) -> bool {
-        (self.layers == u64::MAX || body.layers.own & self.layers != 0)
-            && (self.sensors || !body.sensor)
-            && self.except != Some(body.id)
-            && self.test.is_none_or(|test| test(body.id))
+        self.lets_through(body.id, body.layers.own, body.sensor)
+    }
+
+    pub(crate) fn sees_sensors(&self) -> bool {
+        self.sensors
+    }
+
+    pub(crate) fn lets_through(&self, id: BodyId, layers: u64, is_sensor: bool) -> bool {
+        (self.layers == u64::MAX || layers & self.layers != 0)
+            && (self.sensors || !is_sensor)
+            && self.except != Some(id)
+            && self.test.is_none_or(|test| test(id))
     }
 }
 
@@ -68,6 +76,8 @@ impl<'a> Filter<'a> {
 pub struct BodyHit<D: Dim> {
     /// The body.
     pub body: BodyId,
+    /// The hurtbox, if a query of a [`Moment`](crate::Moment) met one and not the body's own shape.
+    pub hurtbox: Option<HitboxId>,
     /// Its part, triangle, segment or tile.
     pub part: u64,
     /// How far the ray or shape went. Zero if it started inside.
@@ -182,7 +192,7 @@ impl<D: Dim> World<D> {
                     && best.is_none_or(|best| (hit.distance, body.id) < (best.distance, best.body))
                 {
                     let (part, distance, point, normal) = (hit.part, hit.distance, hit.point, hit.normal);
-                    best = Some(BodyHit { body: body.id, part, distance, point, normal });
+                    best = Some(BodyHit { body: body.id, hurtbox: None, part, distance, point, normal });
                 }
                 limit(&best)
             });
@@ -192,6 +202,6 @@ impl<D: Dim> World<D> {
 }
 
 /// With room for the rounding within which shapes count as touching.
-fn padded<D: Dim>(bounds: Aabb<D>) -> Aabb<D> {
+pub(crate) fn padded<D: Dim>(bounds: Aabb<D>) -> Aabb<D> {
     bounds.grown(1e-9 * (1.0 + bounds.min.abs().max(bounds.max.abs()).max_element()))
 }
