@@ -15,7 +15,7 @@ use crate::{SceneDim, SceneFile};
 pub(crate) struct Action<D: Dim> {
     pub tick: u64,
     pub actors: Range<usize>,
-    /// Those that can be refused come first.
+    /// In the order in which they are made.
     changes: Vec<Change<D>>,
 }
 
@@ -56,18 +56,14 @@ impl<D: SceneDim> Action<D> {
 
     /// Makes every change, or none.
     pub fn apply(&self, world: &mut World<D>, actor: &Actor<D>) -> std::result::Result<(), Error> {
-        let mut done = Vec::new();
-        for change in &self.changes {
-            for &(id, offset) in &actor.members {
-                let before = world.body(id)?.clone();
-                if let Err(refusal) = change.apply(world, id, offset) {
-                    done.into_iter().rev().try_for_each(|(change, before)| Change::undo(change, world, &before))?;
-                    return Err(refusal);
-                }
-                done.push((change, before));
-            }
+        let steps = || self.changes.iter().flat_map(|change| actor.members.iter().map(move |member| (change, member)));
+        // The engine refuses each single change whole, so only a later one needs a way back.
+        let before = steps().skip(1).any(|(change, _)| change.can_be_refused()).then(|| world.save());
+        let outcome = steps().try_for_each(|(change, &(id, offset))| change.apply(world, id, offset));
+        if let (Err(_), Some(before)) = (&outcome, before) {
+            world.restore(&before);
         }
-        Ok(())
+        outcome
     }
 }
 
@@ -202,20 +198,17 @@ impl<D: Dim> Change<D> {
         }
     }
 
-    fn undo(&self, world: &mut World<D>, before: &muro::Body<D>) -> std::result::Result<(), Error> {
-        let id = before.id();
-        match *self {
-            Self::Pose(..) => world.set_pose_forced(id, before.pose()),
-            Self::Shape(_) => {
-                world.set_shape_forced(id, before.shape().clone())?;
-                world.set_pose_forced(id, before.pose())
-            }
-            Self::Layers(..) => world.set_layers_forced(id, before.layers(), before.collides_with()),
-            Self::Tile(cell, _) => {
-                world.set_tile_forced(id, cell, before.shape().tiles().map_or(TileKind::EMPTY, |tiles| tiles.get(cell)))
-            }
-            Self::Enabled(_) => world.set_enabled(id, before.is_enabled()),
-            _ => Ok(()),
-        }
+    /// For want of room, because the body is disabled, or because the motion would be out of range.
+    fn can_be_refused(&self) -> bool {
+        !matches!(
+            self,
+            Self::Velocity(_)
+                | Self::AngularVelocity(_)
+                | Self::Material(..)
+                | Self::GravityScale(_)
+                | Self::Controller(_)
+                | Self::Walk(_)
+                | Self::DropThrough
+        )
     }
 }

@@ -4,6 +4,7 @@ mod billiards;
 mod canvas;
 mod inspect;
 mod output;
+mod run;
 
 use std::path::{Path, PathBuf};
 

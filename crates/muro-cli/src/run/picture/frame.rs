@@ -160,10 +160,10 @@ impl Frame {
         self.figures.iter().map(Figure::kind).chain(marks).collect()
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, relief: &Relief, options: Options, middle: f64) {
+    pub fn draw(&self, canvas: &mut Canvas, relief: &Relief, options: Options, middle: DVec2) {
         canvas.polygons(self.cells.iter().map(flatten), Style::stroke(colour(LineKind::Cell).with_opacity(0.6), 0.8));
         for (wake, place) in self.wakes.iter().zip(1..) {
-            let freshness = 0.35 + 0.65 * f64::from(place) / self.wakes.len() as f64;
+            let freshness = 0.5 + 0.5 * f64::from(place) / self.wakes.len() as f64;
             if options.shows(Layer::Paths) {
                 wake.paths.iter().for_each(|path| draw_path(canvas, relief, path, freshness));
             }
@@ -181,12 +181,28 @@ impl Frame {
                 canvas.dot(from.truncate(), 2.2, colour(LineKind::Contact));
             }
         }
+        self.draw_names(canvas, middle);
+    }
+
+    /// A body outside the picture has its name at the edge. A name that would cover another is left out.
+    fn draw_names(&self, canvas: &mut Canvas, middle: DVec2) {
+        let (pixel, mut taken) = (canvas.pixel(), Vec::<[DVec2; 2]>::new());
+        let room = DVec2::from(canvas.size().map(f64::from)) / 2.0 * pixel;
         for (figure, name) in self.figures.iter().filter_map(|figure| Some((figure, figure.name.as_ref()?))) {
-            // Names point towards the middle, so that none runs off the edge.
-            let (align, right) = if figure.centre.x > middle { (Align::Right, 6.0) } else { (Align::Left, -6.0) };
+            let is_outside = (figure.centre.truncate() - middle).abs().cmpgt(room).any();
+            let text = if is_outside { format!("{name} (out of view)") } else { name.clone() };
+            let half = DVec2::new(3.6 * text.chars().count() as f64 + 2.0, 7.0) * pixel;
             let top = figure.extremes().map(|point| point.y).fold(figure.centre.y, f64::max);
-            let text = Text::new(12.0, Colour::INK).with_align(align).with_offset(right, 12.0).with_halo(Colour::WHITE);
-            canvas.label([figure.centre.x, top], name, text);
+            let reach = (room - half - DVec2::new(4.0, 22.0) * pixel).max(DVec2::ZERO);
+            let at = DVec2::new(figure.centre.x, top + 12.0 * pixel).min(middle + reach).max(middle - reach);
+            if !taken.iter().any(|[other, its_half]| (at - *other).abs().cmplt(half + *its_half).all()) {
+                taken.push([at, half]);
+                canvas.label(
+                    at,
+                    &text,
+                    Text::new(12.0, Colour::INK).with_align(Align::Centre).with_halo(Colour::WHITE),
+                );
+            }
         }
     }
 }

@@ -109,6 +109,9 @@ pub struct Recorder {
     stage: Aabb<D3>,
     /// The bodies at the start, and wherever they have been since.
     action: Aabb<D3>,
+    /// How far beyond the stage bodies are followed, in its widths: the more there are, the less each one counts.
+    /// Without walls there is no limit.
+    leeway: Option<f64>,
     wakes: VecDeque<Rc<Wake>>,
     /// The summed length and number of the paths in `wakes`.
     ink: (f64, usize),
@@ -127,7 +130,9 @@ impl Recorder {
         Output::create(&path)?;
         let camera = Camera::new::<D>(arguments.view);
         let options = arguments.hide.iter().fold(Options::new(), |options, hidden| options.show(hidden.layer(), false));
-        let action = bounds(Figure::all(runner, &camera, Layer::Bodies).iter().flat_map(Figure::extremes));
+        let figures = Figure::all(runner, &camera, Layer::Bodies);
+        let action = bounds(figures.iter().flat_map(Figure::extremes));
+        let walls = Scenery::of(runner, &camera, options).bounds();
         let ticks_a_frame = (runner.world().tick_rate() / FRAME_RATE).ceil().max(1.0);
         Ok(Some(Self {
             path,
@@ -135,8 +140,9 @@ impl Recorder {
             pixels: arguments.pixels.unwrap_or(if format == Format::Gif { 720 } else { 1200 }),
             camera,
             options,
-            stage: Scenery::of(runner, &camera, options).bounds().union(&action),
+            stage: walls.union(&action),
             action,
+            leeway: (span(&walls) > 0.0).then(|| 1.5 / figures.len().max(1) as f64),
             wakes: VecDeque::new(),
             ink: (0.0, 0),
             frames: Vec::new(),
@@ -195,7 +201,7 @@ impl Recorder {
         if action > 0.0 && stage > ZOOM_FROM * action {
             return self.action.grown(0.75 * action);
         }
-        let limit = self.stage.grown(if stage > 0.0 { 1.5 * stage } else { action });
+        let limit = self.stage.grown(self.leeway.map_or(action, |leeway| leeway * stage));
         self.stage.union(&Aabb { min: self.action.min.max(limit.min), max: self.action.max.min(limit.max) })
     }
 
@@ -209,7 +215,7 @@ impl Recorder {
         let (backdrop, relief) = self.backdrop(&Scenery::of(runner, &self.camera, self.options));
         let draw = |frame: &Frame| {
             let mut canvas = backdrop.clone();
-            frame.draw(&mut canvas, &relief, self.options, self.region().centre().x);
+            frame.draw(&mut canvas, &relief, self.options, self.region().centre().truncate());
             canvas.caption(&format!("{title}   {}", frame.caption), Colour::INK);
             canvas
         };

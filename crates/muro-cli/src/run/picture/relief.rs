@@ -15,6 +15,8 @@ const TINTS: f64 = 5.0;
 const CREASE: f64 = 0.9;
 /// A plane goes if it hides this many times more of the bodies' ways than it lies behind.
 const CUT_RATIO: u32 = 6;
+/// One that is wound towards the eye must also hide this share of them, or every crate would lose its lid.
+const CUT_SHARE: f64 = 0.12;
 
 const NO_FACE: u32 = u32::MAX;
 
@@ -58,7 +60,7 @@ impl Relief {
             let normal = (b - a).cross(c - a).try_normalize().filter(|normal| normal.z.abs() > 1e-4)?;
             Some(Face { corners, normal: normal * normal.z.signum(), shows_its_back: normal.z < 0.0 })
         });
-        let faces = self.cut_away(faces.collect(), ways);
+        let [faces, cut] = self.cut_away(faces.collect(), ways);
         let mut nearest = vec![NO_FACE; self.depths.len()];
         for (face, index) in faces.iter().zip(0..) {
             rasterise(self.size, face, |at, depth| {
@@ -68,6 +70,7 @@ impl Relief {
             });
         }
         self.fill(canvas, &self.colours(&faces, &nearest, up));
+        self.outline(canvas, &cut);
     }
 
     /// Whether a wall covers a ball at `point` of view space.
@@ -85,8 +88,9 @@ impl Relief {
         inside.then(|| point.y as usize * self.size[0] + point.x as usize)
     }
 
-    /// Winding cannot be trusted, so the ways vote on each plane. It decides only where no body came.
-    fn cut_away(&self, mut faces: Vec<Face>, ways: &[[DVec3; 2]]) -> Vec<Face> {
+    /// Winding cannot be trusted, so the ways vote on each plane. It decides only where they say little. Gives the
+    /// faces that stay, and those that go because they hid much.
+    fn cut_away(&self, faces: Vec<Face>, ways: &[[DVec3; 2]]) -> [Vec<Face>; 2] {
         let mut reach = vec![[f64::MAX, f64::MIN]; self.depths.len()];
         for way in ways {
             let [from, to] = way.map(|end| self.to_raster(end));
@@ -105,11 +109,28 @@ impl Relief {
                 *backed = backed.saturating_add(u32::from(reach[at][1] >= depth - 2.0));
             });
         }
-        faces.retain(|face| match votes[&face.plane()] {
+        let much = reach.iter().filter(|reach| reach[0] <= reach[1]).count() as f64 * CUT_SHARE;
+        let hides_much = |face: &Face| f64::from(votes[&face.plane()][0]) > much;
+        let (kept, mut cut): (Vec<_>, _) = faces.into_iter().partition(|face| match votes[&face.plane()] {
             [0, 0] => !face.shows_its_back,
-            [hidden, backed] => hidden / CUT_RATIO < backed,
+            [hidden, backed] => hidden / CUT_RATIO < backed || !(face.shows_its_back || hides_much(face)),
         });
-        faces
+        cut.retain(hides_much);
+        [kept, cut]
+    }
+
+    /// Draws the rims of planes that were cut away, so that a closed room still looks closed.
+    fn outline(&self, canvas: &mut Canvas, faces: &[Face]) {
+        let mut edges = BTreeMap::new();
+        for face @ Face { corners: [a, b, c], .. } in faces {
+            for ends in [[a, b], [b, c], [c, a]] {
+                let [from, to] = ends.map(|end| end.to_array().map(f64::to_bits));
+                edges.entry((face.plane(), from.min(to), from.max(to))).or_insert((ends, 0)).1 += 1;
+            }
+        }
+        let rims = edges.into_values().filter(|(_, uses)| *uses == 1);
+        let rims = rims.map(|(ends, _)| ends.map(|end| (self.corner + *end * self.pixel).truncate()));
+        canvas.polygons(rims, Style::stroke(Colour::GREY.with_opacity(0.5), 1.0));
     }
 
     /// Faces are lit from the upper left, floors are tinted by height, and creases and outlines are darkened.
@@ -132,12 +153,12 @@ impl Relief {
             let face = faces.get(nearest[at] as usize)?;
             let light = (face.normal.dot(DVec3::new(-0.35, 0.62, 0.7)).max(0.0) * SHADES).round() / SHADES;
             let level = (face.corners.iter().sum::<DVec3>().dot(up) / 3.0 - lowest) / (highest - lowest).max(1.0);
-            let paint = match face.normal.dot(up) > 0.6 {
-                true => DVec3::new(236.0, 240.0, 245.0)
-                    .lerp(DVec3::new(255.0, 240.0, 205.0), (level.clamp(0.0, 1.0) * TINTS).ceil() / TINTS),
-                false => DVec3::new(226.0, 231.0, 240.0),
+            let paint = match face.normal.dot(up) > 0.96 {
+                true => DVec3::new(246.0, 248.0, 251.0)
+                    .lerp(DVec3::new(255.0, 236.0, 196.0), (level.clamp(0.0, 1.0) * TINTS).round() / TINTS),
+                false => DVec3::new(230.0, 235.0, 244.0),
             };
-            let [red, green, blue] = (paint * (0.74 + 0.26 * light)).to_array().map(|channel| channel as u8);
+            let [red, green, blue] = (paint * (0.78 + 0.23 * light)).to_array().map(|channel| channel as u8);
             Some(u32::from_be_bytes([0, red, green, blue]))
         };
         (0..nearest.len()).map(colour).collect()
