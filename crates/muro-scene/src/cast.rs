@@ -27,8 +27,13 @@ pub(crate) struct Cast<D: Dim> {
 }
 
 impl<D: Dim> Cast<D> {
+    /// `None` for a body that was added from outside the scene.
+    pub fn owner_of(&self, id: BodyId) -> Option<usize> {
+        self.owners.get(usize::try_from(id.0).ok()?).copied()
+    }
+
     pub fn name_of(&self, id: BodyId) -> Option<&str> {
-        Some(&self.actors[*self.owners.get(usize::try_from(id.0).ok()?)?].name)
+        Some(&self.actors[self.owner_of(id)?].name)
     }
 
     pub fn find(&self, name: &str) -> Result<Range<usize>> {

@@ -74,7 +74,7 @@ impl<D: SceneDim> Query<D> {
 
     pub fn ask(&self, stage: &mut Stage<D>) -> std::result::Result<Answer, Error> {
         let Stage { world, cast, .. } = stage;
-        let is_seen = |id: BodyId| !self.except.contains(&cast.owners[id.0 as usize]);
+        let is_seen = |id: BodyId| cast.owner_of(id).is_none_or(|actor| !self.except.contains(&actor));
         let filter = Filter::new().layers(self.layers).sensors(self.sensors).only(&is_seen);
         let name = |id| cast.name_of(id).unwrap_or_default().to_owned();
         Ok(match &self.question {

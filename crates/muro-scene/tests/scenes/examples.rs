@@ -65,7 +65,7 @@ fn no_bullet_crosses_the_hall_and_all_keep_flying() {
         }
         assert!(length(&route) > 30.0, "{name} went only {} m", length(&route));
     }
-    let energy: f64 = trace.names().iter().map(|name| speed(trace.last(name)).powi(2)).sum();
+    let energy: f64 = trace.names().iter().map(|name| speed(trace.last(name))).map(|speed| speed * speed).sum();
     assert_near(&[energy / 200.0], &[1e4], 200.0);
 }
 

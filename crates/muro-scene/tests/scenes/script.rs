@@ -1,5 +1,7 @@
 //! Actions and queries.
 
+use muro::d2::{BodyDef, Shape};
+use muro_scene::{Runner, SceneFile};
 use serde_json::json;
 
 use crate::{Trace, assert_near, numbers};
@@ -88,4 +90,16 @@ fn a_spent_budget_stalls_and_names_no_body_twice() {
     );
     let stalls = trace.events("stall", "shot");
     assert!(!stalls.is_empty() && stalls.iter().all(|(_, stall)| stall["bodies"][0] != stall["bodies"][1]));
+}
+
+#[test]
+fn a_body_added_from_outside_is_seen_by_queries_but_left_out_of_the_trace() {
+    let text = r#"dimensions = 2
+        query = [{ name = "look", tick = 1, type = "ray", origin = [-5, 0], direction = [1, 0] }]"#;
+    let mut runner = Runner::<muro::D2>::new(&SceneFile::from_text("a.toml", text).unwrap()).unwrap();
+    runner.world_mut().add(BodyDef::kinematic(Shape::ball(1.0).unwrap())).unwrap();
+    runner.step();
+    let line = serde_json::to_value(runner.trace_line()).unwrap();
+    assert_near(&numbers(&line["queries"]["look"]["point"]), &[-1.0, 0.0], 1e-9);
+    assert_eq!(line["bodies"], json!({}));
 }
