@@ -1,0 +1,47 @@
+//! Neither the order of insertion, nor threads, nor the broad phase changes a bit.
+
+use super::kit::*;
+use super::resting::pile;
+
+fn all_orders_of_insertion_give_the_same_bits_and_events<D: Space>() {
+    let play = |mut order: u64| {
+        let mut world = world::<D>(10.0);
+        world.add(BodyDef::fixed(slab([-50.0, 50.0], [-1.0, 0.0])).id(BodyId(0))).unwrap();
+        let mut left: Vec<u32> = (1..=5).collect();
+        while !left.is_empty() {
+            let choices = left.len() as u64;
+            let id = left.remove((order % choices) as usize);
+            order /= choices;
+            let place = v::<D>(0.1 * f64::from(id - 1), 0.5 + 1.1 * f64::from(id - 1));
+            world.add(BodyDef::dynamic(brick(1.0, 1.0)).at(place).id(BodyId(id.into())).report_contacts(true)).unwrap();
+        }
+        let mut events = run(&mut world, 100);
+        let shot = world.add(free(ball(0.2), -5.0, 1.0).velocity(v::<D>(20.0, 0.0)).id(BodyId(6))).unwrap();
+        events.extend(run(&mut world, 40));
+        world.remove(shot).unwrap();
+        events.extend(run(&mut world, 460));
+        (world.state_hash(), events)
+    };
+    let first = play(0);
+    assert!(first.1.iter().any(|event| event.bodies.contains(&BodyId(6))), "the ball hits the stack");
+    (1..120).for_each(|order| assert!(play(order) == first, "order {order}"));
+}
+
+fn threads_and_broad_phases_change_nothing<D: Space>() {
+    let play = |threads: usize, kind: BroadPhaseKind, stride: u32| {
+        let mut world = pile::<D>(settings(10.0).threads(threads).broad_phase(kind), 300, 19, |i| i * stride % 319);
+        let paddle = BodyDef::kinematic(brick(3.0, 0.2)).at(v::<D>(2.0, -1.0)).velocity(v::<D>(0.0, 1.0));
+        world.add(paddle.angular_velocity(about_z::<D>(2.0)).report_contacts(true)).unwrap();
+        (run(&mut world, 100), world.state_hash())
+    };
+    let first = play(1, BroadPhaseKind::Auto, 1);
+    assert!(!first.0.is_empty());
+    let others = [
+        (2, BroadPhaseKind::Tree, 1),
+        (3, BroadPhaseKind::Octree, 7),
+        (1, BroadPhaseKind::Grid(GridOptions::new()), 100),
+    ];
+    others.into_iter().for_each(|(threads, kind, stride)| assert!(play(threads, kind, stride) == first, "{kind:?}"));
+}
+
+in_both!(all_orders_of_insertion_give_the_same_bits_and_events, threads_and_broad_phases_change_nothing);
