@@ -6,6 +6,7 @@ mod drives;
 pub(crate) mod flight;
 pub(crate) mod impact;
 pub(crate) mod islands;
+mod jams;
 pub(crate) mod lookout;
 mod meetings;
 pub(crate) mod near;
@@ -37,6 +38,7 @@ pub(crate) fn tick<D: Dim>(world: &mut World<D>, hooks: &dyn Hooks<D>) {
         plan::make_plans(world, &env);
         plan::find_candidates(world, &env, hooks);
         contacts::collect(world, &env, hooks);
+        jams::halt_jammed_walls(world, &env);
         solver::propose(world, &env);
         travel::make_paths(world, &env, hooks);
         report::contacts(world, &env);
@@ -144,6 +146,7 @@ pub(crate) struct Scratch<D: Dim> {
     blocks: Vec<(u32, path::Block<D>)>,
     /// The slots of bodies that were hit in their sleep or crushed, and which of the two.
     roused: Vec<(u32, bool)>,
+    pushes: Vec<Option<jams::Push<D>>>,
     records: report::Records<D>,
     groups: islands::Groups,
     watch: sensors::Watch<D>,

@@ -186,9 +186,9 @@ impl<D: Dim> Paths<D> {
     }
 }
 
-/// The stretch on which a body is just before `time`.
+/// The stretch on which a body goes on from `time`, after all that has happened to it at that moment.
 pub(crate) fn stretch_at<D: Dim>(stretches: &[Stretch<D>], time: f64) -> &Stretch<D> {
-    stretches.iter().rfind(|stretch| stretch.leg.span()[0] < time).unwrap_or(&stretches[0])
+    stretches.iter().rfind(|stretch| stretch.leg.span()[0] <= time).unwrap_or(&stretches[0])
 }
 
 /// The box around a body's whole path.

@@ -19,7 +19,6 @@ const CAREFUL_ROUNDS: u32 = 4;
 #[inline(never)]
 pub(super) fn make_paths<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Hooks<D>) {
     let awake = world.scratch.plans.list.len();
-    world.scratch.blocks.clear();
     world.indexes.corridors.resize(world.bodies.len(), Corridor::default());
     first_paths(world, env, hooks);
     world

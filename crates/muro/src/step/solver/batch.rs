@@ -15,18 +15,15 @@ use std::f64::consts::TAU;
 pub struct Softness {
     /// The share of an overlap that is pushed out in a second.
     rate: f32,
-    /// How much of a rigid contact's impulse is applied. The rest of the impulse so far is given back.
-    share: f32,
+    /// With s for this, a spring applies s / (1 + s) of a rigid contact's impulse.
+    stiffness: f32,
 }
 
 impl Softness {
     pub fn new(cycles_a_substep: f64, damping_ratio: f64, substep: f64) -> Self {
         let phase = TAU * cycles_a_substep;
         let stiffness = phase * (2.0 * damping_ratio + phase);
-        Self {
-            rate: (phase / (2.0 * damping_ratio + phase) / substep) as f32,
-            share: (stiffness / (1.0 + stiffness)) as f32,
-        }
+        Self { rate: (phase / (2.0 * damping_ratio + phase) / substep) as f32, stiffness: stiffness as f32 }
     }
 }
 
@@ -146,7 +143,8 @@ impl<const N: usize, const A: usize> Inputs<N, A> {
         set_lane(&mut self.belt, lane, contact.belt);
         set_lane(&mut self.rub, lane, contact.rub);
         let softness = pace.softness[usize::from(contact.with_wall)];
-        (batch.rate.0[lane], batch.share.0[lane]) = (softness.rate, softness.share);
+        (batch.rate.0[lane], batch.share.0[lane]) =
+            (softness.rate, softness.stiffness / (f32::from(link.siblings) + softness.stiffness));
         (batch.friction.0[lane], self.twist.0[lane]) = (contact.friction, contact.twist);
         batch.points = batch.points.max(contact.count.into());
     }
@@ -192,6 +190,12 @@ impl<const N: usize, const A: usize> Inputs<N, A> {
             let [impulse, start] =
                 stored([dot(&load(simd, &self.rub), &tangent), dot(&load(simd, &self.belt), &tangent)]);
             rows.push(Row { impulse, start, ..self.row_at(simd, batch, &middle, axis, one) });
+        }
+        if let (3, [.., first, second]) = (N, &mut rows[..]) {
+            // With a mass of its own along each tangent, friction would not oppose the slip, and a box would veer.
+            let (a, b) = (first.mass.load(simd), second.mass.load(simd));
+            first.mass.store((a.simd_eq(0.0) | (b.simd_gt(0.0) & b.simd_lt(a))).select(b, a));
+            second.mass = first.mass;
         }
         if batch.twists() {
             let mut radius = zero;

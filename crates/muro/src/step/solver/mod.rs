@@ -85,7 +85,9 @@ struct Link {
     contact: u32,
     members: [u32; 2],
     /// Its colour and number of points, by which links are sorted.
-    group: u32,
+    group: u16,
+    /// How many contacts two movers have. They share the stiffness of one, or a stack of compounds would sway.
+    siblings: u16,
 }
 
 #[derive(Debug, Default)]
@@ -119,7 +121,7 @@ impl Solver {
     }
 
     /// Takes the first colour that both members have free. Walls take the last, so that they have the last word.
-    fn link(&mut self, index: u32, contact: &Contact, members: [u32; 2]) {
+    fn link(&mut self, index: u32, contact: &Contact, members: [u32; 2], siblings: u16) {
         let taken = members.iter().fold(0, |all, &member| all | self.members[member as usize].colours.unwrap_or(0));
         let colour = match u64::trailing_ones(taken) {
             64 => 64,
@@ -131,7 +133,12 @@ impl Solver {
                 *colours |= 1u64.unbounded_shl(colour);
             }
         }
-        self.links.push(Link { contact: index, members, group: 4 * colour + u32::from(contact.count - 1) });
+        self.links.push(Link {
+            contact: index,
+            members,
+            group: 4 * colour as u16 + u16::from(contact.count - 1),
+            siblings,
+        });
     }
 
     /// A counting sort, which keeps the order of ids within each group.
@@ -180,10 +187,10 @@ fn enrol<D: Dim>(world: &mut World<D>, env: &Env<D>, substep: f64) {
     solver.links.clear();
     solver.member_of.resize(plans.list.len(), 0);
     solver.add(Member::immovable(DVec3::ZERO), Packed::default());
-    for (slot, _) in &drives.legs {
+    for (slot, leg) in &drives.legs {
         // A wall that was halted will most likely be halted again, and must not be promised to its neighbours.
         let body = &world.bodies[*slot as usize];
-        let velocity = if body.memory.held { Twist::ZERO } else { body.velocity };
+        let velocity = if body.memory.held || leg.span()[1] < 1.0 { Twist::ZERO } else { body.velocity };
         solver.add(Member::immovable(D::lift(body.pose.position)), pack(velocity));
     }
     let member_of = |solver: &mut Solver, rank: usize| {
@@ -221,10 +228,16 @@ fn enrol<D: Dim>(world: &mut World<D>, env: &Env<D>, substep: f64) {
                 own = solver.add(Member::immovable(D::lift(plans.list[rank].centre)), Packed::default());
             }
             if own != 0 {
-                solver.link(index, contact, [own, other]);
+                solver.link(index, contact, [own, other], siblings(contacts.of(rank), contact));
             }
         }
     }
+}
+
+#[inline(always)]
+fn siblings(owned: &[Contact], contact: &Contact) -> u16 {
+    let same_pair = |other: &&Contact| other.other == contact.other && other.touching;
+    if contact.with_wall { 1 } else { owned.iter().filter(same_pair).count().clamp(1, 64) as u16 }
 }
 
 #[derive(Clone, Copy, Debug)]

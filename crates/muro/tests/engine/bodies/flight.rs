@@ -109,10 +109,13 @@ fn a_tumbling_body_gains_no_energy_and_keeps_moving<D: Space>() {
         world.add_bounds(D::Vector::splat(-3.0), D::Vector::splat(3.0)).unwrap();
         let rod = free(brick(2.0, 0.05), 0.0, 0.0).velocity(v::<D>(50.0, 31.0)).angular_velocity(about_z::<D>(spin));
         let rod = world.add(rod.restitution(restitution)).unwrap();
-        // Twice the energy for each unit of mass. The rod turns only about z, which is one of its own axes.
+        // Twice the energy for each unit of mass.
         let energy = |world: &World<D>| {
             let body = world.body(rod).unwrap();
-            body.velocity().length_squared() + body.angular_velocity().length_squared() * 4.0025 / 12.0
+            let lengthwise =
+                D::lift_angular(body.angular_velocity()).dot(D::lift(body.rotation().apply(Vector::axis(0))));
+            let spin = body.angular_velocity().length_squared() * 4.0025 - lengthwise * lengthwise * (4.0025 - 0.005);
+            body.velocity().length_squared() + spin / 12.0
         };
         let start = energy(&world);
         for _ in 0..60 {

@@ -33,7 +33,11 @@ fn a_tower_stands_sleeps_and_falls_when_its_floor_goes<D: Space>() {
         let top = (0..10).map(|i| world.add(level(i)).unwrap()).collect::<Vec<_>>()[9];
         assert_eq!(run(&mut world, 600), []);
         near(at(&world, top), v::<D>(0.02, 9.5), 0.05);
-        assert!(world.body(top).unwrap().is_sleeping(), "{shape:?}");
+        assert!(
+            world.body(top).unwrap().is_sleeping(),
+            "{shape:?} {:?}",
+            world.bodies().map(|body| body.velocity().length()).collect::<Vec<_>>()
+        );
         world.remove(ground).unwrap();
         run(&mut world, 30);
         assert!(at(&world, top).at(1) < 8.5);
@@ -59,9 +63,12 @@ fn friction_holds_on_a_slope_up_to_its_angle_and_brakes_at_mu_g<D: Space>() {
         world.add(BodyDef::fixed(slab([-50.0, 50.0], [-1.0, 0.0])).rotation(tilt).friction(friction)).unwrap();
         let start = tilt.apply(v::<D>(0.0, 0.25));
         let block = world.add(BodyDef::dynamic(brick(1.0, 0.5)).at(start).rotation(tilt).friction(friction)).unwrap();
-        run(&mut world, 120);
-        let wanted = if slides { 2.0 * 10.0 * (0.5 - friction * 0.75f64.sqrt()) } else { 0.0 };
-        near((at(&world, block) - start).length(), wanted, 0.002 + 0.05 * wanted);
+        run(&mut world, 60);
+        let speed = velocity(&world, block).length();
+        run(&mut world, 60);
+        let gain = if slides { 10.0 * (0.5 - friction * 0.75f64.sqrt()) } else { 0.0 };
+        near(velocity(&world, block).length() - speed, gain, 1e-3);
+        assert_eq!((at(&world, block) - start).length() > 0.002, slides);
     }
 }
 
