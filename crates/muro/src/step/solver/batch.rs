@@ -144,7 +144,7 @@ impl<const N: usize, const A: usize> Inputs<N, A> {
         set_lane(&mut self.rub, lane, contact.rub);
         let softness = pace.softness[usize::from(contact.with_wall)];
         (batch.rate.0[lane], batch.share.0[lane]) =
-            (softness.rate, softness.stiffness / (f32::from(link.siblings) + softness.stiffness));
+            (softness.rate, softness.stiffness / (f32::from(link.siblings).sqrt() + softness.stiffness));
         (batch.friction.0[lane], self.twist.0[lane]) = (contact.friction, contact.twist);
         batch.points = batch.points.max(contact.count.into());
     }
@@ -394,7 +394,11 @@ impl<const N: usize, const A: usize> Batches<N, A> {
         let (one, fastest) = (f32x8::splat(simd, 1.0), f32x8::splat(simd, -pace.push_out));
         for batch in &self.batches {
             let mut sides = Sides::<S, N, A>::velocities(simd, batch, states);
-            for row in batch.rows(&mut self.rows).0 {
+            let points = batch.rows(&mut self.rows).0;
+            // In space the points are gone through forward and back: one way only would keep a tall stack rocking.
+            let last = points.len() - 1;
+            for turn in 0..=if N == 3 { 2 * last } else { last } {
+                let row = &mut points[last - last.abs_diff(turn)];
                 let gap = row.now.load(simd);
                 let (open, spring) = (gap.simd_gt(0.0), gap * batch.rate.load(simd));
                 let bias = open.select(gap * (1.0 / pace.substep), spring.simd_lt(fastest).select(fastest, spring));

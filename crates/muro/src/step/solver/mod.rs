@@ -86,7 +86,8 @@ struct Link {
     members: [u32; 2],
     /// Its colour and number of points, by which links are sorted.
     group: u16,
-    /// How many contacts two movers have. They share the stiffness of one, or a stack of compounds would sway.
+    /// How many contacts two movers have, in 3D. Each is softer by the root of this: at full stiffness a stack of
+    /// compounds keeps rocking, and at an even share it buckles.
     siblings: u16,
 }
 
@@ -228,7 +229,12 @@ fn enrol<D: Dim>(world: &mut World<D>, env: &Env<D>, substep: f64) {
                 own = solver.add(Member::immovable(D::lift(plans.list[rank].centre)), Packed::default());
             }
             if own != 0 {
-                solver.link(index, contact, [own, other], siblings(contacts.of(rank), contact));
+                solver.link(
+                    index,
+                    contact,
+                    [own, other],
+                    if D::N == 3 { siblings(contacts.of(rank), contact) } else { 1 },
+                );
             }
         }
     }
