@@ -74,3 +74,9 @@ aliases!(
     Aabb, Animation, Body, BodyDef, BodyHit, Checkpoint, Controller, Event, HitboxDef, Keyframe, Pose, Response,
     Settings, Shape, Tiles, World
 );
+
+/// The manual's programs, run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/bodies.md")]
+struct Manual;

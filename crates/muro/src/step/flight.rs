@@ -16,6 +16,8 @@ use muro_geometry::raw::Motion;
 /// Hits in a row that gain no time, after which the body stops turning for the rest of the step.
 const HITS_BEFORE_STRAIGHT: u32 = 12;
 
+/// The last hits of a budget are kept for going on without turning.
+const LAST_HITS: u32 = 6;
 /// The fraction of the step that easing a body out of a wall takes.
 const EASE_TIME: f64 = 1e-9;
 
@@ -135,13 +137,14 @@ impl<'w, D: Dim> Flight<'_, 'w, D> {
                 self.ease_out(tools, paths);
             }
             idle_hits = if fraction < 1e-4 && leg.motion().turns() { idle_hits + 1 } else { 0 };
-            if turning
-                && self.body.collider.swing > 0.0
-                && (gave_up
-                    || idle_hits >= HITS_BEFORE_STRAIGHT
-                    || hits + HITS_BEFORE_STRAIGHT / 2 > self.env.budget.max(HITS_BEFORE_STRAIGHT))
-            {
+            let locked = idle_hits >= HITS_BEFORE_STRAIGHT
+                || (hits >= HITS_BEFORE_STRAIGHT && hits + LAST_HITS > self.env.budget);
+            if turning && self.body.collider.swing > 0.0 && (gave_up || locked) {
                 fate = Fate::Stalled(self.time, Some(slot));
+                // A spin that the wall keeps blocking must wear off, or the body would never turn again.
+                let kept = if locked { 0.5 } else { 1.0 };
+                (self.velocity.angular, self.course.end.angular) =
+                    (self.velocity.angular * kept, self.course.end.angular * kept);
             }
             if !matches!(fate, Fate::Arrived) {
                 self.go_straight(tools);
