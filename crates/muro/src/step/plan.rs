@@ -5,10 +5,13 @@ use super::pair_sweep::distance_at_least;
 use crate::body::Layers;
 use crate::hooks::meet;
 use crate::{Aabb, Body, Dim, Hooks, Vector, World};
+use muro_geometry::BroadPhase;
 use muro_geometry::raw::simd::prefetch;
 
 /// How many bodies ahead memory is fetched.
 const AHEAD: usize = 8;
+/// With this many movers for each one that is awake, the awake ones look around them one by one.
+const MOSTLY_ASLEEP: usize = 16;
 const NO_RANK: u32 = u32::MAX;
 
 /// The few things about a body that pair tests read, packed close.
@@ -87,6 +90,7 @@ pub(crate) struct Plans<D: Dim> {
     /// The slots of an awake body and a sleeping one that may meet.
     pub sleepers: Vec<[u32; 2]>,
     to_wake: Vec<u32>,
+    around: Vec<[u32; 2]>,
     /// Some awake body is social.
     pub any_social: bool,
 }
@@ -173,7 +177,13 @@ fn list_candidates<D: Dim>(world: &mut World<D>, hooks: &dyn Hooks<D>) {
         let (a, b) = (&world.bodies[a as usize], &world.bodies[b as usize]);
         if a.id < b.id { meet(hooks, a, b) } else { meet(hooks, b, a) }
     };
-    for &[a, b] in world.indexes.movers.pairs() {
+    let movers = &mut world.indexes.movers;
+    let mut around = std::mem::take(&mut plans.around);
+    let pairs = match plans.list.len() * MOSTLY_ASLEEP < movers.len() {
+        true => pairs_around(plans, movers, &mut around),
+        false => movers.pairs(),
+    };
+    for &[a, b] in pairs {
         match (plans.rank(a), plans.rank(b)) {
             (Some(i), Some(j)) => {
                 let (first, second) = (&plans.list[i], &plans.list[j]);
@@ -186,5 +196,16 @@ fn list_candidates<D: Dim>(world: &mut World<D>, hooks: &dyn Hooks<D>) {
             _ => {}
         }
     }
+    plans.around = around;
     plans.candidates.sort_unstable_by_key(|&[first, second]| u64::from(first) << 32 | u64::from(second));
+}
+
+/// The broad phase's pairs that have an awake body in them, at a cost that does not grow with the sleeping ones.
+fn pairs_around<'a, D: Dim>(plans: &Plans<D>, movers: &mut BroadPhase<D>, found: &'a mut Vec<[u32; 2]>) -> &'a [[u32; 2]] {
+    found.clear();
+    movers.refresh();
+    for (slot, bounds) in plans.list.iter().filter_map(|plan| Some((plan.slot, movers.get(plan.slot)?))) {
+        movers.overlapping(&bounds, |other| found.extend((other > slot || plans.rank(other).is_none()).then_some([slot, other])));
+    }
+    found
 }

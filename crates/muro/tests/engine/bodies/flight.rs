@@ -137,6 +137,34 @@ fn a_blow_passes_along_a_line_of_touching_balls<D: Space>() {
     line[..4].iter().for_each(|&id| near(velocity(&world, id), Vector::ZERO, 0.01));
 }
 
+/// On a rail nothing can go round anything, so the order tells whether any pair has passed through each other.
+fn bodies_on_a_rail_keep_their_order_and_their_momentum<D: Space>() {
+    let (mut random, mut moved) = (0x2545_f491_4f6c_dd1d_u64, 0);
+    let mut between = |low: f64, high: f64| {
+        random = random.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        low * libm::pow(high / low, (random >> 11) as f64 / (1u64 << 53) as f64)
+    };
+    for trial in 0..60 {
+        let (mut world, top_speed) = (world::<D>(0.0), between(5.0, 5000.0));
+        let add = |i: usize| {
+            let shapes = solids::<D>(between(0.02, 0.3));
+            let def = free(shapes[(i + trial) % shapes.len()].clone(), i as f64, 0.0).mass(between(1.0, 30.0));
+            let def = (1..D::N).fold(def.lock_rotation(), BodyDef::lock_translation).restitution([0.0, 0.5, 1.0][trial % 3]);
+            world.add(def.velocity(v::<D>(between(0.1, 1.0) * top_speed * (4.5 - i as f64), 0.0))).unwrap()
+        };
+        let ids: Vec<_> = (0..10).map(add).collect();
+        let momentum = |world: &World<D>| world.bodies().map(|body| body.mass() * body.velocity().at(0)).sum::<f64>();
+        let start = momentum(&world);
+        for _ in 0..60 {
+            world.step();
+            assert!(ids.is_sorted_by_key(|&id| at(&world, id).at(0)), "trial {trial}");
+        }
+        near(momentum(&world), start, 0.01 * top_speed);
+        moved += u32::from((at(&world, ids[0]).at(0)).abs() > 0.5);
+    }
+    assert!(moved > 55);
+}
+
 fn discrete_detection_tunnels_only_above_its_safe_speed<D: Space>() {
     assert_eq!(safe_discrete_speed(0.5, 0.0, 60.0), Ok(30.0));
     for (speed, rate, hit_in) in [(9.0, 60.0, Some(67.0)), (54.0, 60.0, None), (54.0, 120.0, Some(23.0))] {
@@ -190,6 +218,7 @@ in_both!(
     an_elastic_ball_keeps_its_speed_in_a_sharp_wedge,
     a_tumbling_body_gains_no_energy_and_keeps_moving,
     a_blow_passes_along_a_line_of_touching_balls,
+    bodies_on_a_rail_keep_their_order_and_their_momentum,
     discrete_detection_tunnels_only_above_its_safe_speed,
     substeps_change_no_flight_and_keep_every_turn,
     a_wall_that_appears_in_a_clear_way_is_hit,

@@ -190,6 +190,18 @@ fn given_mass_properties_damping_and_locks_hold<D: Space>() {
     assert_eq!(world.body(locked).unwrap().rotation(), D::Rotation::IDENTITY);
 }
 
+fn one_ball_among_many_sleepers_wakes_only_what_it_hits<D: Space>() {
+    let mut world = world::<D>(10.0);
+    floor(&mut world);
+    let row: Vec<_> = (0..60).map(|i| world.add(BodyDef::dynamic(brick(0.5, 0.5)).at(v::<D>(f64::from(i), 0.25))).unwrap()).collect();
+    run(&mut world, 60);
+    let dropped = world.add(free(ball(0.1), 30.0, 1.0)).unwrap();
+    run(&mut world, 25);
+    let awake: Vec<_> = world.bodies().filter(|body| body.mass() > 0.0 && !body.is_sleeping()).map(Body::id).collect();
+    assert_eq!(awake, [row[30], dropped]);
+    near(at(&world, dropped), v::<D>(30.0, 0.6), 2e-3);
+}
+
 fn a_slow_drift_through_empty_space_never_sleeps<D: Space>() {
     let mut world = world::<D>(0.0);
     let drifter = world.add(free(ball(0.5), 0.0, 0.0).velocity(v::<D>(1e-3, 0.0))).unwrap();
@@ -258,6 +270,7 @@ in_both!(
     each_part_has_its_own_friction_and_restitution,
     forces_impulses_and_inertia_follow_newton,
     given_mass_properties_damping_and_locks_hold,
+    one_ball_among_many_sleepers_wakes_only_what_it_hits,
     a_slow_drift_through_empty_space_never_sleeps,
     under_a_ten_thousandth_of_a_piles_body_steps_stall,
     a_steady_step_allocates_nothing,
