@@ -4,7 +4,7 @@
 //! every bounce.
 
 use super::near::{Near, gather, wall_velocity};
-use super::pair_sweep::for_part_pairs;
+use super::pair_sweep::{for_part_pairs, unwatched_room};
 use super::plan::{Plan, Plans};
 use super::workers::Tools;
 use super::{Env, Stage};
@@ -265,7 +265,7 @@ impl<'a, 'w, D: Dim> Maker<'a, 'w, D> {
                 return room;
             }
         }
-        Room::new::<D>(body.collider.inradius.min(other.collider.inradius), Vector::ZERO)
+        Room::new::<D>(unwatched_room([body, other], self.out[before].least_gap()), Vector::ZERO)
     }
 
     /// Keeps last step's contact, with its gaps brought up to date, if the two have barely moved.

@@ -14,6 +14,17 @@ use muro_geometry::raw::{
 /// for ever. Bouncing pairs come apart by themselves, and get more.
 const STRICT_MEETINGS: [u32; 2] = [4, 32];
 
+/// How deep touching bodies may sink into each other at speed, in the smaller one's inradii. Their middles pass at 2.
+const DEEPEST: f64 = 1.25;
+
+/// How much nearer two bodies with a contact of this `gap` may come in a step without being swept. Some is always
+/// left, or an overloaded pile would stall.
+#[inline]
+pub(super) fn unwatched_room<D: Dim>([a, b]: [&Body<D>; 2], gap: f64) -> f64 {
+    let inradius = f64::min(a.collider.inradius, b.collider.inradius);
+    (DEEPEST * inradius + gap).clamp(0.02 * inradius, inradius)
+}
+
 /// Visits the pairs of parts that may be within `reach` of each other.
 pub(super) fn for_part_pairs<D: Dim>(
     [a, b]: [&Body<D>; 2],
@@ -126,9 +137,11 @@ impl<D: Dim> Pair<'_, D> {
     fn sweep_pieces(&self, stage: &Stage<D>, parts: [u64; 2], a: &Moving<D>, b: &Moving<D>) -> Option<f64> {
         let arc = |one: &Moving<D>| one.swing * f64::min(one.motion.turn.length(), 2.0);
         let closing = (a.motion.shift - b.motion.shift).length() + arc(a) + arc(b);
-        let solved = self.is_rigid() && find(self.contacts, self.bodies[1].id, parts).is_some();
+        let contact = find(self.contacts, self.bodies[1].id, parts).filter(|_| self.is_rigid());
         let undisturbed = self.paths.iter().all(|path| path.len() == 1);
-        if closing == 0.0 || (solved && undisturbed && closing < self.inradius()) {
+        let (solved, room) =
+            (contact.is_some(), contact.map_or(0.0, |contact| unwatched_room(self.bodies, contact.least_gap())));
+        if closing == 0.0 || (undisturbed && closing < room) {
             return None;
         }
         let start = separation(a.piece, b.piece);
@@ -171,12 +184,12 @@ impl<D: Dim> Pair<'_, D> {
         let touching = distance <= env.tolerances.touch();
         let bouncy = a.may_bounce() || b.may_bounce();
         let weary = self.meetings >= STRICT_MEETINGS[usize::from(bouncy)];
+        let bounded = |target: f64| target.max(-DEEPEST * self.inradius()).min(distance - graze);
         if (solved && undisturbed) || (weary && (solved || touching)) {
-            // Half of the way to the depth at which their middles would pass.
-            return Watch::Deep(f64::min(-self.inradius(), distance - 0.25 * self.inradius()));
+            return Watch::Deep(bounded(f64::min(-self.inradius(), distance - 0.25 * self.inradius())));
         }
         let crowded = a.memory.crowded || b.memory.crowded || a.is_sleeping() || b.is_sleeping();
         let lenient = solved || (!bouncy && (crowded || self.meetings > 0));
-        Watch::Exact(distance.min(0.0) - if lenient { skin } else { graze })
+        Watch::Exact(bounded(distance.min(0.0) - if lenient { skin } else { graze }))
     }
 }

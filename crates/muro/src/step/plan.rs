@@ -201,11 +201,17 @@ fn list_candidates<D: Dim>(world: &mut World<D>, hooks: &dyn Hooks<D>) {
 }
 
 /// The broad phase's pairs that have an awake body in them, at a cost that does not grow with the sleeping ones.
-fn pairs_around<'a, D: Dim>(plans: &Plans<D>, movers: &mut BroadPhase<D>, found: &'a mut Vec<[u32; 2]>) -> &'a [[u32; 2]] {
+fn pairs_around<'a, D: Dim>(
+    plans: &Plans<D>,
+    movers: &mut BroadPhase<D>,
+    found: &'a mut Vec<[u32; 2]>,
+) -> &'a [[u32; 2]] {
     found.clear();
     movers.refresh();
     for (slot, bounds) in plans.list.iter().filter_map(|plan| Some((plan.slot, movers.get(plan.slot)?))) {
-        movers.overlapping(&bounds, |other| found.extend((other > slot || plans.rank(other).is_none()).then_some([slot, other])));
+        movers.overlapping(&bounds, |other| {
+            found.extend((other > slot || plans.rank(other).is_none()).then_some([slot, other]))
+        });
     }
     found
 }

@@ -149,7 +149,8 @@ fn bodies_on_a_rail_keep_their_order_and_their_momentum<D: Space>() {
         let add = |i: usize| {
             let shapes = solids::<D>(between(0.02, 0.3));
             let def = free(shapes[(i + trial) % shapes.len()].clone(), i as f64, 0.0).mass(between(1.0, 30.0));
-            let def = (1..D::N).fold(def.lock_rotation(), BodyDef::lock_translation).restitution([0.0, 0.5, 1.0][trial % 3]);
+            let def =
+                (1..D::N).fold(def.lock_rotation(), BodyDef::lock_translation).restitution([0.0, 0.5, 1.0][trial % 3]);
             world.add(def.velocity(v::<D>(between(0.1, 1.0) * top_speed * (4.5 - i as f64), 0.0))).unwrap()
         };
         let ids: Vec<_> = (0..10).map(add).collect();

@@ -193,7 +193,8 @@ fn given_mass_properties_damping_and_locks_hold<D: Space>() {
 fn one_ball_among_many_sleepers_wakes_only_what_it_hits<D: Space>() {
     let mut world = world::<D>(10.0);
     floor(&mut world);
-    let row: Vec<_> = (0..60).map(|i| world.add(BodyDef::dynamic(brick(0.5, 0.5)).at(v::<D>(f64::from(i), 0.25))).unwrap()).collect();
+    let row: Vec<_> =
+        (0..60).map(|i| world.add(BodyDef::dynamic(brick(0.5, 0.5)).at(v::<D>(f64::from(i), 0.25))).unwrap()).collect();
     run(&mut world, 60);
     let dropped = world.add(free(ball(0.1), 30.0, 1.0)).unwrap();
     run(&mut world, 25);
