@@ -34,7 +34,9 @@ impl Keel {
     /// `wall` is in the body's frame.
     pub fn meets(&self, wall: &Triangle) -> bool {
         match *self {
-            Self::Line(line, clearance) => crosses(line, wall) || line_distance(line, wall) < clearance,
+            Self::Line(line, clearance) => {
+                crosses(line, wall) || (clearance > 0.0 && comes_within(line, wall, clearance))
+            }
             Self::Block(centre, half) => block_meets(half, wall.map(|corner| corner - centre)),
         }
     }
@@ -76,11 +78,14 @@ fn point_distance(point: DVec3, &[a, b, c]: &Triangle) -> f64 {
     edges.iter().map(to_edge).fold(f64::MAX, f64::min)
 }
 
-/// The distance is convex along the line, so thirds can be thrown away.
-fn line_distance([mut from, mut to]: [DVec3; 2], wall: &Triangle) -> f64 {
-    while from.distance(to) > 1e-7 {
+/// The distance is convex along the line, so thirds can be thrown away until the answer is plain.
+fn comes_within([mut from, mut to]: [DVec3; 2], wall: &Triangle, clearance: f64) -> bool {
+    loop {
         let (near, far) = (from.lerp(to, 1.0 / 3.0), from.lerp(to, 2.0 / 3.0));
-        if point_distance(near, wall) < point_distance(far, wall) { to = far } else { from = near }
+        let (first, second, length) = (point_distance(near, wall), point_distance(far, wall), from.distance(to));
+        if first.min(second) < clearance || first.min(second) - length / 3.0 > clearance || length < 1e-7 {
+            return first.min(second) < clearance;
+        }
+        if first < second { to = far } else { from = near }
     }
-    point_distance(from, wall)
 }

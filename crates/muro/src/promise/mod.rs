@@ -7,8 +7,8 @@ mod worlds;
 
 use crate::body::{Coast, Twist};
 use crate::glam::DVec3;
-use crate::{D2, D3, Dim, EventKind, Vector};
-use judge::{Frame, crosses};
+use crate::{D2, D3, Dim, Event, EventKind, Vector};
+use judge::{Frame, Triangle, crosses};
 use std::cell::RefCell;
 use worlds::{HALF, Mover, Rng, Space, Trial, frame};
 
@@ -35,8 +35,32 @@ struct Tally {
     moves: u64,
 }
 
+/// A wall's triangle where it is now.
+struct Facet {
+    corners: Triangle,
+    normal: DVec3,
+    fixed: bool,
+}
+
+fn facets<D: Space>(trial: &Trial<D>) -> Vec<Facet> {
+    let placed = trial.walls.iter().flat_map(|wall| {
+        let body = trial.world.body(wall.id).unwrap();
+        let (place, fixed) = (frame(body.pose()), !body.is_moving());
+        wall.triangles.iter().map(move |triangle| (triangle.map(|corner| place.to_world(corner)), fixed))
+    });
+    placed
+        .map(|([a, b, c], fixed)| Facet { corners: [a, b, c], normal: (b - a).cross(c - a).normalize(), fixed })
+        .collect()
+}
+
 /// What is wrong with where a mover is now, given where it started the tick.
-fn fault<D: Space>(trial: &Trial<D>, mover: &Mover, before: DVec3, side: Option<bool>) -> Option<&'static str> {
+fn fault<D: Space>(
+    trial: &Trial<D>,
+    facets: &[Facet],
+    mover: &Mover,
+    before: DVec3,
+    side: Option<bool>,
+) -> Option<&'static str> {
     let frame_of = |id| frame(trial.world.body(id).unwrap().pose());
     let own: Frame = frame_of(mover.id);
     let inside = frame_of(trial.walls[0].id).to_local(own.position).abs().max_element() < HALF;
@@ -49,21 +73,17 @@ fn fault<D: Space>(trial: &Trial<D>, mover: &Mover, before: DVec3, side: Option<
     let turns = trial.world.turns(mover.id).map(D::lift);
     let route: Vec<_> = [before].into_iter().chain(turns).chain([own.position]).collect();
     // A body that is out of budget may ride a turning wall, along an arc.
-    let may_ride =
-        trial.world.events().iter().any(|event| event.kind == EventKind::Stall && event.bodies[0] == mover.id)
-            && !trial.world.kinematic.is_empty();
-    for wall in &trial.walls {
-        let (place, fixed) = (frame_of(wall.id), !trial.world.body(wall.id).unwrap().is_moving());
-        let straight = fixed && mover.centred && !may_ride;
-        for triangle in wall.triangles.iter().map(|triangle| triangle.map(|corner| place.to_world(corner))) {
-            if straight && route.windows(2).any(|leg| crosses([leg[0], leg[1]], &triangle)) {
-                return Some("crossed a wall");
-            }
-            let normal = (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]).normalize();
-            let near = (own.position - triangle[0]).dot(normal).abs() < mover.extent;
-            if near && mover.keels.iter().any(|keel| keel.meets(&triangle.map(|corner| own.to_local(corner)))) {
-                return Some("is deeper than its skin in a wall");
-            }
+    let stalled = |event: &Event<D>| event.kind == EventKind::Stall && event.bodies[0] == mover.id;
+    let straight = mover.centred && (trial.world.kinematic.is_empty() || !trial.world.events().iter().any(stalled));
+    for Facet { corners, normal, fixed } in facets {
+        let height = |point: DVec3| (point - corners[0]).dot(*normal);
+        let through = |leg: &[DVec3]| height(leg[0]) * height(leg[1]) <= 0.0 && crosses([leg[0], leg[1]], corners);
+        if straight && *fixed && route.windows(2).any(through) {
+            return Some("crossed a wall");
+        }
+        let near = height(own.position).abs() < mover.extent;
+        if near && mover.keels.iter().any(|keel| keel.meets(&corners.map(|corner| own.to_local(corner)))) {
+            return Some("is deeper than its skin in a wall");
         }
     }
     None
@@ -83,11 +103,12 @@ fn run<D: Space>(seed: u64, budget: u32, top_speed: f64, moving_walls: bool, tal
         let before: Vec<_> =
             trial.movers.iter().map(|mover| (place(&trial, mover), piston_side(&trial, mover))).collect();
         trial.world.step();
+        let facets = facets(&trial);
         for (mover, (position, side)) in trial.movers.iter().zip(before) {
             let body = trial.world.body(mover.id).unwrap();
             assert!(body.velocity().is_finite() && body.angular_velocity().is_finite(), "seed {seed}: {body:?}");
             if body.is_enabled() {
-                let fault = fault(&trial, mover, position, side);
+                let fault = fault(&trial, &facets, mover, position, side);
                 assert!(fault.is_none(), "{}D, seed {seed}, tick {tick}: a body {}: {body:?}", D::N, fault.unwrap());
                 tally.body_steps += 1;
                 tally.moves += u64::from(position != place(&trial, mover));
@@ -114,8 +135,14 @@ fn survey(name: &str, worlds: u64, budget: u32, top_speed: f64, moving_walls: bo
 }
 
 #[test]
-fn nothing_gets_through_at_game_speeds_and_hardly_anything_stalls() {
-    let (stalled, moved) = survey("game speeds", 30, 64, 100.0, false);
+fn nothing_gets_through_at_everyday_speeds_and_hardly_anything_stalls() {
+    let (stalled, moved) = survey("everyday speeds", 150, 64, 10.0, false);
+    assert!(stalled < 1e-3 && moved > 0.8, "{stalled} stalled, {moved} moved");
+}
+
+#[test]
+fn nothing_gets_through_at_high_speeds_and_little_stalls() {
+    let (stalled, moved) = survey("high speeds", 30, 64, 100.0, false);
     assert!(stalled < 1e-3 && moved > 0.8, "{stalled} stalled, {moved} moved");
 }
 
@@ -152,6 +179,6 @@ fn the_judge_sees_a_body_that_is_in_or_past_a_wall() {
     for (beyond, verdict) in [(-1e-5, "is deeper than its skin in a wall"), (0.5, "left the room")] {
         let position = room + DVec3::X * (HALF + beyond);
         trial.world.set_pose_forced(id, position).unwrap();
-        assert_eq!(fault(&trial, &trial.movers[0], position, None), Some(verdict));
+        assert_eq!(fault(&trial, &facets(&trial), &trial.movers[0], position, None), Some(verdict));
     }
 }
