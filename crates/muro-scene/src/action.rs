@@ -5,7 +5,7 @@ use std::ops::Range;
 use muro::{BodyDef, BodyId, BodyKind, Controller, Dim, Error, Pose, Shape, TileKind, World};
 
 use crate::build::values::{angular, not_negative, number, one_for_each_axis, rotation, share, spin, vector};
-use crate::build::{Stage, body, shape};
+use crate::build::{Stage, body, hitbox, shape};
 use crate::cast::Actor;
 use crate::format::{self, Table};
 use crate::mistake::{Locate, Mistake, Result, ensure, only_keys, optional};
@@ -40,6 +40,7 @@ enum Change<D: Dim> {
     Walk(D::Vector),
     Jump(f64),
     DropThrough,
+    Hitbox(hitbox::Change<D>),
 }
 
 impl<D: SceneDim> Action<D> {
@@ -49,6 +50,7 @@ impl<D: SceneDim> Action<D> {
         let mut changes = changes_that_need_room(file, stage, action)?;
         changes.extend(changes_of_motion(action)?);
         if let Some(actor) = stage.cast.actors[actors.clone()].first() {
+            changes.extend(optional!(action.hitbox, |given| hitbox::Change::new(actor, given))?.map(Change::Hitbox));
             check_subject(&stage.world, actor, action, &changes)?;
         }
         Ok(Self { tick: action.tick, actors, changes })
@@ -195,6 +197,7 @@ impl<D: Dim> Change<D> {
             Self::Walk(velocity) => world.walk(id, velocity),
             Self::Jump(speed) => world.jump(id, speed),
             Self::DropThrough => world.drop_through(id),
+            Self::Hitbox(ref change) => change.apply(world, id),
         }
     }
 

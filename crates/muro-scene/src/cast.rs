@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use muro::{BodyId, Dim};
+use muro::{BodyId, Dim, HitboxId};
 
+use crate::build::hitbox::Named;
 use crate::mistake::{Mistake, Result};
 
 /// One named body of the scene.
@@ -14,6 +15,8 @@ pub(crate) struct Actor<D: Dim> {
     /// The engine's bodies that it consists of, each with the offset of its origin. Only a static 2D level has more
     /// than one, or an offset.
     pub members: Vec<(BodyId, D::Vector)>,
+    /// By number.
+    pub hitboxes: Vec<Named<D>>,
 }
 
 /// Ids count up from zero in the order of the names.
@@ -36,6 +39,11 @@ impl<D: Dim> Cast<D> {
         Some(&self.actors[self.owner_of(id)?].name)
     }
 
+    pub fn name_of_hitbox(&self, id: HitboxId) -> Option<&str> {
+        let actor = &self.actors[*self.owners.get(usize::try_from(id.body.0).ok()?)?];
+        Some(&actor.hitboxes.get(id.number as usize)?.name)
+    }
+
     pub fn find(&self, name: &str) -> Result<Range<usize>> {
         self.by_name.get(name).cloned().ok_or_else(|| Mistake::new("", format!("there is no body named `{name}`")))
     }
@@ -52,7 +60,7 @@ impl<D: Dim> Cast<D> {
         self.claim(&name, index..index + 1)?;
         let members: Vec<_> = (self.owners.len() as u64..).map(BodyId).zip(offsets).collect();
         self.owners.extend(members.iter().map(|_| index));
-        self.actors.push(Actor { name, members });
+        self.actors.push(Actor { name, members, hitboxes: Vec::new() });
         Ok(())
     }
 }

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use muro::{BodyHit, BodyId, Dim, Error, Filter, Pose, Rotation, Shape};
+use muro::{BodyHit, BodyId, Dim, Error, Filter, Pose, Rotation, Shape, Targets};
 
 use crate::build::values::{direction, not_negative, rotation, vector};
 use crate::build::{Stage, shape};
 use crate::format::{self, QueryType};
-use crate::mistake::{Result, needed, only_keys, optional};
+use crate::mistake::{Result, ensure, needed, only_keys, optional};
 use crate::trace::{Answer, Hit, list};
 use crate::{SceneDim, SceneFile};
 
@@ -20,6 +20,8 @@ pub(crate) struct Query<D: Dim> {
     sensors: bool,
     /// The actors that it does not see.
     except: Range<usize>,
+    rewind_to: Option<f64>,
+    targets: Targets,
 }
 
 #[derive(Debug)]
@@ -43,7 +45,7 @@ impl<D: SceneDim> Query<D> {
         let kind = query.r#type;
         only_keys(query, format_args!("a query of type `{}`", kind.word()), |key| match key {
             "layers" | "sensors" | "except" => true,
-            "origin" => kind != QueryType::Pairs,
+            "origin" | "rewind_to" | "targets" => kind != QueryType::Pairs,
             "shape" | "rotation" => matches!(kind, QueryType::Cast | QueryType::Overlap),
             _ => matches!(kind, QueryType::Ray | QueryType::Cast),
         })?;
@@ -69,6 +71,12 @@ impl<D: SceneDim> Query<D> {
             layers: query.layers.as_ref().map_or(u64::MAX, |names| stage.layers.bits(names)),
             sensors: query.sensors.unwrap_or(false),
             except: optional!(query.except, |name| stage.cast.find(name))?.unwrap_or_default(),
+            rewind_to: optional!(query.rewind_to, |tick: &f64| within_history(file, query.tick, *tick))?,
+            targets: match (query.targets, query.rewind_to) {
+                (Some(format::Targets::All), _) | (None, Some(_)) => Targets::All,
+                (Some(format::Targets::Shapes), _) | (None, None) => Targets::Shapes,
+                (Some(format::Targets::Hurtboxes), _) => Targets::Hurtboxes,
+            },
         })
     }
 
@@ -77,21 +85,24 @@ impl<D: SceneDim> Query<D> {
         let is_seen = |id: BodyId| cast.owner_of(id).is_none_or(|actor| !self.except.contains(&actor));
         let filter = Filter::new().layers(self.layers).sensors(self.sensors).only(&is_seen);
         let name = |id| cast.name_of(id).unwrap_or_default().to_owned();
+        let moment = self.rewind_to.map_or(Ok(world.present()), |tick| world.rewind(tick))?.targets(self.targets);
         Ok(match &self.question {
             Question::Cast { shape, start, direction, max_distance } => {
                 let hit = match shape {
-                    Some(shape) => world.cast_shape(shape, *start, *direction, *max_distance, filter)?,
-                    None => world.cast_ray(start.position, *direction, *max_distance, filter)?,
+                    Some(shape) => moment.cast_shape(shape, *start, *direction, *max_distance, filter)?,
+                    None => moment.cast_ray(start.position, *direction, *max_distance, filter)?,
                 };
-                Answer::Hit(hit.map(|BodyHit { body, distance, point, normal, .. }| Hit {
+                Answer::Hit(hit.map(|BodyHit { body, hurtbox, distance, point, normal, .. }| Hit {
                     body: name(body),
+                    hurtbox: hurtbox.and_then(|id| cast.name_of_hitbox(id)).map(String::from),
                     distance,
                     point: list(point),
                     normal: list(normal),
                 }))
             }
             Question::Overlap { shape, pose } => {
-                let mut names: Vec<_> = world.overlapping(shape, *pose, filter)?.into_iter().map(name).collect();
+                let mut names: Vec<_> =
+                    moment.overlapping(shape, *pose, filter)?.into_iter().map(|found| name(found.body)).collect();
                 names.dedup();
                 Answer::Bodies(names)
             }
@@ -100,4 +111,14 @@ impl<D: SceneDim> Query<D> {
             }
         })
     }
+}
+
+/// Checks that a query asked at the tick `now` can rewind to `tick`.
+fn within_history(file: &SceneFile, now: u64, tick: f64) -> Result<f64> {
+    let history = file.scene().world.as_ref().and_then(|world| world.history).unwrap_or(0);
+    let oldest = now.saturating_sub(history.into());
+    let message =
+        format_args!("tick {tick} is outside the history: with `history = {history}` it holds ticks {oldest} to {now}");
+    ensure((oldest as f64..=now as f64).contains(&tick), "", message)?;
+    Ok(tick)
 }

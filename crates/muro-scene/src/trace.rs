@@ -70,6 +70,15 @@ pub struct Event<'a> {
     /// For `crush`: what the body is squeezed against.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub against: Option<&'a str>,
+    /// For `hit`, `clash` and `blocked`: the first body's hitbox.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hitbox: Option<&'a str>,
+    /// For `hit`: the second body's hurtbox.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hurtbox: Option<&'a str>,
+    /// For `clash`: the second body's hitbox.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub other_hitbox: Option<&'a str>,
 }
 
 /// The answer to a query.
@@ -97,6 +106,9 @@ pub enum Answer {
 pub struct Hit {
     /// Its name.
     pub body: String,
+    /// The hurtbox, if one was met and not the body's own shape.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hurtbox: Option<String>,
     /// How far the ray or shape went.
     pub distance: f64,
     /// Where they touch.
@@ -140,7 +152,18 @@ impl<'a> Event<'a> {
     ) -> Self {
         let mut bodies: Vec<_> = bodies.into_iter().filter_map(|id| cast.name_of(id)).collect();
         bodies.dedup();
-        Self { r#type, time, bodies, point: list(point), normal: None, impulse: None, against: None }
+        Self {
+            r#type,
+            time,
+            bodies,
+            point: list(point),
+            normal: None,
+            impulse: None,
+            against: None,
+            hitbox: None,
+            hurtbox: None,
+            other_hitbox: None,
+        }
     }
 
     pub(crate) fn of<D: Dim>(cast: &'a Cast<D>, event: &muro::Event<D>) -> Self {
@@ -148,6 +171,7 @@ impl<'a> Event<'a> {
             normal: (event.normal != Vector::ZERO).then(|| list(event.normal)),
             ..Self::new(cast, name, event.time, event.bodies, event.point)
         };
+        let struck = |name, hitbox| Self { hitbox: cast.name_of_hitbox(hitbox), ..plain(name) };
         match event.kind {
             EventKind::ContactBegin => Self { impulse: Some(event.impulse), ..plain("contact_begin") },
             EventKind::ContactEnd => plain("contact_end"),
@@ -155,6 +179,13 @@ impl<'a> Event<'a> {
             EventKind::SensorEnter => plain("sensor_enter"),
             EventKind::SensorExit => plain("sensor_exit"),
             EventKind::Crush { against, .. } => Self { against: cast.name_of(against), ..plain("crush") },
+            EventKind::Hit { hitbox, hurtbox, .. } => {
+                Self { hurtbox: cast.name_of_hitbox(hurtbox), ..struck("hit", hitbox) }
+            }
+            EventKind::Clash { hitboxes: [own, other], .. } => {
+                Self { other_hitbox: cast.name_of_hitbox(other), ..struck("clash", own) }
+            }
+            EventKind::Blocked { hitbox, .. } => struck("blocked", hitbox),
             EventKind::Stall => plain("stall"),
             EventKind::Overlap => plain("overlap"),
             _ => plain("other"),

@@ -16,7 +16,7 @@
 //! ```
 
 use crate::step::contacts::{slice, widen};
-use crate::{Aabb, Body, BodyId, BodyKind, Dim, EventKind, Vector, World};
+use crate::{Aabb, Body, BodyId, BodyKind, Dim, EventKind, Hitbox, Pose, Role, Vector, World};
 
 /// A group of lines that can be shown or hidden.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,8 @@ pub enum Layer {
     Paths,
     /// The occupied cells, if the broad phase is a grid.
     Cells,
+    /// Hitboxes and hurtboxes.
+    Hitboxes,
 }
 
 /// What a [`Line`] stands for.
@@ -64,6 +66,12 @@ pub enum LineKind {
     Path,
     /// An edge of a cell.
     Cell,
+    /// An active hitbox.
+    Hitbox,
+    /// An active hurtbox.
+    Hurtbox,
+    /// A hitbox or hurtbox that is not active.
+    Inactive,
 }
 
 impl LineKind {
@@ -82,6 +90,9 @@ impl LineKind {
             Self::Normal => 0xcc79a7,
             Self::Path => 0x56b4e9,
             Self::Cell => 0xd9b44a,
+            Self::Hitbox => 0xe8232a,
+            Self::Hurtbox => 0x1aa7b8,
+            Self::Inactive => 0xc8c8d0,
         });
         rgb
     }
@@ -157,7 +168,7 @@ struct Pen<D: Dim> {
 }
 
 impl<D: Dim> World<D> {
-    /// The world as lines: cells, shapes, paths, contacts and normals, in that order and then in order of id.
+    /// The world as lines: cells, shapes, hitboxes, paths, contacts and normals, in that order and then in order of id.
     pub fn debug_lines(&self, options: Options) -> Vec<Line<D>> {
         let marker_size = options.marker_size.unwrap_or(0.1 * self.units_per_metre());
         let mut pen = Pen { lines: Vec::new(), marker_size };
@@ -168,10 +179,13 @@ impl<D: Dim> World<D> {
         let touches = if needs_touches { self.touches() } else { Vec::new() };
         let mut touching: Vec<_> = touches.iter().flat_map(|touch| touch.bodies).collect();
         touching.sort_unstable();
-        for body in self.bodies() {
+        for body in self.bodies().filter(|body| !body.shapeless) {
             if options.shows(if body.kind == BodyKind::Static { Layer::Walls } else { Layer::Bodies }) {
                 pen.shape(body, self.line_kind(body, touching.binary_search(&body.id).is_ok()));
             }
+        }
+        if options.shows(Layer::Hitboxes) {
+            self.hitboxes().for_each(|hitbox| pen.hitbox(&hitbox));
         }
         if options.shows(Layer::Paths) {
             self.bodies().for_each(|body| pen.path(body, self.turns(body.id)));
@@ -232,6 +246,19 @@ impl<D: Dim> Pen<D> {
         body.shape().outline(body.pose, |from, to| match from == to {
             true => self.cross(from, kind, body.id),
             false => self.line(from, to, kind, Some(body.id)),
+        });
+    }
+
+    fn hitbox(&mut self, hitbox: &Hitbox<D>) {
+        let kind = match (hitbox.active, hitbox.role) {
+            (false, _) => LineKind::Inactive,
+            (true, Role::Hit) => LineKind::Hitbox,
+            (true, Role::Hurt) => LineKind::Hurtbox,
+        };
+        let place = |point| hitbox.pose.apply(point * hitbox.scale);
+        hitbox.shape.outline(Pose::IDENTITY, |from, to| match from == to {
+            true => self.cross(place(from), kind, hitbox.id.body),
+            false => self.line(place(from), place(to), kind, Some(hitbox.id.body)),
         });
     }
 

@@ -32,7 +32,11 @@ pub(super) fn define<D: SceneDim>(
         "random_speed" => body.kind != Kind::Static,
         _ => true,
     })?;
-    let mut def = BodyDef::new(kind(body.kind), shape).report_contacts(true);
+    let mut def = match body.shape {
+        Some(_) => BodyDef::new(kind(body.kind), shape),
+        None => BodyDef::shapeless(kind(body.kind)),
+    };
+    def = def.report_contacts(true);
     def = body.report_impulses.into_iter().fold(def, BodyDef::report_impulses);
     def = body.sensor.into_iter().fold(def, BodyDef::sensor);
     def = body.layers.iter().fold(def, |def, names| def.layers(layers.bits(names)));

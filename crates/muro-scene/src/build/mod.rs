@@ -4,6 +4,7 @@
 pub(crate) mod body;
 mod copies;
 pub(crate) mod grids;
+pub(crate) mod hitbox;
 pub(crate) mod layers;
 mod settings;
 pub(crate) mod shape;
@@ -67,6 +68,9 @@ impl<D: SceneDim> Stage<D> {
         for entry in &entries {
             stage.add(entry).about(format_args!("body[{}]", entry.index), &entry.body.name)?;
         }
+        hitbox::attach_all(file, &mut stage)?;
+        // Otherwise tick 0 would be recorded after its actions.
+        stage.world.restart_history();
         Ok(stage)
     }
 
@@ -81,6 +85,9 @@ impl<D: SceneDim> Stage<D> {
     fn prepare<'a>(&mut self, file: &SceneFile, index: usize, body: &'a format::Body) -> Result<Entry<'a, D>> {
         ensure(!body.name.is_empty(), "name", "must not be empty")?;
         let pieces = match body.kind {
+            _ if body.shape.is_none() && !body.hitbox.is_empty() => {
+                vec![Piece { shape: Shape::point(), offset: Vector::ZERO, one_way: None }]
+            }
             Kind::Static => needed!(body.shape, |shape| shape::pieces::<D>(file, shape))?,
             _ => {
                 let shape = needed!(body.shape, |shape| shape::whole::<D>(file, shape))?;

@@ -12,6 +12,7 @@ pub(crate) fn settings<D: Dim>(world: &format::World) -> Result<Settings<D>> {
     settings = world.substeps.into_iter().fold(settings, Settings::substeps);
     settings = world.units_per_metre.into_iter().fold(settings, Settings::units_per_metre);
     settings = world.budget.into_iter().fold(settings, Settings::budget);
+    settings = world.history.into_iter().fold(settings, Settings::history);
     settings = world.sleeping.into_iter().fold(settings, Settings::sleeping);
     settings = optional!(world.gravity, vector::<D>)?.into_iter().fold(settings, Settings::gravity);
     Ok(settings.detection(match world.detection {

@@ -1,6 +1,6 @@
 //! Bodies.
 
-use super::{Axis, Numbers, Rotation, Shape};
+use super::{Axis, Hitbox, Numbers, Rotation, Shape};
 
 table! {
     /// A body, or many alike. See [`muro::BodyDef`].
@@ -9,7 +9,7 @@ table! {
         name: String,
         /// What moves it.
         kind: Kind;
-        /// Its shape.
+        /// Its shape. A body that carries hitboxes needs none.
         shape: Option<Shape>,
         /// Of the shape's origin.
         position: Option<Vec<f64>>,
@@ -57,6 +57,8 @@ table! {
         when_blocked: Option<WhenBlocked>,
         /// How a character walks.
         controller: Option<Controller>,
+        /// Its hitboxes and hurtboxes.
+        hitbox: Vec<Hitbox>,
         /// Whether it takes part from the start.
         enabled: Option<bool>,
         /// Whether its contacts give an `impulse` event in every step.

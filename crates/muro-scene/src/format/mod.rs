@@ -17,11 +17,13 @@
 mod macros;
 
 mod body;
+mod hitbox;
 mod script;
 mod shape;
 mod values;
 
 pub use body::{Body, Controller, Grid, Kind, Response, Scatter, WhenBlocked};
+pub use hitbox::{Hitbox, HitboxChange, Key, Role, Targets};
 pub use script::{Action, Query, QueryType, Target, TileChange};
 pub use shape::{Part, Shape, ShapeType};
 pub use values::{Axis, Numbers, Rotation};
@@ -70,6 +72,8 @@ table! {
         budget: Option<u32>,
         /// Whether bodies at rest go to sleep.
         sleeping: Option<bool>,
+        /// How many ticks back queries can rewind.
+        history: Option<u32>,
         /// Two corners of a room that keeps everything in: a static body named `bounds`.
         bounds: Option<[Vec<f64>; 2]>,
     }

@@ -1,6 +1,6 @@
 //! What is done and asked as a scene runs.
 
-use super::{Controller, Numbers, Rotation, Shape};
+use super::{Controller, HitboxChange, Numbers, Rotation, Shape, Targets};
 
 table! {
     /// Changes to a body. They are all made, or none is.
@@ -53,6 +53,8 @@ table! {
         jump: Option<f64>,
         /// Lets a character fall through the one-way platform underfoot.
         drop_through: Option<bool>,
+        /// Changes one of its hitboxes or hurtboxes.
+        hitbox: Option<HitboxChange>,
     }
 }
 
@@ -102,6 +104,10 @@ table! {
         sensors: Option<bool>,
         /// A body that is not seen.
         except: Option<String>,
+        /// The tick, whole or not, as of which it is asked.
+        rewind_to: Option<f64>,
+        /// What it meets: `all` if it rewinds, and otherwise `shapes`.
+        targets: Option<Targets>,
     }
 }
 

@@ -3,5 +3,9 @@
 mod allocations;
 mod bodies;
 mod hash;
+mod hitboxes;
 mod playground;
+mod rewinding;
 mod rollback;
+mod sensors;
+mod staging;

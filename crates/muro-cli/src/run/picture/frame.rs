@@ -74,8 +74,28 @@ impl Figure {
             })
         });
         let mut figures: Vec<_> = figures.collect();
+        if layer == Layer::Bodies {
+            figures.extend(Self::hitboxes(runner, camera));
+        }
         figures.sort_by(|a, b| a.centre.z.total_cmp(&b.centre.z));
         figures
+    }
+
+    /// Hitboxes and hurtboxes, as bare outlines.
+    fn hitboxes<D: SceneDim>(runner: &Runner<D>, camera: &Camera) -> Vec<Self> {
+        let lines = runner.world().debug_lines(Options::only([Layer::Hitboxes]));
+        let figures = lines.chunk_by(|a, b| (a.body, a.kind) == (b.body, b.kind)).map(|lines| {
+            let bounds = muro::Aabb::<D>::of_points(lines.iter().flat_map(|line| [line.from, line.to]));
+            Self {
+                kind: lines[0].kind,
+                centre: camera.see::<D>(bounds.centre()),
+                radius: bounds.half().max_element(),
+                silhouettes: Vec::new(),
+                edges: lines.iter().map(|line| [line.from, line.to].map(|end| camera.see::<D>(end))).collect(),
+                name: None,
+            }
+        });
+        figures.collect()
     }
 
     pub fn kind(&self) -> LineKind {
