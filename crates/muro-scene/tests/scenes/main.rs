@@ -1,5 +1,6 @@
 //! Tests of the scene format, the runner and the example scenes.
 
+mod combat;
 mod examples;
 mod format;
 mod mistakes;

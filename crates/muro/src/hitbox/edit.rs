@@ -87,9 +87,11 @@ impl<D: Dim> World<D> {
         let index = self.hitbox_index(id)?;
         let own = &mut self.hitboxes.list[index];
         (own.track, own.started) = (track, self.ticks);
-        // A track counts its swings from zero, and the one under way goes on. All of a box's marks are of one swing.
-        let first = self.hitboxes.marks.partition_point(|mark| mark.hitbox < id);
-        self.hitboxes.marks[first..].iter_mut().take_while(|mark| mark.hitbox == id).for_each(|mark| mark.swing = 0);
+        // A track counts its swings from zero, and the one under way goes on.
+        let marks = &mut self.hitboxes.marks;
+        let range = marks.partition_point(|mark| mark.hitbox < id)..marks.partition_point(|mark| mark.hitbox <= id);
+        marks[range.clone()].iter_mut().for_each(|mark| mark.swing = 0);
+        marks[range].sort_unstable();
         Ok(())
     }
 

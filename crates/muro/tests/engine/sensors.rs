@@ -217,8 +217,12 @@ fn turning_pairs_agree_with_dense_sampling<D: Dim>() -> Outcome {
 
 fn events_agree_with_overlaps_through_random_edits<D: Space>() -> Outcome {
     let mut entries = 0;
-    for seed in 0..3 {
+    for seed in 0..2 {
         let mut world = playground::world_of::<D>(Settings::new(), playground::cast()?)?;
+        for x in [-8.0, -3.0, 5.0] {
+            let rotor = BodyDef::kinematic(block(7.0, 0.1)?).at(xy::<D>(x, 2.0)).angular_velocity(about_z::<D>(x));
+            world.add(rotor.sensor(true))?;
+        }
         let mut inside = std::collections::BTreeSet::<[BodyId; 2]>::new();
         for tick in 0..200 {
             if tick % 2 == 0 {
