@@ -149,7 +149,7 @@ impl<D: Dim> World<D> {
 
     /// Tells sensors and the history that a body is about to be added, removed or changed other than by a step.
     pub(crate) fn announce_change(&mut self, id: BodyId, kind: BodyKind, is_sensor: bool) {
-        if is_sensor || !self.indexes.sensors.is_empty() {
+        if is_sensor || (kind != BodyKind::Static && !self.indexes.sensors.is_empty()) {
             self.sensors.changed.push(id);
         }
         let history = &mut self.history;

@@ -182,7 +182,7 @@ impl<D: Dim> World<D> {
             guard.any(|own| solid.iter().any(|found| intrudes(mover, &own, &found.piece.placed(&wall.pose))))
         });
         self.bury(id, &buried, entry)?;
-        self.announce_change(id, self.bodies[slot as usize].kind, false);
+        self.announce_change(id, self.bodies[slot as usize].kind, self.bodies[slot as usize].sensor);
         let wall = &mut self.bodies[slot as usize];
         wall.collider.shape.tiles_mut().map(|tiles| tiles.set(cell, kind)).transpose()?;
         wall.collider = Collider::new(wall.collider.shape.clone(), wall.kind, None, self.settings.tolerances)?;

@@ -13,6 +13,7 @@ in_both_dimensions!(
     many_pieces_give_one_entry_and_one_exit,
     sliding_flush_past_a_sensor_is_no_entry,
     changes_by_the_game_enter_and_leave,
+    a_tile_of_a_sensor_is_entered_when_it_is_set,
     a_sleeping_body_stays_inside_and_is_found_by_a_moving_sensor,
     a_character_that_is_moved_at_once_crosses_sensors,
     a_crushed_body_leaves_when_it_is_crushed,
@@ -140,6 +141,21 @@ fn changes_by_the_game_enter_and_leave<D: Dim>() -> Outcome {
         expect(&|world| world.add(BodyDef::fixed(slab(-9.0, 0.0)).sensor(true).id(zone)).map(drop), Some(true));
         expect(&|world| world.remove(body), Some(false));
     }
+    Ok(())
+}
+
+fn a_tile_of_a_sensor_is_entered_when_it_is_set<D: Dim>() -> Outcome {
+    let mut world = empty_space::<D>();
+    let mut tiles = Tiles::<D>::new(at::<D>(1.0, 1.0, 1.0))?;
+    tiles.set(cell::<D>(5, 0, 0), TileKind::SOLID)?;
+    let water = world.add(BodyDef::fixed(tiles.into()).sensor(true))?;
+    world.add(BodyDef::kinematic(Shape::ball(0.2)?).at(at::<D>(0.5, 0.5, 0.5)))?;
+    let mut found = crossings(&mut world, 2);
+    for kind in [TileKind::SOLID, TileKind::EMPTY] {
+        world.set_tile(water, cell::<D>(0, 0, 0), kind)?;
+        found.extend(crossings(&mut world, 2));
+    }
+    assert_times(&found, &[2.0, 4.0], 1e-9);
     Ok(())
 }
 
