@@ -10,9 +10,11 @@ use crate::glam::DVec3;
 use crate::{D2, D3, Dim, Event, EventKind, Vector};
 use judge::{Frame, Triangle, crosses};
 use std::cell::RefCell;
-use worlds::{HALF, Mover, Rng, Space, Trial, frame};
+use worlds::{Conditions, HALF, Mover, Rng, Space, Trial, frame};
 
 const TICKS: u32 = 100;
+const HARSH: Conditions = Conditions { budget: 64, top_speed: 200.0, densest: 1e5, moving_walls: false };
+const MOVING: Conditions = Conditions { moving_walls: true, ..HARSH };
 
 thread_local! {
     /// While set, the solver's answers are replaced by nonsense.
@@ -94,9 +96,9 @@ fn piston_side<D: Space>(trial: &Trial<D>, mover: &Mover) -> Option<bool> {
     trial.piston.map(|piston| x(mover.id) > x(piston))
 }
 
-fn run<D: Space>(seed: u64, budget: u32, top_speed: f64, moving_walls: bool, tally: &mut Tally) {
+fn run<D: Space>(seed: u64, conditions: Conditions, tally: &mut Tally) {
     let mut rng = Rng(seed);
-    let mut trial = Trial::<D>::new(&mut rng, budget, top_speed, moving_walls);
+    let mut trial = Trial::<D>::new(&mut rng, conditions);
     let place = |trial: &Trial<D>, mover: &Mover| D::lift(trial.world.body(mover.id).unwrap().position());
     for tick in 0..TICKS {
         trial.meddle(&mut rng);
@@ -122,12 +124,12 @@ fn run<D: Space>(seed: u64, budget: u32, top_speed: f64, moving_walls: bool, tal
 }
 
 /// Runs `worlds` worlds in each dimension, and returns the shares of body-steps that stalled and that moved.
-fn survey(name: &str, worlds: u64, budget: u32, top_speed: f64, moving_walls: bool) -> (f64, f64) {
+fn survey(name: &str, worlds: u64, conditions: Conditions) -> (f64, f64) {
     let times: u64 = std::env::var("MURO_WORLDS").map_or(1, |times| times.parse().unwrap());
     let (mut tally, first) = (Tally::default(), name.bytes().map(u64::from).sum::<u64>() * 1_000_000);
     for seed in first..first + worlds * times {
-        run::<D2>(seed, budget, top_speed, moving_walls, &mut tally);
-        run::<D3>(seed, budget, top_speed, moving_walls, &mut tally);
+        run::<D2>(seed, conditions, &mut tally);
+        run::<D3>(seed, conditions, &mut tally);
     }
     let share = |count: u64| count as f64 / tally.body_steps as f64;
     println!("{name}: {} body-steps, {:.4}% stalled", tally.body_steps, 100.0 * share(tally.stalls));
@@ -136,45 +138,45 @@ fn survey(name: &str, worlds: u64, budget: u32, top_speed: f64, moving_walls: bo
 
 #[test]
 fn nothing_gets_through_at_everyday_speeds_and_hardly_anything_stalls() {
-    let (stalled, moved) = survey("everyday speeds", 150, 64, 10.0, false);
+    let (stalled, moved) = survey("everyday speeds", 150, Conditions { top_speed: 20.0, densest: 10.0, ..HARSH });
     assert!(stalled < 1e-3 && moved > 0.8, "{stalled} stalled, {moved} moved");
 }
 
 #[test]
 fn nothing_gets_through_at_high_speeds_and_little_stalls() {
-    let (stalled, moved) = survey("high speeds", 30, 64, 100.0, false);
+    let (stalled, moved) = survey("high speeds", 30, HARSH);
     assert!(stalled < 1e-3 && moved > 0.8, "{stalled} stalled, {moved} moved");
 }
 
 #[test]
 fn nothing_gets_through_at_absurd_speeds() {
-    let (stalled, moved) = survey("absurd speeds", 4, 64, 1e5, false);
+    let (stalled, moved) = survey("absurd speeds", 4, Conditions { top_speed: 1e5, ..HARSH });
     assert!(stalled < 0.5 && moved > 0.8, "{stalled} stalled, {moved} moved");
 }
 
 #[test]
 fn nothing_gets_through_moving_walls() {
-    let (stalled, moved) = survey("moving walls", 15, 64, 200.0, true);
+    let (stalled, moved) = survey("moving walls", 15, MOVING);
     assert!(stalled < 0.02 && moved > 0.8, "{stalled} stalled, {moved} moved");
 }
 
 #[test]
 fn nothing_gets_through_with_no_budget() {
-    let (_, moved) = survey("no budget", 15, 0, 1e3, true);
+    let (_, moved) = survey("no budget", 15, Conditions { budget: 0, top_speed: 1e3, ..MOVING });
     assert!(moved > 0.5, "{moved} moved");
 }
 
 #[test]
 fn nothing_gets_through_with_a_nonsensical_solver() {
     SABOTEUR.set(Some(Rng(1)));
-    let (_, moved) = survey("nonsensical solver", 3, 8, 200.0, true);
+    let (_, moved) = survey("nonsensical solver", 3, Conditions { budget: 8, ..MOVING });
     SABOTEUR.set(None);
     assert!(moved > 0.5, "{moved} moved");
 }
 
 #[test]
 fn the_judge_sees_a_body_that_is_in_or_past_a_wall() {
-    let mut trial = Trial::<D3>::new(&mut Rng(5), 64, 10.0, false);
+    let mut trial = Trial::<D3>::new(&mut Rng(5), HARSH);
     let (room, id) = (trial.world.body(trial.walls[0].id).unwrap().position(), trial.movers[0].id);
     for (beyond, verdict) in [(-1e-5, "is deeper than its skin in a wall"), (0.5, "left the room")] {
         let position = room + DVec3::X * (HALF + beyond);

@@ -81,6 +81,17 @@ pub struct Mover {
     pub centred: bool,
 }
 
+/// How hard a world is.
+#[derive(Clone, Copy)]
+pub struct Conditions {
+    pub budget: u32,
+    pub top_speed: f64,
+    /// The greatest density; the least is one.
+    pub densest: f64,
+    /// The room itself may move and turn, and has a piston and paddles.
+    pub moving_walls: bool,
+}
+
 pub struct Trial<D: Space> {
     pub world: World<D>,
     /// The first is the room.
@@ -88,7 +99,7 @@ pub struct Trial<D: Space> {
     /// A sheet that cuts the room in two across its own x axis.
     pub piston: Option<BodyId>,
     pub movers: Vec<Mover>,
-    pub top_speed: f64,
+    pub conditions: Conditions,
 }
 
 /// The facets of the two sides of a box across each of `axes`.
@@ -149,12 +160,12 @@ fn mover_shape<D: Space>(rng: &mut Rng) -> (Shape<D>, Vec<Keel>, bool) {
 }
 
 impl<D: Space> Trial<D> {
-    /// `moving_walls` lets the room itself move and turn, and gives it a piston and paddles.
-    pub fn new(rng: &mut Rng, budget: u32, top_speed: f64, moving_walls: bool) -> Self {
+    pub fn new(rng: &mut Rng, conditions: Conditions) -> Self {
+        let Conditions { budget, top_speed, moving_walls, .. } = conditions;
         let gravity = D::Vector::axis(1) * -rng.pick(&[0.0, 10.0, 10.0, 50.0]);
         let settings = Settings::new().gravity(gravity).tick_rate(rng.pick(&[10.0, 60.0, 60.0, 240.0])).budget(budget);
         let world = World::with_settings(settings).unwrap();
-        let mut trial = Self { world, walls: Vec::new(), piston: None, movers: Vec::new(), top_speed };
+        let mut trial = Self { world, walls: Vec::new(), piston: None, movers: Vec::new(), conditions };
         let centre = D::Vector::splat(rng.pick(&[0.0, 0.0, 1e3, 1e5]));
         let drive = |rng: &mut Rng, shape: Shape<D>, chance: f64| match moving_walls && rng.range(0.0, 1.0) < chance {
             true => BodyDef::kinematic(shape)
@@ -202,11 +213,11 @@ impl<D: Space> Trial<D> {
             true => BodyDef::character(shape),
             false => BodyDef::dynamic(shape)
                 .rotation(D::Rotation::from_turn(rng.within(3.0)))
-                .velocity(rng.arrow::<D::Vector>(0.1, self.top_speed))
-                .angular_velocity(rng.arrow::<D::Angular>(0.1, self.top_speed)),
+                .velocity(rng.arrow::<D::Vector>(0.1, self.conditions.top_speed))
+                .angular_velocity(rng.arrow::<D::Angular>(0.1, self.conditions.top_speed)),
         };
         let def = def
-            .density(rng.scale(1.0, 1e5))
+            .density(rng.scale(1.0, self.conditions.densest))
             .restitution(rng.pick(&[0.0, 0.0, 0.5, 1.0]))
             .friction(rng.pick(&[0.0, 0.5, 1.0]));
         if let Ok(id) = self.world.add(def.at(centre + rng.within(HALF - 0.01))) {
@@ -220,7 +231,7 @@ impl<D: Space> Trial<D> {
             return;
         }
         let id = self.movers[rng.range(0.0, self.movers.len() as f64) as usize].id;
-        let velocity = rng.arrow::<D::Vector>(0.1, self.top_speed);
+        let velocity = rng.arrow::<D::Vector>(0.1, self.conditions.top_speed);
         match self.world.body(id).unwrap().kind() {
             BodyKind::Character => self.world.walk(id, velocity).unwrap(),
             _ => self.world.set_velocity(id, velocity).unwrap(),
