@@ -79,4 +79,7 @@ aliases!(
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/bodies.md")]
+#[doc = include_str!("../../../docs/characters.md")]
+#[doc = include_str!("../../../docs/platformer.md")]
+#[doc = include_str!("../../../docs/first-person.md")]
 struct Manual;

@@ -1,29 +1,20 @@
 //! What a character makes of the surfaces that it touches, and the velocity that they leave it.
 
+use super::company::{Bump, Role};
 use super::controller::Rules;
 use crate::guard::Walls;
 use crate::step::Env;
 use crate::step::near::{Near, wall_velocity};
 use crate::step::projection::{Row, project};
 use crate::{Body, Dim, Pose, Vector};
-use muro_geometry::raw::{Piece, separation, touch_point};
-
-/// Another moving body that a character has run into. For the rest of the step it counts as a plane.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Bump<D: Dim> {
-    pub slot: u32,
-    pub point: D::Vector,
-    /// Towards the character.
-    pub normal: D::Vector,
-    pub velocity: D::Vector,
-}
+use muro_geometry::raw::{Core, GO_ON, Motion, Moving, Piece, Probe, query_touch, separation, touch_point};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     /// Flat enough to stand on.
     Floor,
-    /// The edge of something flat enough, met by the round foot of the character, and no higher than a step. It is
-    /// ground to stand on and a wall to walk into. So a character climbs it by stepping, the same at any tick rate.
+    /// Too steep, but over within a step's height: an edge met by a round foot, a bevel or a pipe. It is ground to
+    /// stand on and a wall to walk into. So a character climbs it by stepping, the same at any tick rate.
     Ledge,
     Wall,
     Ceiling,
@@ -42,26 +33,13 @@ pub(crate) struct Plane<D: Dim> {
     pub(super) normal: D::Vector,
     pub(super) velocity: D::Vector,
     pub(super) gap: f64,
+    /// The wall that it is, or that drives it. Without one, it gives way rather than squeeze the character.
+    pub(super) wall: Option<u32>,
     /// A step's height would clear it.
     pub(super) low: bool,
 }
 
 impl<D: Dim> Plane<D> {
-    pub(super) fn of_bump(bump: &Bump<D>, rules: &Rules<D>) -> Self {
-        let Bump { slot, point, normal, velocity } = *bump;
-        Self {
-            kind: plain_kind(rules, normal),
-            slot,
-            part: 0,
-            near: None,
-            point,
-            normal,
-            velocity,
-            gap: 0.0,
-            low: false,
-        }
-    }
-
     pub(super) fn is_ground(&self) -> bool {
         matches!(self.kind, Kind::Floor | Kind::Ledge)
     }
@@ -87,6 +65,11 @@ fn plain_kind<D: Dim>(rules: &Rules<D>, normal: D::Vector) -> Kind {
     }
 }
 
+/// The height of a mover's lowest point.
+pub(super) fn feet<D: Dim>(body: &Body<D>, pose: &Pose<D>, up: D::Vector) -> f64 {
+    body.collider.solid().parts().iter().map(|part| -part.at(pose).reach(-up)).fold(f64::INFINITY, f64::min)
+}
+
 /// A character at one moment.
 pub(super) struct Footing<'a, 'w, D: Dim> {
     pub walls: &'a Walls<'w, D>,
@@ -102,47 +85,85 @@ impl<D: Dim> Footing<'_, '_, D> {
         self.body.collider.solid().parts()[near.part].at(self.pose)
     }
 
-    /// The height of its lowest point.
     pub fn feet(&self) -> f64 {
-        let lowest = self.body.collider.solid().parts().iter().map(|part| -part.at(self.pose).reach(-self.rules.up));
-        lowest.fold(f64::INFINITY, f64::min)
+        feet(self.body, self.pose, self.rules.up)
     }
 
-    pub fn plane(&self, index: usize, near: &Near<D>) -> Plane<D> {
+    /// The plane of one of the pieces that it touches.
+    pub fn plane(&self, index: usize, all: &[Near<D>]) -> Plane<D> {
+        let near = &all[index];
         let (normal, slot, own) = (-near.apart.normal, near.wall.slot, self.own(near));
         let mut kind = plain_kind(self.rules, normal);
         // Flat sides touch all over, and then any point at the right depth will do.
-        let point = match own.radius > 0.0 {
-            true => touch_point(&own, &near.wall.found.piece, &near.apart),
-            false => near
+        let point = match own.core {
+            Core::Segment([from, to]) if (to - from).dot(normal).abs() <= 1e-3 * (to - from).length() => {
+                let nearest = near.wall.found.piece.centre() - from;
+                let share = (nearest.dot(to - from) / (to - from).length_squared()).clamp(0.0, 1.0);
+                from + (to - from) * share - normal * own.radius
+            }
+            Core::Point(_) | Core::Segment(_) => touch_point(&own, &near.wall.found.piece, &near.apart),
+            _ => near
                 .manifold(self.body, self.pose, self.env.tolerances.touch())
                 .first()
                 .map_or(own.support(-normal), |found| found.position),
         };
-        if kind == Kind::Wall && self.is_ledge(&near.wall.found.piece, point, normal) {
+        if kind == Kind::Wall && self.is_ledge(all, point, normal) {
             kind = Kind::Ledge;
         }
-        let velocity = wall_velocity(self.walls, self.env, slot, point, self.time);
-        Plane {
-            kind,
-            slot,
-            part: near.wall.found.part,
-            near: Some(index),
-            point,
-            normal,
-            velocity,
-            gap: near.apart.distance,
-            low: false,
-        }
+        let belt = if kind == Kind::Floor { near.surface.belt.across(normal) } else { Vector::ZERO };
+        let velocity = wall_velocity(self.walls, self.env, slot, point, self.time) + belt;
+        let (part, gap, wall) = (near.wall.found.part, near.apart.distance, (!near.wall.is_mover).then_some(slot));
+        Plane { kind, slot, part, near: Some(index), point, normal, velocity, gap, wall, low: false }
     }
 
-    /// Whether a piece lies wholly under the steepest walkable plane through `point`, which is low enough.
-    fn is_ledge(&self, piece: &Piece<D>, point: D::Vector, normal: D::Vector) -> bool {
-        let (rules, touch) = (self.rules, self.env.tolerances.touch());
-        let Some(side) = normal.across(rules.up).unit().filter(|_| normal.dot(rules.up) > 0.01) else { return false };
-        let steepest = rules.up * rules.cos + side * rules.sin;
-        piece.reach(steepest) <= point.dot(steepest) + 2.0 * touch
-            && point.dot(rules.up) <= self.feet() + rules.step_height + touch
+    pub fn plane_of_bump(&self, &Bump { slot, point, normal, role }: &Bump<D>) -> Option<Plane<D>> {
+        let (velocity, wall) = match role {
+            Role::Plane(velocity) => (velocity, None),
+            Role::Driven(velocity, wall) => match wall_velocity(self.walls, self.env, wall, point, self.time) {
+                halted if halted == Vector::ZERO => (halted, None),
+                _ => (velocity, Some(wall)),
+            },
+            Role::Underfoot(_) => return None,
+        };
+        let kind = plain_kind(self.rules, normal);
+        Some(Plane { kind, slot, part: 0, near: None, point, normal, velocity, gap: 0.0, wall, low: false })
+    }
+
+    /// Whether the steep surface at `point` gives way to ground no more than a step above the feet.
+    fn is_ledge(&self, all: &[Near<D>], point: D::Vector, normal: D::Vector) -> bool {
+        let (up, touch) = (self.rules.up, self.env.tolerances.touch());
+        let (lean, margin) = (normal.dot(up), 10.0 * touch);
+        let Some(side) = normal.across(up).unit().filter(|_| lean > 0.01) else { return false };
+        let rise = self.feet() + self.rules.step_height + touch - point.dot(up);
+        if rise < 0.0 {
+            return false;
+        }
+        // Seen from just above an edge, a piece lies in the flattest direction that the edge allows.
+        let above = Piece::from(Core::Point(point + up * margin));
+        let mut meeting_here = all.iter().filter(|one| -one.apart.normal.dot(normal) > 0.999);
+        if meeting_here.all(|one| self.rules.is_walkable(-separation(&above, &one.wall.found.piece).normal)) {
+            return true;
+        }
+        let (start, inward) = (point + up * (rise + touch), side * -(rise * lean / normal.dot(side) + margin));
+        let is_top = |normal: D::Vector| self.rules.is_walkable(normal) || normal.dot(side) < 0.0;
+        self.feel(start, inward).is_none() && self.feel(start + inward, up * -(rise + margin)).is_none_or(is_top)
+    }
+
+    /// The normal of the first wall that a tiny ball meets on its way from `start` by `shift`.
+    fn feel(&self, start: D::Vector, shift: D::Vector) -> Option<D::Vector> {
+        let ball = Piece { core: Core::Point(start), radius: 0.5 * self.env.tolerances.touch() };
+        let (motion, mut first) = (Motion::straight(shift), None::<((f64, _), D::Vector)>);
+        self.walls.search(self.body, &Probe::of(&ball, shift), [self.time; 2], true, GO_ON, &mut |wall| {
+            if let Some(touch) = query_touch(&Moving::new(&ball, &motion), &wall.moving(), GO_ON) {
+                let order = (touch.fraction, (self.walls.body(wall.slot).id, wall.found.part));
+                let solid = || self.walls.surface(self.body, 0, wall, touch.normal).is_some();
+                if first.is_none_or(|first| order < first.0) && solid() {
+                    first = Some((order, -touch.normal));
+                }
+            }
+            GO_ON
+        });
+        first.map(|first| first.1)
     }
 
     /// Whether a step up to the height `limit` might take it over a plane.

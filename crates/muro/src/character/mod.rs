@@ -1,17 +1,22 @@
 //! Characters: bodies that go where the game says, as far as the walls let them.
 
+mod company;
 mod controller;
 mod footing;
+mod meeting;
+mod sensing;
+mod stepping;
 mod walk;
 
+pub(crate) use company::{Bumps, Solid, as_solid};
 pub use controller::{Controller, Response};
-pub(crate) use footing::{Bump, Plane};
+pub(crate) use footing::Plane;
 pub(crate) use walk::Walk;
 
 use crate::step::path::Paths;
 use crate::step::workers::Tools;
 use crate::step::{Env, still_walls};
-use crate::{BodyId, Dim, Hooks, Vector, World};
+use crate::{Body, BodyId, Dim, Hooks, Vector, World};
 
 /// What a character stands on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -97,16 +102,22 @@ impl<D: Dim> Character<D> {
         self.stance.on_ceiling
     }
 
-    pub(crate) fn can_stand_on(&self, env: &Env<D>, normal: D::Vector) -> bool {
+    fn can_stand_on(&self, env: &Env<D>, normal: D::Vector) -> bool {
         self.controller.rules(env).is_walkable(normal)
+    }
+
+    /// Whether it is stronger than the friction that holds a body in place.
+    fn can_push(&self, env: &Env<D>, own: &Body<D>, other: &Body<D>) -> bool {
+        let earth = env.tolerances.gravity();
+        let grip = other.material.friction * (env.gravity * other.gravity_scale).length() + other.drag.ground * earth;
+        other.inertia.mass * grip < self.controller.strength * own.inertia.mass * earth
     }
 
     /// How many times more easily it yields than its mass would, when it walks at `speed` into a body. It can keep up
     /// no more than its own strength.
-    pub(crate) fn give(&self, env: &Env<D>, speed: f64) -> f64 {
-        (speed
-            / (self.controller.strength * env.tolerances.gravity() * env.seconds).max(1e-9 * speed.abs()).max(1e-100))
-        .max(1.0)
+    fn give(&self, env: &Env<D>, speed: f64) -> f64 {
+        let gain = self.controller.strength * env.tolerances.gravity() * env.seconds;
+        (speed / gain.max(1e-100)).clamp(1e-3, 1e9)
     }
 }
 

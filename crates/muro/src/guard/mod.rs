@@ -7,6 +7,7 @@
 
 mod corridor;
 mod leg;
+mod nearby;
 mod walls;
 
 pub(crate) use corridor::Corridor;

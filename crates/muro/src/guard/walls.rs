@@ -1,12 +1,14 @@
 //! Finds the wall pieces near a motion. Nothing is ever left out to save work.
 
 use super::Leg;
+use super::nearby::Nearby;
 use crate::hooks::{self, Surface};
 use crate::tolerance::INSTANT;
 use crate::{Aabb, Body, Dim, Hooks, Pose, Rotation, Vector};
+use arrayvec::ArrayVec;
 use muro_geometry::BroadPhase;
-use muro_geometry::raw::{Found, Motion, Moving, Probe, search_moving};
-use std::cell::Cell;
+use muro_geometry::raw::{Found, GO_ON, Motion, Moving, Probe, STOP, search_moving};
+use std::cell::{Cell, RefCell};
 
 /// A one-way surface stops what meets it within about 73° of its side.
 const ONE_WAY_FACING: f64 = 0.3;
@@ -34,10 +36,14 @@ pub(crate) struct Walls<'w, D: Dim> {
     pub fixed: &'w BroadPhase<D>,
     /// Changes whenever a static wall does.
     pub epoch: u64,
+    /// See [`Self::keep_nearby`].
+    pub nearby: RefCell<Nearby<'w, D>>,
     /// Kinematic bodies, by the box around their whole step.
     pub driven: &'w BroadPhase<D>,
     /// Bodies that are not walls but count as such, standing still.
     pub standing_in: Option<&'w BroadPhase<D>>,
+    /// Movers that count as ground for the character under way, each on the course that it is expected to take.
+    pub underfoot: RefCell<ArrayVec<(u32, Leg<D>), 6>>,
     /// The kinematic bodies that move, by slot, each until it halts.
     pub drives: &'w [(u32, Leg<D>)],
     /// Those that halt before the step ends, and when.
@@ -45,6 +51,8 @@ pub(crate) struct Walls<'w, D: Dim> {
     pub hooks: &'w dyn Hooks<D>,
     /// The body is dropping through one-way surfaces.
     pub dropping: Cell<bool>,
+    /// The height of the one-way piece that a character is on its way through.
+    pub passing: Cell<Option<f64>>,
     /// Set when a search meets a wall that moves.
     pub met_drive: Cell<bool>,
     /// Set when a search meets a pair that hooks have a say in.
@@ -61,6 +69,12 @@ impl<'w, D: Dim> Walls<'w, D> {
     #[inline]
     pub fn drive(&self, slot: u32) -> Option<&'w Leg<D>> {
         self.drives.binary_search_by_key(&slot, |drive| drive.0).ok().map(|index| &self.drives[index].1)
+    }
+
+    /// The leg of a wall that moves, or of a mover underfoot.
+    #[inline]
+    pub fn leg(&self, slot: u32) -> Option<Leg<D>> {
+        self.drive(slot).copied().or_else(|| self.underfoot.borrow().iter().find(|own| own.0 == slot).map(|own| own.1))
     }
 
     /// Whether a wall is still moving at the step's fraction `time`.
@@ -80,7 +94,7 @@ impl<'w, D: Dim> Walls<'w, D> {
     /// Where a wall is at the start of `span`, and its motion over it if it does not halt on the way.
     #[inline]
     pub fn course(&self, slot: u32, span: [f64; 2]) -> (Pose<D>, Motion<D>) {
-        let Some(leg) = self.drive(slot) else { return (self.body(slot).pose, Motion::STILL) };
+        let Some(leg) = self.leg(slot) else { return (self.body(slot).pose, Motion::STILL) };
         let halt = leg.span()[1];
         if halt < 1.0 && halt <= span[0] + INSTANT {
             return (leg.end(), Motion::STILL);
@@ -99,7 +113,14 @@ impl<'w, D: Dim> Walls<'w, D> {
         limit: f64,
         visit: &mut dyn FnMut(&WallPiece<'w, D>) -> f64,
     ) {
-        let (bounds, limit) = (probe.bounds(), Cell::new(limit));
+        let (limit, nearby) = (Cell::new(limit), self.nearby.borrow());
+        let is_known = with_static && nearby.answers(body.id, probe);
+        if is_known {
+            for &(slot, found) in nearby.pieces() {
+                limit.set(visit(&WallPiece { slot, found, motion: Motion::STILL, is_mover: false }));
+            }
+        }
+        let bounds = probe.bounds();
         let search_body: &mut dyn FnMut(_, _) = &mut |slot: u32, (pose, motion): (Pose<D>, Motion<D>)| {
             let wall = self.body(slot);
             if body.hooks || wall.hooks {
@@ -117,7 +138,7 @@ impl<'w, D: Dim> Walls<'w, D> {
             search_moving(wall.collider.solid(), &pose, &motion, probe, limit.get(), &mut report);
         };
         let standing = |slot: u32| (self.body(slot).pose, Motion::STILL);
-        if with_static {
+        if with_static && !is_known {
             self.fixed.along(&bounds, probe.shift, |slot| {
                 search_body(slot, standing(slot));
                 limit.get()
@@ -129,6 +150,10 @@ impl<'w, D: Dim> Walls<'w, D> {
                 search_body(slot, self.course(slot, span));
             });
         }
+        for &(slot, leg) in self.underfoot.borrow().iter() {
+            self.met_drive.set(true);
+            search_body(slot, leg.between(span));
+        }
         if let Some(others) = self.standing_in {
             others.overlapping(&bounds.swept(probe.shift), |slot| {
                 let other = self.body(slot);
@@ -139,13 +164,44 @@ impl<'w, D: Dim> Walls<'w, D> {
         }
     }
 
+    /// Finds the static pieces that `probe` may meet, to answer the body's searches within it, unless they are many.
+    pub fn keep_nearby(&self, body: &Body<D>, probe: &Probe<D>) {
+        let (nearby, mut complete) = (&mut *self.nearby.borrow_mut(), !body.hooks);
+        nearby.count = 0;
+        self.fixed.along(&probe.bounds(), probe.shift, |slot| {
+            let wall = self.body(slot);
+            complete &= !wall.hooks;
+            if complete && wall.layers.accepts(body.layers) {
+                let side = wall.one_way.map(|side| wall.pose.rotation.apply(side));
+                wall.collider.solid().search(&wall.pose, probe, GO_ON, &mut |found| {
+                    complete &= nearby.add(slot, Found { one_way: found.one_way.or(side), ..*found });
+                    if complete { GO_ON } else { STOP }
+                });
+            }
+            GO_ON
+        });
+        nearby.searched = complete.then_some((body.id, *probe));
+    }
+
     /// The surface between a part of `body` and a wall piece that it meets along `normal`, unless the piece is
     /// one-way the other way, or a hook vetoes the contact.
     #[inline]
     pub fn surface(&self, body: &Body<D>, part: usize, wall: &WallPiece<D>, normal: D::Vector) -> Option<Surface<D>> {
-        if wall.found.one_way.is_some_and(|side| self.dropping.get() || -normal.dot(side) < ONE_WAY_FACING) {
+        if wall.found.one_way.is_some_and(|side| {
+            self.dropping.get() || -normal.dot(side) < ONE_WAY_FACING || self.is_passed(body, wall, side, normal)
+        }) {
             return None;
         }
         hooks::surface(self.hooks, [body, self.body(wall.slot)], [part as u64, wall.found.part], normal)
+    }
+
+    /// Whether a one-way piece has a flat top that is level with the one being passed. A round foot that is halfway
+    /// through one tile of a platform would catch on the corner of the next.
+    fn is_passed(&self, body: &Body<D>, wall: &WallPiece<D>, side: D::Vector, normal: D::Vector) -> bool {
+        let (piece, skin) = (&wall.found.piece, body.collider.skin);
+        self.passing.get().zip(normal.across(side).unit()).is_some_and(|(height, along)| {
+            let width = (piece.support(side + along * 1e-3) - piece.support(side - along * 1e-3)).dot(along);
+            (piece.reach(side) - height).abs() <= skin && width > skin
+        })
     }
 }

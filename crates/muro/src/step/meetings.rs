@@ -7,14 +7,14 @@ use super::impact::Party;
 use super::lookout::{Allowance, wait_out};
 use super::near::gather;
 use super::pair_sweep::{Pair, for_part_pairs};
-use super::path::{self, Fate, Path, Paths, Stretch, stretch_at};
+use super::path::{self, Block, Fate, Path, Paths, Stretch, stretch_at};
 use super::plan::{Plan, Plans};
 use super::projection::Both;
 use super::solver::Solver;
 use super::workers::Tools;
 use super::{Env, Scratch, Stage};
 use crate::body::{Coast, Twist};
-use crate::character::{Bump, Walk};
+use crate::character::{Bumps, Stance};
 use crate::guard::{Leg, Walls};
 use crate::hooks::{meet, surface};
 use crate::{Aabb, BodyId, Dim, Hooks, Vector, World};
@@ -49,20 +49,44 @@ struct Sketch<D: Dim> {
 pub(crate) struct Agenda<D: Dim> {
     queue: BinaryHeap<Reverse<Meeting>>,
     sketches: Vec<Sketch<D>>,
-    neighbours: Vec<u32>,
-    /// What each character has run into, by its slot.
-    bumps: Vec<(u32, Bump<D>)>,
+    pub neighbours: Vec<u32>,
+    pub bumps: Bumps<D>,
 }
 
-struct Meetings<'a, 'w, D: Dim> {
-    stage: Stage<'w, D>,
-    walls: Walls<'w, D>,
-    movers: &'a mut BroadPhase<D>,
-    plans: &'a mut Plans<D>,
-    contacts: &'a Contacts,
+/// The two bodies of a meeting, at its moment.
+pub(crate) struct Sides<'w, D: Dim> {
+    pub slots: [u32; 2],
+    pub ranks: [usize; 2],
+    pub time: f64,
+    pub stretches: [Stretch<D>; 2],
+    pub parties: [Party<'w, D>; 2],
+}
+
+impl<D: Dim> Sides<'_, D> {
+    pub fn velocities(&self) -> Both<D> {
+        Both(self.stretches.map(|stretch| stretch.velocity_at(self.time)))
+    }
+}
+
+/// How the two go on from their impact.
+pub(crate) struct Rebound<D: Dim> {
+    velocities: Both<D>,
+    pub courses: [Coast<D>; 2],
+    solved: [bool; 2],
+    sunk: [f64; 2],
+    /// The side that a moving wall leaves no way.
+    pub squeeze: Option<(usize, Block<D>)>,
+}
+
+pub(crate) struct Meetings<'a, 'w, D: Dim> {
+    pub stage: Stage<'w, D>,
+    pub walls: Walls<'w, D>,
+    pub movers: &'a mut BroadPhase<D>,
+    pub plans: &'a mut Plans<D>,
+    pub contacts: &'a Contacts,
     solver: &'a Solver,
-    paths: &'a mut Paths<D>,
-    agenda: &'a mut Agenda<D>,
+    pub paths: &'a mut Paths<D>,
+    pub agenda: &'a mut Agenda<D>,
 }
 
 #[inline(never)]
@@ -76,8 +100,10 @@ pub(super) fn resolve<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Ho
     let stage = Stage { env, bodies: &world.bodies, indexes: &world.indexes, drives, hooks };
     let mut meetings =
         Meetings { walls: stage.walls(), stage, movers: &mut movers, plans, contacts, solver, paths, agenda };
-    meetings.find_first();
+    meetings.agenda.bumps.clear();
     Tools::lend(&mut workers.lead().tools, |tools| {
+        meetings.seat_riders(tools);
+        meetings.find_first();
         while let Some(Reverse(meeting)) = meetings.agenda.queue.pop() {
             if meeting.slots.map(|slot| meetings.count(slot)) == meeting.meetings && !meetings.hold(&meeting, tools) {
                 break;
@@ -114,7 +140,6 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         let agenda = &mut *self.agenda;
         agenda.queue.clear();
         agenda.sketches.clear();
-        agenda.bumps.clear();
         for rank in 0..self.plans.list.len() {
             self.plans.prefetch_body(self.stage.bodies, rank, crate::Body::<D>::SHAPE_END);
             let sketch = self.sketch(rank);
@@ -216,7 +241,7 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         true
     }
 
-    fn finish(&mut self, rank: usize, mut path: Path<D>, fate: Fate<D>, stance: Option<crate::character::Stance<D>>) {
+    pub fn finish(&mut self, rank: usize, mut path: Path<D>, fate: Fate<D>, stance: Option<Stance<D>>) {
         path.meetings += 1;
         path.met_drive |= self.walls.met_drive.take();
         path.met_hooks |= self.walls.met_hooks.take();
@@ -241,87 +266,90 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         true
     }
 
-    /// Solves the impact of two bodies and the walls that they touch. Returns whose paths it has made again.
+    /// Solves the impact of two bodies. Returns whose paths it has made again.
     fn collide(&mut self, slots: [u32; 2], ranks: [usize; 2], time: f64, tools: &mut Tools<'w, D>) -> [bool; 2] {
-        let env = self.stage.env;
         let stretches = ranks.map(|rank| *stretch_at(self.paths.stretches(rank), time));
-        let mut parties =
+        let parties =
             [0, 1].map(|side| Party::new(self.stage.body(slots[side]), stretches[side].leg.until(time).end()));
-        self.gather_impact(slots[1], &parties, time, tools);
-        let before = Both(stretches.map(|stretch| stretch.velocity_at(time)));
-        let (point, normal) = tools.impact.pair_point().unwrap_or((parties[0].pose.position, Vector::ZERO));
-        let towards = [normal, -normal];
-        let stands_on = |side: usize| {
-            parties[side].body.character.as_ref().is_some_and(|own| own.can_stand_on(env, -towards[side]))
-        };
-        let standing = [stands_on(0), stands_on(1)];
-        for (side, party) in parties.iter_mut().enumerate() {
-            if let Some(character) = &party.body.character {
-                party.mobility.linear =
-                    party.mobility.linear * character.give(env, before.0[side].linear.dot(towards[side]));
-            }
+        let mut sides = Sides { slots, ranks, time, stretches, parties };
+        if parties.iter().any(|party| party.body.character.is_some()) {
+            return self.meet_character(&mut sides, tools);
         }
-        let mut after = before;
-        let outcome = tools.impact.resolve(env, &parties, &mut after);
-        let solved =
-            [0, 1].map(|side| parties[side].body.is_sleeping() || self.solver.proposal(ranks[side], env).is_some());
-        let mut courses: [Coast<D>; 2] = [0, 1].map(|side| {
-            coast(env, parties[side].body, after.0[side], time, solved[side] || parties[side].body.character.is_some())
-        });
-        tools.impact.steer(env, &mut courses);
-        let both_characters = parties.iter().all(|party| party.body.character.is_some());
-        let changed = [!standing[1] || both_characters, !standing[0] || both_characters];
-        let mut paths = [None, None];
-        let sunk = [0, 1].map(|side| tools.impact.sunk(side));
-        // Flying a body uses the tools, so both bodies' notes are taken first, and kept with the first path to change.
-        let keeper = usize::from(!changed[0]);
-        paths[keeper] = Some(self.paths.reopen(ranks[keeper], time));
-        for note in tools.impact.notes(env, 0, &after).filter(|note| note.other == slots[1]) {
-            let note = if keeper == 0 { note } else { path::Note { other: slots[0], normal: -note.normal, ..note } };
-            self.paths.notes.extend(is_reported(parties[0].body, parties[1].body).then_some(note));
-        }
-        for side in (0..2).filter(|&side| changed[side]) {
-            let (rank, party) = (ranks[side], &parties[side]);
-            let mut path = paths[side].take().unwrap_or_else(|| self.paths.reopen(rank, time));
-            path.near_walls = true;
-            let (fate, stance) = match (&party.body.character, outcome) {
-                (Some(character), _) => {
-                    let other = &stretches[1 - side].leg;
-                    let centre = parties[1 - side].body.collider.centre_at(&parties[1 - side].pose);
-                    let velocity = match (both_characters, standing[side]) {
-                        (true, _) => normal * yielding_speed(&before, normal),
-                        (false, true) => other.rate(env.seconds).at(point - centre),
-                        (false, false) => courses[1 - side].mean.at(point - centre),
-                    };
-                    self.agenda
-                        .bumps
-                        .push((slots[side], Bump { slot: slots[1 - side], point, normal: -towards[side], velocity }));
-                    let walk = Walk::from_bump((&self.walls, env), party.body, character, &stretches[side], time);
-                    let (fate, stance) =
-                        walk.with_bumps(slots[side], &self.agenda.bumps).go(tools, self.paths, &mut path);
-                    (fate, Some(stance))
-                }
-                (None, Err((victim, block))) if victim == side => (squeezed(&self.walls, block), None),
-                (None, _) => {
-                    let velocity = if outcome.is_ok() { after.0[side] } else { before.0[side] };
-                    let course = if outcome.is_ok() {
-                        courses[side]
-                    } else {
-                        coast(env, party.body, velocity, time, solved[side])
-                    };
-                    let allowance = Allowance { sunk: sunk[side], ..Allowance::default() };
-                    let (walls, body, pose) = (&self.walls, party.body, party.pose);
-                    let flight =
-                        Flight { walls, env, body, time, pose, velocity, course, solved: solved[side], allowance };
-                    (flight.fly(tools, self.paths, &mut path), None)
-                }
-            };
-            self.finish(rank, path, fate, stance);
-        }
-        changed
+        self.gather_impact(&sides, tools);
+        let rebound = self.rebound(&sides, sides.velocities(), tools);
+        let path = self.reopen_noting(&sides, 0, &rebound, tools);
+        self.fly_on(&sides, 0, &rebound, path, tools);
+        let path = self.paths.reopen(ranks[1], time);
+        self.fly_on(&sides, 1, &rebound, path, tools);
+        [true; 2]
     }
 
-    fn gather_impact(&self, second: u32, parties: &[Party<'w, D>; 2], time: f64, tools: &mut Tools<'w, D>) {
+    /// Solves the impact that has been gathered: of the two bodies, and the walls that they touch.
+    pub fn rebound(&self, sides: &Sides<'w, D>, before: Both<D>, tools: &mut Tools<'w, D>) -> Rebound<D> {
+        let (env, mut after) = (self.stage.env, before);
+        let squeeze = tools.impact.resolve(env, &sides.parties, &mut after).err();
+        let velocities = if squeeze.is_some() { before } else { after };
+        let solved = [0, 1].map(|side| {
+            let body = sides.parties[side].body;
+            body.is_sleeping() || body.character.is_some() || self.solver.proposal(sides.ranks[side], env).is_some()
+        });
+        let mut courses =
+            [0, 1].map(|side| coast(env, sides.parties[side].body, velocities.0[side], sides.time, solved[side]));
+        if squeeze.is_none() {
+            tools.impact.steer(env, &mut courses);
+        }
+        Rebound { velocities, courses, solved, sunk: [0, 1].map(|side| tools.impact.sunk(side)), squeeze }
+    }
+
+    /// Reopens one side's path with the notes of the impact. That must come first, since making a path uses the tools.
+    pub fn reopen_noting(
+        &mut self,
+        sides: &Sides<'w, D>,
+        side: usize,
+        rebound: &Rebound<D>,
+        tools: &Tools<'w, D>,
+    ) -> Path<D> {
+        let path = self.paths.reopen(sides.ranks[side], sides.time);
+        if is_reported(sides.parties[0].body, sides.parties[1].body) {
+            let notes = tools.impact.notes(self.stage.env, 0, &rebound.velocities);
+            self.paths.notes.extend(notes.filter(|note| note.other == sides.slots[1]).map(|note| match side {
+                0 => note,
+                _ => path::Note { other: sides.slots[0], normal: -note.normal, ..note },
+            }));
+        }
+        path
+    }
+
+    /// Makes the rest of a dynamic body's path again.
+    pub fn fly_on(
+        &mut self,
+        sides: &Sides<'w, D>,
+        side: usize,
+        rebound: &Rebound<D>,
+        mut path: Path<D>,
+        tools: &mut Tools<'w, D>,
+    ) {
+        path.near_walls = true;
+        let flight = Flight {
+            walls: &self.walls,
+            env: self.stage.env,
+            body: sides.parties[side].body,
+            time: sides.time,
+            pose: sides.parties[side].pose,
+            velocity: rebound.velocities.0[side],
+            course: rebound.courses[side],
+            solved: rebound.solved[side],
+            allowance: Allowance { sunk: rebound.sunk[side], ..Allowance::default() },
+        };
+        let fate = match rebound.squeeze {
+            Some((victim, block)) if victim == side => squeezed(&self.walls, block),
+            _ => flight.fly(tools, self.paths, &mut path),
+        };
+        self.finish(sides.ranks[side], path, fate, None);
+    }
+
+    pub fn gather_impact(&self, sides: &Sides<'w, D>, tools: &mut Tools<'w, D>) {
+        let (second, parties, time) = (sides.slots[1], &sides.parties, sides.time);
         let (env, bodies) = (self.stage.env, [parties[0].body, parties[1].body]);
         let (touch, crowded) = (env.tolerances.touch(), bodies.iter().any(|body| body.memory.crowded));
         let rigid = bodies.iter().all(|body| body.character.is_none());
@@ -347,10 +375,4 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
             tools.impact.add_walls((&self.walls, env), side, party, &tools.near);
         }
     }
-}
-
-/// The speed along `normal` at which two characters go on together. Neither pushes the other, and neither has priority.
-fn yielding_speed<D: Dim>(velocities: &Both<D>, normal: D::Vector) -> f64 {
-    let [first, second] = velocities.0.map(|velocity| velocity.linear.dot(normal));
-    f64::max(first.min(second), f64::min(0.0, first.max(second)))
 }

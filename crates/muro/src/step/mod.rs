@@ -8,9 +8,9 @@ pub(crate) mod impact;
 pub(crate) mod islands;
 mod jams;
 pub(crate) mod lookout;
-mod meetings;
+pub(crate) mod meetings;
 pub(crate) mod near;
-mod pair_sweep;
+pub(crate) mod pair_sweep;
 pub(crate) mod path;
 mod plan;
 pub(crate) mod projection;
@@ -26,7 +26,7 @@ use crate::hitbox::strikes;
 use crate::tolerance::Tolerances;
 use crate::world::Indexes;
 use crate::{Body, Detection, Dim, Hooks, World};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 pub(crate) fn tick<D: Dim>(world: &mut World<D>, hooks: &dyn Hooks<D>) {
     history::begin(world);
@@ -126,7 +126,10 @@ pub(crate) fn still_walls<'w, D: Dim>(
         drives: &[],
         halts: &[],
         hooks,
+        nearby: RefCell::default(),
+        underfoot: RefCell::default(),
         dropping: Cell::new(false),
+        passing: Cell::new(None),
         met_drive: Cell::new(false),
         met_hooks: Cell::new(false),
     }

@@ -43,6 +43,7 @@ impl<D: Dim> Near<'_, D> {
 }
 
 /// Lists the wall pieces within `reach` of `body` at `pose`, at the step's fraction `time`, in order of id.
+/// Returns the height of the lowest one-way piece that the body is on its way through.
 pub(crate) fn gather<'w, D: Dim>(
     (walls, env): (&Walls<'w, D>, &Env<D>),
     body: &Body<D>,
@@ -50,18 +51,23 @@ pub(crate) fn gather<'w, D: Dim>(
     time: f64,
     reach: f64,
     near: &mut Vec<Near<'w, D>>,
-) {
+) -> Option<f64> {
     near.clear();
+    let mut passed = None::<f64>;
     let (skin, parts) = (body.collider.skin, body.collider.solid().parts());
     let graze = env.tolerances.graze(skin);
+    let up = body.character.as_ref().and_then(|own| own.controller.up).unwrap_or(-env.gravity);
     for (part, own) in parts.iter().enumerate() {
         let own = own.at(pose);
         walls.search(body, &Probe::of(&own, Vector::ZERO).grown(reach), [time; 2], true, GO_ON, &mut |wall| {
             let apart = separation(&own, &wall.found.piece);
             let passing = wall.found.one_way.is_some() && apart.distance <= -skin;
+            if let Some(height) = wall.found.one_way.filter(|_| passing).map(|side| wall.found.piece.reach(side)) {
+                passed = Some(passed.map_or(height, |lowest| lowest.min(height)));
+            }
             if apart.distance <= reach
                 && !passing
-                && !is_corner_to_corner(&own, &wall.found.piece, &apart, graze)
+                && let Some(apart) = past_corners(&own, &wall.found.piece, apart, graze, up)
                 && let Some(surface) = walls.surface(body, part, wall, apart.normal)
             {
                 near.push(Near { wall: *wall, part, apart, surface, ghost: false });
@@ -73,14 +79,30 @@ pub(crate) fn gather<'w, D: Dim>(
         near.sort_unstable_by_key(|one| (walls.body(one.wall.slot).id, one.part, one.wall.found.part));
         unmask_ghosts(near, 0.5 * graze, |part| parts[part].at(pose));
     }
+    passed
 }
 
-/// Whether two sharp pieces only meet at their corners, so that either can slide past the other.
-fn is_corner_to_corner<D: Dim>(own: &Piece<D>, wall: &Piece<D>, apart: &Separation<D>, graze: f64) -> bool {
-    let pressed = || own.shifted(apart.normal * (apart.distance + 3.0 * graze));
-    own.radius + wall.radius == 0.0
-        && apart.distance > -1.5 * graze
-        && separation(&pressed(), wall).distance > -1.5 * graze
+/// Where sharp pieces meet at their corners, several normals are equally true. This takes the one that faces up more,
+/// so that the tip of a ramp is no wall. `None` if either piece can slide past the other.
+fn past_corners<D: Dim>(
+    own: &Piece<D>,
+    wall: &Piece<D>,
+    apart: Separation<D>,
+    graze: f64,
+    up: D::Vector,
+) -> Option<Separation<D>> {
+    if own.radius + wall.radius > 0.0 || apart.distance <= -1.5 * graze {
+        return Some(apart);
+    }
+    let press =
+        |along: D::Vector| separation(&own.shifted(apart.normal * apart.distance + along * (3.0 * graze)), wall);
+    let pressed = Some(press(apart.normal)).filter(|pressed| pressed.distance <= -1.5 * graze)?;
+    let level =
+        up.unit().map(|up| apart.normal.across(up)).filter(|level| (0.01..0.99).contains(&level.length_squared()));
+    let normal = level.and_then(Vector::unit).map_or(pressed, press).normal;
+    let other = Separation { distance: gap(own, wall, normal), normal };
+    let better = normal.dot(up) < apart.normal.dot(up) && other.distance > apart.distance - graze;
+    Some(if better { other } else { apart })
 }
 
 fn unmask_ghosts<'a, D: Dim>(near: &mut [Near<D>], slack: f64, own: impl Fn(usize) -> Piece<'a, D>) {
@@ -114,7 +136,7 @@ pub(crate) fn wall_velocity<D: Dim>(
     point: D::Vector,
     time: f64,
 ) -> D::Vector {
-    let Some(leg) = walls.drive(slot) else { return Vector::ZERO };
+    let Some(leg) = walls.leg(slot) else { return Vector::ZERO };
     let (motion, halt) = (leg.motion(), leg.span()[1]);
     let velocity = leg.rate(env.seconds).at(point - motion.pivot - motion.shift * leg.share(time));
     let left = velocity.length() * (halt - time) * env.seconds;

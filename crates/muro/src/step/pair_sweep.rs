@@ -26,7 +26,7 @@ pub(super) fn unwatched_room<D: Dim>([a, b]: [&Body<D>; 2], gap: f64) -> f64 {
 }
 
 /// Visits the pairs of parts that may be within `reach` of each other.
-pub(super) fn for_part_pairs<D: Dim>(
+pub(crate) fn for_part_pairs<D: Dim>(
     [a, b]: [&Body<D>; 2],
     poses: [&Pose<D>; 2],
     reach: f64,
@@ -153,7 +153,9 @@ impl<D: Dim> Pair<'_, D> {
         let hit = first_within(a, b, start.normal, [target, 0.1 * (start.distance.min(0.0) - target)], 1.0, INTERVALS)?;
         surface(stage.hooks, self.bodies, parts, hit.normal)?;
         // Pieces that touch from the start and close at once meet at once. Otherwise only turning brings them deeper.
-        let straight = a.swing + b.swing == 0.0;
+        let walked_in = !self.is_rigid()
+            && (a.motion.shift - b.motion.shift).dot(start.normal) * hit.fraction > 0.5 * (start.distance - target);
+        let straight = a.swing + b.swing == 0.0 || walked_in;
         match watch {
             Watch::Exact(_)
                 if start.distance > 1e-3 * stage.env.tolerances.touch()

@@ -2,9 +2,10 @@
 
 use super::contacts::widen;
 use super::flight::is_reported;
+use super::pair_sweep::distance_at_least;
 use super::path::{Block, Fate};
 use super::{Env, Scratch};
-use crate::{BodyId, Dim, Event, EventKind, Hooks, Vector, World};
+use crate::{Body, BodyId, Dim, Event, EventKind, Hooks, Vector, World};
 
 /// A moment at which two bodies touched.
 #[derive(Clone, Copy, Debug)]
@@ -60,7 +61,15 @@ pub(super) fn contacts<D: Dim>(world: &mut World<D>, env: &Env<D>) {
         let dormant = bodies.iter().all(|body| {
             body.is_some_and(|body| body.enabled && body.kind != crate::BodyKind::Dynamic || body.is_sleeping())
         }) && bodies.iter().flatten().any(|body| body.is_sleeping());
-        match dormant {
+        // A character can walk away without waking what it touched.
+        let reach = 2.0 * env.tolerances.touch();
+        let parted = |a: &Body<D>, b: &Body<D>| {
+            a.is_mover()
+                && b.is_mover()
+                && a.is_sleeping() != b.is_sleeping()
+                && distance_at_least(a, b, reach) >= reach
+        };
+        match dormant && !matches!(bodies, [Some(a), Some(b)] if parted(a, b)) {
             true => records.touching.push(*ids),
             false => {
                 let point = bodies.into_iter().flatten().next().map_or(Vector::ZERO, |body| body.pose.position);

@@ -2,6 +2,7 @@
 
 mod allocations;
 mod bodies;
+mod characters;
 mod hash;
 mod hitboxes;
 mod playground;

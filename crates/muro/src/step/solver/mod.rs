@@ -9,8 +9,9 @@ mod batch;
 mod lanes;
 
 use super::Env;
-use super::contacts::{Contact, narrow};
+use super::contacts::{Contact, narrow, widen};
 use crate::body::{Coast, Twist};
+use crate::character;
 use crate::glam::{DVec3, Mat3, Vec3};
 use crate::{Dim, Vector, World};
 use batch::{Batches, Softness};
@@ -67,6 +68,15 @@ struct Member {
 }
 
 impl Member {
+    fn of_character<D: Dim>(body: &crate::Body<D>, solid: &character::Solid<D>, substep: f64) -> Self {
+        Self {
+            linear: narrow::<D>(Vector::splat(solid.inverse_mass)),
+            gain: pack(Twist::<D>::straight(solid.acceleration * substep)),
+            colours: (solid.inverse_mass > 0.0).then_some(0),
+            ..Self::immovable(D::lift(body.centre_of_mass()))
+        }
+    }
+
     fn immovable(centre: DVec3) -> Self {
         Self {
             centre,
@@ -219,23 +229,22 @@ fn enrol<D: Dim>(world: &mut World<D>, env: &Env<D>, substep: f64) {
             if ahead.and_then(|slot| plans.rank(slot)).is_some_and(|rank| solver.member_of[rank] == 0) {
                 prefetch(ahead.map(|slot| &world.bodies[slot as usize]), usize::MAX);
             }
+            let (plan, theirs) = (&plans.list[rank], plans.rank(contact.other_slot));
             let mut own = member_of(solver, rank);
-            let other = match plans.rank(contact.other_slot) {
+            let mut other = match theirs {
                 Some(other) => member_of(solver, other),
                 None => drives.position(contact.other_slot).map_or(0, |drive| drive as u32 + 1),
             };
-            if own == 0 && other != 0 {
-                // Arms are measured from the owner's centre, so a character needs a member to stand for it.
-                own = solver.add(Member::immovable(D::lift(plans.list[rank].centre)), Packed::default());
+            if plan.is_character || theirs.is_some_and(|other| plans.list[other].is_character) {
+                let [a, b] = [plan.slot, contact.other_slot].map(|slot| &world.bodies[slot as usize]);
+                let normal = widen::<D>(contact.normal);
+                let (member, walker, thing, towards) =
+                    if plan.is_character { (&mut own, a, b, normal) } else { (&mut other, b, a, -normal) };
+                let Some(solid) = character::as_solid(env, walker, thing, towards) else { continue };
+                *member = solver
+                    .add(Member::of_character(walker, &solid, substep), pack(Twist::<D>::straight(solid.velocity)));
             }
-            if own != 0 {
-                solver.link(
-                    index,
-                    contact,
-                    [own, other],
-                    if D::N == 3 { siblings(contacts.of(rank), contact) } else { 1 },
-                );
-            }
+            solver.link(index, contact, [own, other], if D::N == 3 { siblings(contacts.of(rank), contact) } else { 1 });
         }
     }
 }

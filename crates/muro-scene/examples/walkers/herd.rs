@@ -1,0 +1,175 @@
+//! Walkers that run, jump and fly about a level, and the count of what went wrong.
+
+use crate::judge::{Judge, Triangle, normal};
+use muro::glam::DVec3;
+use muro::{BodyDef, BodyId, Controller, Dim, Error, EventKind, Shape, Vector, World};
+
+const WALKERS: usize = 120;
+const ROUNDS: usize = 10;
+/// A round is this many headings of 20 ticks each, and then a test of who can still move.
+const HEADINGS: usize = 12;
+/// In metres a second.
+const SPEEDS: [f64; 8] = [0.5, 2.0, 4.0, 4.0, 7.0, 15.0, 60.0, 1000.0];
+/// In metres.
+const RADIUS: f64 = 0.3;
+
+#[derive(Default)]
+pub struct Tally {
+    pub walkers: usize,
+    pub ticks: usize,
+    pub metres: f64,
+    /// Legs on which a walker's middle, head or foot went through a wall.
+    pub crossed: usize,
+    /// Ticks that a walker ended more than a skin deep in a wall.
+    pub sunk: usize,
+    /// Rounds after which a walker could neither walk nor jump 5 cm in any direction.
+    pub stuck: usize,
+    pub stalls: usize,
+}
+
+struct Walker<D: Dim> {
+    id: BodyId,
+    home: D::Vector,
+    /// From its middle to the middle of its head.
+    neck: DVec3,
+    flies: bool,
+    /// How far it has been from `mark`.
+    range: f64,
+    mark: D::Vector,
+}
+
+pub struct Herd<D: Dim> {
+    world: World<D>,
+    judge: Judge,
+    walkers: Vec<Walker<D>>,
+    seed: u64,
+    tally: Tally,
+}
+
+impl<D: Dim> Herd<D> {
+    /// Puts walkers on random floors of the level that `world` holds and `triangles` describes.
+    pub fn new(world: World<D>, triangles: Vec<Triangle>, seed: u64) -> Result<Self, Error> {
+        let floors: Vec<_> = triangles.iter().copied().filter(|triangle| normal(triangle).y.abs() > 0.7).collect();
+        let mut herd = Self { world, judge: Judge::new(triangles), walkers: Vec::new(), seed, tally: Tally::default() };
+        for _ in 0..100 * WALKERS {
+            if herd.walkers.len() < WALKERS && !floors.is_empty() {
+                let [a, b, c] = floors[(herd.random() * floors.len() as f64) as usize];
+                let spot = a.lerp(b, herd.random()).lerp(c, herd.random());
+                herd.spawn(spot)?;
+            }
+        }
+        Ok(herd)
+    }
+
+    /// Capsules, boxes and balls take turns, and every fourth has no gravity.
+    fn spawn(&mut self, spot: DVec3) -> Result<(), Error> {
+        let (metre, index) = (self.world.units_per_metre(), self.walkers.len());
+        let radius = RADIUS * metre;
+        let height = if index % 3 == 2 { 2.0 * radius } else { metre * if D::N == 2 { 0.95 } else { 1.7 } };
+        let shape = match index % 3 {
+            0 => Shape::capsule(radius, height)?,
+            1 => Shape::cuboid(D::lower(DVec3::new(2.0 * radius, height, 2.0 * radius)))?,
+            _ => Shape::ball(radius)?,
+        };
+        let (home, flies) = (D::lower(spot + DVec3::Y * (0.5 * height + radius)), index % 4 == 3);
+        let mut def = BodyDef::character(shape).at(home).layers(2).collides_with(1);
+        if flies {
+            def = def.gravity_scale(0.0).controller(Controller::new().up(D::Vector::ZERO));
+        }
+        let neck = DVec3::Y * (0.5 * height - radius);
+        match self.world.add(def) {
+            Ok(id) => self.walkers.push(Walker { id, home, neck, flies, range: 0.0, mark: home }),
+            Err(Error::NoRoom { .. }) => {}
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    pub fn run(mut self) -> Result<Tally, Error> {
+        let metre = self.world.units_per_metre();
+        for _ in 0..ROUNDS {
+            for _ in 0..HEADINGS {
+                for index in 0..self.walkers.len() {
+                    let heading = D::Vector::from_fn(|_| self.random() - 0.5);
+                    let (speed, jumps) = (SPEEDS[(self.random() * 8.0) as usize], self.random() < 0.2);
+                    self.order(index, heading, speed * metre, jumps)?;
+                }
+                self.advance(20)?;
+            }
+            self.find_the_stuck()?;
+        }
+        Ok(Tally { walkers: self.walkers.len(), ..self.tally })
+    }
+
+    fn find_the_stuck(&mut self) -> Result<(), Error> {
+        let metre = self.world.units_per_metre();
+        for walker in &mut self.walkers {
+            (walker.mark, walker.range) = (self.world.body(walker.id)?.position(), 0.0);
+        }
+        for code in 0..if D::N == 2 { 9 } else { 27 } {
+            let heading = D::Vector::from_fn(|axis| f64::from(code / [1, 3, 9][axis] % 3 - 1));
+            for index in 0..self.walkers.len() {
+                self.order(index, heading, 4.0 * metre, heading.at(1) > 0.0)?;
+            }
+            self.advance(3)?;
+        }
+        for walker in self.walkers.iter().filter(|walker| walker.range < 0.05 * metre) {
+            eprintln!("walker {} is stuck at {:?}", walker.id, walker.mark);
+            self.tally.stuck += 1;
+        }
+        Ok(())
+    }
+
+    fn order(&mut self, index: usize, heading: D::Vector, speed: f64, jumps: bool) -> Result<(), Error> {
+        let Walker { id, flies, .. } = self.walkers[index];
+        let heading = if flies { heading } else { heading.across(Vector::axis(1)) };
+        self.world.walk(id, heading.unit().unwrap_or(Vector::ZERO) * speed)?;
+        if jumps && self.world.body(id)?.character().is_some_and(|own| own.is_grounded()) {
+            self.world.jump(id, 5.0 * self.world.units_per_metre())?;
+        }
+        Ok(())
+    }
+
+    fn advance(&mut self, ticks: usize) -> Result<(), Error> {
+        for _ in 0..ticks {
+            self.world.step();
+            for event in self.world.events().iter().filter(|event| event.kind == EventKind::Stall) {
+                eprintln!("walker {} stalled at {:?}", event.bodies[0], event.point);
+                self.tally.stalls += 1;
+            }
+            (0..self.walkers.len()).try_for_each(|index| self.inspect(index))?;
+        }
+        Ok(())
+    }
+
+    /// Judges a walker's last tick, and brings it home if it has left an open level.
+    fn inspect(&mut self, index: usize) -> Result<(), Error> {
+        let (walker, metre) = (&mut self.walkers[index], self.world.units_per_metre());
+        let body = self.world.body(walker.id)?;
+        let (mut from, end) = (D::lift(body.interpolated_pose(0.0).position), body.position());
+        let spine = [-walker.neck, DVec3::ZERO, walker.neck];
+        for to in self.world.turns(walker.id).chain([end]).map(D::lift) {
+            if spine.iter().any(|&offset| self.judge.is_crossed(from + offset, to + offset)) {
+                eprintln!("walker {} crossed a wall from {from} to {to}", walker.id);
+                self.tally.crossed += 1;
+            }
+            self.tally.metres += from.distance(to) / metre;
+            from = to;
+        }
+        self.tally.ticks += 1;
+        self.tally.sunk +=
+            usize::from(spine.iter().any(|&offset| self.judge.is_within((RADIUS - 0.01) * metre, from + offset)));
+        walker.range = walker.range.max((end - walker.mark).length());
+        if self.judge.is_outside(from, 3.0 * metre) {
+            self.world.teleport(walker.id, walker.home)?;
+            self.world.set_velocity(walker.id, D::Vector::ZERO)?;
+        }
+        Ok(())
+    }
+
+    /// From 0 to below 1.
+    fn random(&mut self) -> f64 {
+        self.seed = self.seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (self.seed >> 11) as f64 / (1u64 << 53) as f64
+    }
+}

@@ -1,0 +1,138 @@
+//! A platformer without graphics: a script plays one level, and checks each move. See `docs/platformer.md`.
+
+use muro::d2::{BodyDef, BodyId, Controller, DVec2, Error, Settings, Shape, TileKind, Tiles, World};
+
+const TILE: f64 = 16.0;
+const RUN_SPEED: f64 = 120.0;
+const JUMP_SPEED: f64 = 270.0;
+/// A jump still works for this many ticks after running off an edge.
+const LATE_JUMP_TICKS: u32 = 6;
+const FERRY_SPEED: f64 = 40.0;
+
+const MAP: [&str; 7] = [
+    "#..............................#",
+    "#..............................#",
+    "#........................=====.#",
+    "#..............................#",
+    "#....../####.......#############",
+    "#...../#####.......#############",
+    "############.......#############",
+];
+
+/// The buttons that are down in one tick.
+#[derive(Clone, Copy, Default)]
+struct Input {
+    run: f64,
+    jump: bool,
+    down: bool,
+}
+
+struct Game {
+    world: World,
+    map: BodyId,
+    ferry: BodyId,
+    player: BodyId,
+    ticks_in_the_air: u32,
+}
+
+fn tiles() -> Result<Tiles, Error> {
+    let mut tiles = Tiles::new([TILE, TILE])?;
+    let ramp = tiles.add_kind(&Shape::hull([[0.0, 0.0], [TILE, 0.0], [TILE, TILE]])?)?;
+    let plank = tiles.add_one_way_kind(&Shape::aabb([0.0, 12.0], [TILE, TILE])?, [0.0, 1.0])?;
+    for (row, y) in MAP.iter().rev().zip(0..) {
+        for (letter, x) in row.chars().zip(0..) {
+            let kind = match letter {
+                '#' => TileKind::SOLID,
+                '/' => ramp,
+                '=' => plank,
+                _ => TileKind::EMPTY,
+            };
+            tiles.set([x, y], kind)?;
+        }
+    }
+    Ok(tiles)
+}
+
+impl Game {
+    fn new() -> Result<Self, Error> {
+        let mut world = World::with_settings(Settings::new().units_per_metre(TILE).gravity([0.0, -900.0]))?;
+        let map = world.add(BodyDef::fixed(tiles()?.into()))?;
+        let ferry = BodyDef::kinematic(Shape::cuboid([32.0, 4.0])?).at([250.0, 46.0]).velocity([FERRY_SPEED, 0.0]);
+        let ferry = world.add(ferry)?;
+        let controller = Controller::new().step_height(4.0).snap(6.0);
+        let player =
+            world.add(BodyDef::character(Shape::cuboid([12.0, 14.0])?).at([32.0, 23.0]).controller(controller))?;
+        Ok(Self { world, map, ferry, player, ticks_in_the_air: 0 })
+    }
+
+    fn tick(&mut self, input: Input) -> Result<(), Error> {
+        self.world.walk(self.player, [input.run * RUN_SPEED, 0.0])?;
+        if input.down {
+            self.world.drop_through(self.player)?;
+        } else if input.jump && self.ticks_in_the_air < LATE_JUMP_TICKS {
+            self.world.jump(self.player, JUMP_SPEED)?;
+            self.ticks_in_the_air = LATE_JUMP_TICKS;
+        }
+        match self.x_of(self.ferry) {
+            ..=208.0 => self.world.set_velocity(self.ferry, [FERRY_SPEED, 0.0])?,
+            288.0.. => self.world.set_velocity(self.ferry, [-FERRY_SPEED, 0.0])?,
+            _ => {}
+        }
+        self.world.step();
+        self.ticks_in_the_air = if self.ground().is_some() { 0 } else { self.ticks_in_the_air + 1 };
+        Ok(())
+    }
+
+    fn x_of(&self, id: BodyId) -> f64 {
+        self.world.body(id).map_or(f64::NAN, |body| body.position().x)
+    }
+
+    fn ground(&self) -> Option<BodyId> {
+        Some(self.world.body(self.player).ok()?.character()?.ground()?.body)
+    }
+
+    /// Holds some buttons until `done`, which must be within ten seconds.
+    fn hold(&mut self, input: Input, done: impl Fn(&Self) -> bool) -> Result<(), Error> {
+        for _ in 0..600 {
+            self.tick(input)?;
+            if done(self) {
+                return Ok(());
+            }
+        }
+        panic!("the player got no further than x = {}", self.x_of(self.player));
+    }
+
+    fn expect(&self, what: &str, ground: BodyId, height: f64) -> Result<(), Error> {
+        let body = self.world.body(self.player)?;
+        let feet = DVec2::new(body.position().x, body.bounds().min.y);
+        println!("{:5.2} s  {what:32} feet at {feet:.1}", self.world.time());
+        assert!(self.ground() == Some(ground) && (feet.y - height).abs() < 0.01);
+        Ok(())
+    }
+}
+
+fn main() -> Result<(), Error> {
+    let (mut game, idle) = (Game::new()?, Input::default());
+    let (right, landed) = (Input { run: 1.0, ..idle }, |game: &Game| game.ground().is_some());
+
+    game.hold(right, |game| game.x_of(game.player) > 184.0)?;
+    game.expect("ran up the ramp", game.map, 48.0)?;
+
+    game.hold(idle, |game| game.x_of(game.ferry) < 210.0)?;
+    game.hold(right, |game| game.x_of(game.player) > game.x_of(game.ferry))?;
+    game.hold(idle, |game| game.x_of(game.ferry) > 284.0)?;
+    game.expect("rode the ferry", game.ferry, 48.0)?;
+
+    game.hold(right, |game| game.x_of(game.player) > 439.0)?;
+    game.tick(Input { jump: true, ..idle })?;
+    game.hold(idle, landed)?;
+    game.expect("jumped up through the planks", game.map, 80.0)?;
+
+    game.tick(Input { down: true, ..idle })?;
+    game.hold(idle, landed)?;
+    game.expect("dropped through them", game.map, 48.0)?;
+
+    game.world.set_tile(game.map, [27, 2], TileKind::EMPTY)?;
+    game.hold(idle, landed)?;
+    game.expect("dug out the tile underfoot", game.map, 32.0)
+}
