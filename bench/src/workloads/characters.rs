@@ -62,6 +62,12 @@ impl Scene {
         Ok(Self { level, walkers })
     }
 
+    /// The level, the characters' shape, and where they start.
+    pub fn for_muro(&self) -> Result<(d3::Shape, d3::Shape, impl Iterator<Item = Vec3>)> {
+        let shape = d3::Shape::capsule(RADIUS.into(), 2.0 * f64::from(HALF_HEIGHT + RADIUS))?;
+        Ok((self.level.to_muro()?, shape, self.walkers.iter().map(|walker| walker.position)))
+    }
+
     /// `advance` moves every walker through one tick, and says of each whether it is on the ground.
     fn play(&self, copies: usize, watch: &mut Stopwatch, mut advance: impl FnMut(&mut [Walker]) -> Result<()>) -> Work {
         let (mut random, mut walkers) = (Random(5), self.walkers.repeat(copies));

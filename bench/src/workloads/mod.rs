@@ -7,6 +7,7 @@ mod characters;
 mod pairs;
 mod pile;
 mod pyramid;
+mod rollback;
 mod scaling;
 mod threads;
 
@@ -30,6 +31,7 @@ pub const ALL: &[Workload] = &[
     ("characters", characters::run),
     ("pile-3d", pile::run),
     ("pyramid-2d", pyramid::run),
+    ("rollback", rollback::run),
     ("threads", threads::run),
     ("scaling", scaling::run),
 ];

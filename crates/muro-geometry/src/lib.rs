@@ -59,7 +59,7 @@ pub mod raw {
     pub use crate::query::touch::{QUERY_BUDGET, query_touch};
     pub use crate::query::{Caster, Course};
     pub use crate::separation::{Separation, closest, gap, separation, touch_point};
-    pub use crate::shape::hull::Hull;
+    pub use crate::shape::hull::{Face, Hull};
     pub use crate::shape::mass::{Moments, rotation_matrix};
     pub use crate::shape::probe::{Found, GO_ON, Probe, STOP, Visit};
     pub use crate::simd;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use muro::{BodyId, BodyKind, Error, World};
+use muro::{BodyId, BodyKind, Checkpoint, Error, World};
 
 use crate::action::Action;
 use crate::build::Stage;
@@ -69,6 +69,13 @@ impl<D: SceneDim> Runner<D> {
     pub fn step(&mut self) {
         self.act();
         self.stage.world.step();
+        self.ask();
+    }
+
+    /// Goes back or forward to a checkpoint of this scene's world, and asks the queries of that tick again.
+    pub fn restore(&mut self, checkpoint: &Checkpoint<D>) {
+        self.stage.world.restore(checkpoint);
+        self.refusals.clear();
         self.ask();
     }
 

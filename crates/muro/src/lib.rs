@@ -49,6 +49,8 @@ pub use muro_geometry::{
 };
 pub use settings::{Detection, Settings, safe_discrete_speed};
 pub use state::Checkpoint;
+#[cfg(feature = "snapshot")]
+pub use state::snapshot::SnapshotError;
 pub use world::{BodyHit, Filter, World};
 
 macro_rules! aliases {

@@ -3,6 +3,7 @@
 pub mod examples;
 mod picture;
 mod progress;
+mod snapshot;
 mod summary;
 
 use std::io::Write;
@@ -16,6 +17,7 @@ use muro_scene::{Runner, SceneDim, SceneFile};
 
 use picture::Recorder;
 use progress::Progress;
+use snapshot::Snapshots;
 use summary::Summary;
 
 #[derive(clap::Args)]
@@ -36,6 +38,8 @@ pub struct Arguments {
     threads: u16,
     #[command(flatten)]
     drawing: picture::Arguments,
+    #[command(flatten)]
+    snapshots: snapshot::Arguments,
 }
 
 pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
@@ -46,6 +50,7 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
 fn play<D: SceneDim>(file: &SceneFile, arguments: &Arguments) -> Result<Outcome, Failure> {
     let mut runner = Runner::<D>::with_threads(file, arguments.threads.into())?;
     let last = arguments.ticks.unwrap_or(runner.length());
+    let snapshots = Snapshots::begin(&arguments.snapshots, &mut runner, last)?;
     let mut trace = arguments.trace.as_deref().map(Output::create).transpose()?;
     let mut recorder = Recorder::new(&arguments.drawing, &runner)?;
     let mut summary = (arguments.trace.as_deref() != Some(Path::new("-"))).then(Summary::default);
@@ -67,6 +72,7 @@ fn play<D: SceneDim>(file: &SceneFile, arguments: &Arguments) -> Result<Outcome,
     }
     drop(progress);
     trace.map(Output::finish).transpose()?;
+    snapshots.finish(&runner)?;
     let title = Path::new(file.path().file_name().unwrap_or_default()).display().to_string();
     recorder.map(|recorder| recorder.finish(&runner, &title)).transpose()?;
     if let Some(summary) = summary {

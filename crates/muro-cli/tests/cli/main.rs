@@ -5,6 +5,7 @@ mod canvas;
 mod inspect;
 mod output;
 mod run;
+mod snapshots;
 
 use std::path::{Path, PathBuf};
 

@@ -110,13 +110,6 @@ impl<D: Dim> Shape<D> {
         Self(Arc::new(Data { kind, digest: OnceLock::new() }))
     }
 
-    fn from_facets(corners: Vec<D::Vector>, what: &'static str) -> Result<Self, GeometryError> {
-        if corners.is_empty() {
-            return Err(GeometryError::Empty(what));
-        }
-        Ok(Self::of(Kind::Mesh(Mesh::new(corners))))
-    }
-
     fn from_part(part: Part<D>) -> Self {
         Self::of(Kind::Convex([part]))
     }
@@ -143,6 +136,18 @@ impl<D: Dim> Shape<D> {
                 Ok(Self::of(Kind::Compound(parts, bvh)))
             }
         }
+    }
+
+    pub fn from_facets(corners: Vec<D::Vector>, what: &'static str) -> Result<Self, GeometryError> {
+        if corners.is_empty() {
+            return Err(GeometryError::Empty(what));
+        }
+        Ok(Self::of(Kind::Mesh(Mesh::new(corners))))
+    }
+
+    /// A mesh's corners, [`Dim::N`] for each facet. Other shapes have none.
+    pub fn facets(&self) -> &[D::Vector] {
+        if let Kind::Mesh(mesh) = &self.0.kind { mesh.corners() } else { &[] }
     }
 
     /// The parts of a convex shape or a compound. Meshes and grids have none.

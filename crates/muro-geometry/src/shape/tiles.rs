@@ -99,7 +99,9 @@ impl<D: Dim> Tiles<D> {
         self.add(shape, Some(check::direction("one-way side", side.into_vector())?))
     }
 
-    fn add(&mut self, shape: &Shape<D>, one_way: Option<D::Vector>) -> Result<TileKind, GeometryError> {
+    /// `one_way` must be of unit length.
+    #[doc(hidden)]
+    pub fn add(&mut self, shape: &Shape<D>, one_way: Option<D::Vector>) -> Result<TileKind, GeometryError> {
         let parts = shape.parts_at(&Pose::IDENTITY);
         if parts.len() > 1 << PART_BITS {
             return Err(GeometryError::Invalid("a tile has at most 1,024 parts"));
@@ -174,6 +176,20 @@ impl<D: Dim> Tiles<D> {
         Ok(self.pieces(Self::widen(cell), tile))
     }
 
+    /// The parts and the one-way side of each kind after empty and solid.
+    #[doc(hidden)]
+    pub fn added_kinds(&self) -> impl Iterator<Item = (&[Part<D>], Option<D::Vector>)> {
+        self.kinds[2..].iter().map(|Tile { parts, one_way }| (&parts[..], *one_way))
+    }
+
+    /// Grows the grid's box to one that a grid had. That of a grid that never had a tile is a point.
+    #[doc(hidden)]
+    pub fn cover(&mut self, bounds: &Aabb<D>) {
+        if bounds.min != bounds.max {
+            self.bounds = self.bounds.union(bounds);
+        }
+    }
+
     fn pieces<'a>(&self, cell: [i32; 3], tile: &'a Tile<D>) -> impl Iterator<Item = Found<'a, D>> + use<'a, D> {
         let corner = Pose::at(D::Vector::from_fn(|axis| cell[axis].into()) * self.cell_size);
         let field = |axis: usize| ((cell[axis] + Self::REACH) as u64) << (PART_BITS + axis * Self::CELL_BITS);
@@ -190,7 +206,11 @@ impl<D: Dim> Tiles<D> {
     }
 
     pub(super) fn bounds(&self) -> Aabb<D> {
-        if self.chunks.is_empty() { Aabb::around(Vector::ZERO, Vector::ZERO) } else { self.bounds }
+        if self.bounds.min.at(0) > self.bounds.max.at(0) {
+            Aabb::around(Vector::ZERO, Vector::ZERO)
+        } else {
+            self.bounds
+        }
     }
 
     /// Marches along the probe's way in stretches of a few cells. `probe` is in the grid's frame, at `pose`.

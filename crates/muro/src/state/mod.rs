@@ -7,6 +7,8 @@ pub(crate) mod checkpoint;
 pub(crate) mod hash;
 mod ledger;
 pub(crate) mod restore;
+#[cfg(feature = "snapshot")]
+pub(crate) mod snapshot;
 mod statics;
 
 pub use checkpoint::Checkpoint;

@@ -3,7 +3,8 @@
 use crate::playground::{self, Random, Space, TILES, block, describe, describe_tick, play};
 use crate::rollback::{assert_same_lines, stack, throw_at};
 use muro::{
-    BodyDef, BodyId, BroadPhaseKind, Controller, D2, D3, Dim, Error, GridOptions, Pose, Settings, TileKind, World,
+    BodyDef, BodyId, BroadPhaseKind, Controller, D2, D3, Dim, Error, GridOptions, HitboxDef, HitboxId, Pose, TileKind,
+    World,
 };
 use std::collections::BTreeSet;
 
@@ -29,10 +30,10 @@ fn every_order_of_adding_a_stack_gives_the_same_hashes_and_events() {
 
 fn vary_the_set_up<D: Space>(seed: u64) -> Result<(), Error> {
     let kinds = [BroadPhaseKind::Grid(GridOptions::default()), BroadPhaseKind::Tree, BroadPhaseKind::Octree];
-    let mut plain = playground::world_of::<D>(Settings::new(), playground::cast()?)?;
+    let mut plain = playground::world_of::<D>(playground::settings(), playground::cast()?)?;
     let mut shuffled = playground::cast()?;
     Random(seed).shuffle(&mut shuffled);
-    let settings = Settings::new().broad_phase(kinds[seed as usize % 3]).threads(1 + seed as usize % 4);
+    let settings = playground::settings().broad_phase(kinds[seed as usize % 3]).threads(1 + seed as usize % 4);
     let mut varied = playground::world_of::<D>(settings, shuffled)?;
     for tick in 0..200 {
         let [got, wanted] = [&varied, &plain].map(|world| describe(world) + &describe_tick(world));
@@ -73,10 +74,13 @@ fn every_change_shows_in_the_hash_at_once_and_restoring_takes_it_back() -> Resul
         |world| world.apply_force(CRATE, [1e-9, 0.0]),
         |world| world.set_gravity_scale(CRATE, 2.0),
         |world| world.wake(CRATE),
+        |world| world.set_hitbox_active(HitboxId { body: WALKER, number: 1 }, false),
+        |world| world.set_hitbox_pose(HitboxId { body: WALKER, number: 1 }, Pose::at([0.0, 1e-9]), 1.0),
+        |world| world.add_hitbox(WALL, HitboxDef::hurt(block(1.0, 1.0)?)).map(drop),
         |world| world.set_gravity([0.0, -9.0]),
         |world| world.add(BodyDef::fixed(block(1.0, 1.0)?).at([99.0, 0.0])).and_then(|id| world.remove(id)),
     ];
-    let mut world = playground::world_of::<D2>(Settings::new(), playground::cast()?)?;
+    let mut world = playground::world_of::<D2>(playground::settings(), playground::cast()?)?;
     (0..5).for_each(|_| world.step());
     let (checkpoint, before) = (world.save(), world.state_hash());
     let mut seen = BTreeSet::from([before]);
@@ -89,5 +93,26 @@ fn every_change_shows_in_the_hash_at_once_and_restoring_takes_it_back() -> Resul
     world.set_user_data(WALL, 7)?;
     world.set_user_data(CRATE, 7)?;
     assert_eq!(world.state_hash(), before);
+    Ok(())
+}
+
+fn event_kinds<D: Space>() -> Result<BTreeSet<String>, Error> {
+    let (mut world, mut kinds) =
+        (playground::world_of::<D>(playground::settings(), playground::cast()?)?, BTreeSet::new());
+    for _ in 0..400 {
+        play(&mut world, 0);
+        let name = |event: &muro::Event<D>| format!("{:?}", event.kind).split(' ').next().map(String::from);
+        kinds.extend(world.events().iter().filter_map(name));
+    }
+    Ok(kinds)
+}
+
+#[test]
+fn the_scene_of_the_golden_hashes_gives_contacts_crushes_crossings_and_blows() -> Result<(), Error> {
+    for kinds in [event_kinds::<D2>()?, event_kinds::<D3>()?] {
+        for kind in "ContactBegin ContactEnd Impulse SensorEnter SensorExit Hit Clash Blocked Crush".split(' ') {
+            assert!(kinds.contains(kind), "no {kind} among {kinds:?}");
+        }
+    }
     Ok(())
 }

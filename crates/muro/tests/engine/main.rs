@@ -9,4 +9,6 @@ mod playground;
 mod rewinding;
 mod rollback;
 mod sensors;
+#[cfg(feature = "snapshot")]
+mod snapshots;
 mod staging;

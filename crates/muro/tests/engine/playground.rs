@@ -2,8 +2,8 @@
 
 use muro::glam::DVec3;
 use muro::{
-    Body, BodyDef, BodyId, BodyKind, ContactEdit, Controller, D2, D3, Dim, Error, Filter, Hooks, Pose, Response,
-    Rotation, Settings, Shape, TileKind, Tiles, WhenBlocked, World,
+    Animation, Body, BodyDef, BodyId, BodyKind, ContactEdit, Controller, D2, D3, Dim, Error, Filter, HitboxDef, Hooks,
+    Keyframe, Pose, Response, Rotation, Settings, Shape, TileKind, Tiles, WhenBlocked, World,
 };
 use std::fmt::Write;
 
@@ -112,7 +112,7 @@ fn tiles<D: Dim>() -> Result<Shape<D>, Error> {
 /// The bodies at the start, each with its id.
 pub fn cast<D: Space>() -> Result<Vec<BodyDef<D>>, Error> {
     let (at, spin) = (at::<D>, |z| D::lower_angular(DVec3::new(0.0, 0.0, z)));
-    let walker = |x, speed| Ok::<_, Error>(BodyDef::character(Shape::capsule(0.3, 1.4)?).at(at(x, 0.7, 0.1 * speed)));
+    let walker = |x, z| Ok::<_, Error>(BodyDef::character(Shape::capsule(0.3, 1.4)?).at(at(x, 0.7, z)));
     let mut bodies = vec![
         BodyDef::fixed(tiles()?),
         BodyDef::fixed(block(2.0, 0.2)?).at(at(-3.0, 0.1, 0.0)).hooks(true),
@@ -136,20 +136,39 @@ pub fn cast<D: Space>() -> Result<Vec<BodyDef<D>>, Error> {
             .velocity(at(-2.0, 0.0, 0.0))
             .gravity_scale(0.0)
             .ground_friction(0.2),
-        walker(0.0, 1.0)?,
-        walker(1.5, -1.0)?.controller(Controller::new().response(Response::Bounce(0.5)).step_height(0.4)),
+        walker(0.0, 0.1)?,
+        walker(1.5, -0.1)?.controller(Controller::new().response(Response::Bounce(0.5)).step_height(0.4)),
     ];
     let stack = [0.3, 0.9, 1.5].into_iter().flat_map(|y| [-10.0, -8.5].map(|x| at(x + 0.05 * y, y, 0.0)));
     for position in stack {
         bodies.push(BodyDef::dynamic(block(0.6, 0.6)?).at(position));
     }
+    bodies.push(BodyDef::shapeless(BodyKind::Static).at(at(-1.0, 1.0, 0.0)));
     Ok(bodies.into_iter().zip(0..).map(|(body, id)| body.id(BodyId(id)).report_contacts(id % 2 == 1)).collect())
+}
+
+pub fn settings<D: Dim>() -> Settings<D> {
+    Settings::new().history(6)
 }
 
 pub fn world_of<D: Space>(settings: Settings<D>, bodies: Vec<BodyDef<D>>) -> Result<World<D>, Error> {
     let mut world = World::with_settings(settings)?;
     bodies.into_iter().try_for_each(|body| world.add(body).map(drop))?;
+    for id in [15, 16, 23].map(BodyId) {
+        let blade = HitboxDef::hit(Shape::capsule_between(at::<D>(0.3, 0.0, 0.0), at::<D>(1.4, 0.0, 0.0), 0.1)?);
+        let blade = blade.animation(swing(0.01 * id.0 as f64)?).clashes(true).stops_on_clash(id.0 == 16);
+        world.add_hitbox(id, blade.blocked_by(u64::from(id.0 == 15)))?;
+        world.add_hitbox(id, HitboxDef::hurt(Shape::capsule(0.35, 1.5)?))?;
+    }
     Ok(world)
+}
+
+/// A blow over the head, from one side to the other, again and again.
+fn swing<D: Dim>(seconds: f64) -> Result<Animation<D>, Error> {
+    let turned = |angle| D::Rotation::from_turn(D::lower_angular(DVec3::new(0.0, 0.0, angle)));
+    let keys = [(0.0, 0.0, 1.0), (0.4, 1.5, 1.2), (1.0, 3.8, 0.9)];
+    let keys = keys.map(|(share, angle, scale)| Keyframe::new(share * seconds).rotation(turned(angle)).scale(scale));
+    Animation::new(keys)?.active(0.0, seconds)?.repeating(2.0 * seconds)
 }
 
 struct Belt;
@@ -192,7 +211,23 @@ fn edit<D: Space>(world: &mut World<D>, random: &mut Random) -> Result<(), Error
         7 => world.set_user_data(id, random.below(1000)),
         8 | 9 => world.set_tile(TILES, tile, TileKind::from_index(random.below(4) as u16)),
         10 if random.below(4) == 0 => world.set_gravity(at::<D>(0.0, random.between(-12.0, -8.0), 0.0)),
+        10..14 => fight(world, id, random),
         _ => steer(world, id, random),
+    }
+}
+
+fn fight<D: Space>(world: &mut World<D>, body: BodyId, random: &mut Random) -> Result<(), Error> {
+    let known: Vec<_> = world.hitboxes().map(|hitbox| hitbox.id).collect();
+    let id = known.get(random.below(known.len() as u64 + 1) as usize).copied();
+    match (id, random.below(9)) {
+        (Some(id), 0) => world.remove_hitbox(id),
+        (Some(id), 1) => world.play(id, &swing(random.between(0.02, 0.3))?),
+        (Some(id), 2) => world.set_hitbox_target(id, Pose::at(D::lower(random.around(2.0))), random.between(0.5, 2.0)),
+        (Some(id), 3) => world.set_hitbox_active(id, random.below(2) == 0),
+        (Some(id), 4) => world.set_hitbox_team(id, Some(random.below(2) as u32)),
+        (Some(id), 5) => world.rearm(id),
+        (_, 6) => world.add_hitbox(body, HitboxDef::hit(random.shape()?).owner(BodyId(15))).map(drop),
+        _ => world.add_hitbox(body, HitboxDef::hurt(random.shape()?).user_data(random.below(9))).map(drop),
     }
 }
 
@@ -225,10 +260,13 @@ pub fn describe<D: Dim>(world: &World<D>) -> String {
         line(&(body.is_enabled(), body.is_sleeping(), body.mass(), body.friction(), body.layers(), body.user_data()));
         line(&(body.character(), body.interpolated_pose(0.0)));
     }
+    world.hitboxes().for_each(|own| line(&(own.id, own.pose, own.scale, own.active, own.team, own.user_data)));
+    let past = world.rewind(world.ticks() as f64 - 4.5);
     let (down, ball) = (at::<D>(0.05, -1.0, 0.01), Shape::ball(0.7).expect("the radius is positive"));
     for x in [-10.1, -5.8, -1.2, 0.4, 3.3, 7.2, 10.5] {
         let (high, low) = (at::<D>(x, 7.0, -0.3), at::<D>(x, 1.0, 0.0));
         line(&world.cast_ray(high, down, 20.0, Filter::new()));
+        line(&past.as_ref().map(|past| past.cast_shape(&ball, Pose::at(high), down, 20.0, Filter::new())));
         line(&world.cast_shape(&ball, Pose::at(high), down, 20.0, Filter::new()));
         line(&world.overlapping(&ball, Pose::at(low), Filter::new().sensors(true)));
     }

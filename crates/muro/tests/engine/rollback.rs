@@ -4,8 +4,8 @@ use crate::allocations::allocated_by;
 use crate::playground::{self, Random, Space, TILES, at, block, cell, describe, describe_tick, play};
 use muro::{BodyDef, BodyId, Checkpoint, D2, D3, Dim, Error, Settings, Shape, TileKind, World};
 
-fn playground<D: Space>() -> World<D> {
-    playground::world_of(Settings::new(), playground::cast().unwrap()).unwrap()
+pub fn playground<D: Space>() -> World<D> {
+    playground::world_of(playground::settings(), playground::cast().unwrap()).unwrap()
 }
 
 /// The hash, and apart from it all that the public API shows.

@@ -1,0 +1,237 @@
+//! Bodies and their contacts to and from their stored form.
+
+use super::format;
+use super::numbers::*;
+use crate::body::{Collider, Drag, Inertia, Layers, MassDef, Material, Memory, Twist};
+use crate::character::Stance;
+use crate::glam::Vec3;
+use crate::step::contacts::{Contact, Point};
+use crate::tolerance::Tolerances;
+use crate::{Body, BodyId, BodyKind, Character, Controller, Dim, Error, Ground, Response, Shape, Vector, WhenBlocked};
+use muro_geometry::raw::check;
+use std::sync::Arc;
+
+/// What is stored with a body, but kept apart from it in a checkpoint.
+pub struct Belongings<'a, D: Dim> {
+    pub shape: u32,
+    pub character: Option<&'a Character<D>>,
+    pub island: Option<u64>,
+    pub contacts: &'a [Contact],
+}
+
+pub fn store_body<D: Dim>(body: &Body<D>, belongings: &Belongings<D>) -> (format::Body, format::Memory) {
+    #[rustfmt::skip]
+    let &Body {
+        id, kind, enabled, sensor, shapeless, hooks, report_contacts, report_impulses, can_sleep, when_blocked, layers,
+        pose, velocity, gravity_scale, drag: Drag { linear, angular, ground }, pushed, previous, material,
+        ref part_materials, ref mass_def, one_way, user_data,
+        memory: Memory { moved, resting, near_walls, crowded, fresh, loose, held, contacts: _, island: _ },
+        // The belongings, and what follows from them.
+        collider: _, character: _, inertia: _,
+    } = body;
+    let MassDef { density, mass, centre, inertia, free } = **mass_def;
+    let (centre, inertia, free) = (centre.map(store_vector), inertia.map(store_vector), store_twist(free));
+    let store_material = |Material { friction, restitution }| [friction, restitution];
+    let part_materials = part_materials.as_deref().unwrap_or_default().iter();
+    let stored = format::Body {
+        id: id.0,
+        kind: match (kind, belongings.character) {
+            (_, Some(character)) => format::Kind::Character(Box::new(store_character(character))),
+            (BodyKind::Static, _) => format::Kind::Static,
+            (BodyKind::Kinematic, _) => format::Kind::Kinematic,
+            (BodyKind::Dynamic | BodyKind::Character, _) => format::Kind::Dynamic,
+        },
+        shape: belongings.shape,
+        pose: store_pose(pose),
+        velocity: store_twist(velocity),
+        pushed: store_twist(pushed),
+        enabled,
+        sensor,
+        shapeless,
+        hooks,
+        report_contacts,
+        report_impulses,
+        can_sleep,
+        crushes: match when_blocked {
+            WhenBlocked::Stop => false,
+            WhenBlocked::Crush => true,
+        },
+        layers: [layers.own, layers.collides_with],
+        gravity_scale,
+        drag: [linear, angular, ground],
+        material: store_material(material),
+        part_materials: part_materials.map(|&(part, material)| (part, store_material(material))).collect(),
+        mass: format::Mass { density, mass, centre, inertia, free },
+        one_way: one_way.map(store_vector),
+        user_data,
+        loose,
+        resting,
+        island: belongings.island,
+    };
+    let contacts = belongings.contacts.iter().map(store_contact).collect();
+    let (previous, moved) = (store_pose(previous), store_twist(moved));
+    (stored, format::Memory { previous, contacts, moved, near_walls, crowded, fresh, held })
+}
+
+/// The body as if the game had just changed it: awake, and with no contacts.
+pub fn load_body<D: Dim>(stored: &format::Body, shape: Shape<D>, tolerances: Tolerances) -> Result<Body<D>, Error> {
+    #[rustfmt::skip]
+    let &format::Body {
+        id, ref kind, ref pose, ref velocity, ref pushed, enabled, sensor, shapeless, hooks, report_contacts,
+        report_impulses, can_sleep, crushes, layers: [own, collides_with], gravity_scale, drag, material,
+        ref part_materials, ref mass, ref one_way, user_data, loose, resting, shape: _, island: _,
+    } = stored;
+    let (kind, character) = match kind {
+        format::Kind::Static => (BodyKind::Static, None),
+        format::Kind::Kinematic => (BodyKind::Kinematic, None),
+        format::Kind::Dynamic => (BodyKind::Dynamic, None),
+        format::Kind::Character(character) => (BodyKind::Character, Some(Box::new(load_character(character)?))),
+    };
+    let (mass_def, pose) = (load_mass(mass)?, load_pose(pose)?);
+    let collider = Collider::new(shape, kind, mass_def.centre, tolerances)?;
+    let load_material = |[friction, restitution]: format::Material| Material { friction, restitution }.checked();
+    ensure_in_order(part_materials, |part| part.0)?;
+    let part_materials = load_all(part_materials, |&(part, material)| Ok((part, load_material(material)?)))?;
+    let [linear, angular, ground] = drag.map(|drag| check::not_negative("damping", drag));
+    let resting = check::not_negative("a time of rest", resting)?;
+    let body = Body {
+        id: BodyId(id),
+        kind,
+        enabled,
+        sensor,
+        shapeless,
+        hooks,
+        report_contacts,
+        report_impulses,
+        can_sleep,
+        when_blocked: if crushes { WhenBlocked::Crush } else { WhenBlocked::Stop },
+        layers: Layers { own, collides_with },
+        pose,
+        velocity: load_twist(velocity)?,
+        gravity_scale: check::finite("a gravity scale", gravity_scale)?,
+        drag: Drag { linear: linear?, angular: angular?, ground: ground? },
+        pushed: load_twist(pushed)?,
+        memory: Memory { resting, loose, near_walls: true, fresh: true, ..Memory::default() },
+        previous: pose,
+        material: load_material(material)?,
+        part_materials: (!part_materials.is_empty()).then(|| part_materials.into()),
+        inertia: Inertia::new(&mass_def, &collider, kind)?,
+        collider,
+        mass_def: Arc::new(mass_def),
+        one_way: one_way.as_ref().map(load_direction).transpose()?,
+        character,
+        user_data,
+    };
+    ensure(kind != BodyKind::Static || body.velocity == Twist::ZERO, "a static body has a velocity")?;
+    ensure(!body.is_mover() || one_way.is_none(), "a body that is not a wall is one-way")?;
+    ensure(sensor || !shapeless, "a body without a shape is solid").map(|()| body)
+}
+
+fn load_mass<D: Dim>(
+    &format::Mass { density, mass, centre, inertia, free }: &format::Mass,
+) -> Result<MassDef<D>, Error> {
+    ensure(free.as_flattened().iter().all(|free| [0.0, 1.0].contains(free)), "an axis is neither free nor locked")?;
+    Ok(MassDef {
+        density: check::positive("a density", density)?,
+        // `Inertia::new` checks it wherever it is used.
+        mass,
+        centre: load_optional(&centre)?,
+        inertia: load_optional(&inertia)?.map(|moments| check::positive("an inertia", moments)).transpose()?,
+        free: load_twist(&free)?,
+    })
+}
+
+/// Gives a loaded body what it remembered, except its contacts.
+pub fn load_memory<D: Dim>(stored: &format::Memory, body: &mut Body<D>) -> Result<(), Error> {
+    let &format::Memory { ref previous, contacts: _, ref moved, near_walls, crowded, fresh, held } = stored;
+    body.previous = load_pose(previous)?;
+    body.memory = Memory { moved: load_twist(moved)?, near_walls, crowded, fresh, held, ..body.memory.clone() };
+    Ok(())
+}
+
+fn store_character<D: Dim>(&Character { controller, stance }: &Character<D>) -> format::Character {
+    let Controller { up, slope, step_height, snap, strength, response } = controller;
+    let Stance { walk, momentum, ground, wall, on_ceiling, dropping } = stance;
+    format::Character {
+        up: up.map(store_vector),
+        slope: slope.unwrap_or_default(),
+        step_height,
+        snap,
+        strength,
+        response: match response {
+            Response::Slide => format::Response::Slide,
+            Response::Stop => format::Response::Stop,
+            Response::Bounce(share) => format::Response::Bounce(share),
+            Response::Redirect(velocity) => format::Response::Redirect(store_vector(velocity)),
+        },
+        walk: store_vector(walk),
+        momentum: store_vector(momentum),
+        ground: ground.map(|Ground { body, point, normal, velocity }| {
+            let [point, normal, velocity] = [point, normal, velocity].map(store_vector);
+            format::Ground { body: body.0, point, normal, velocity }
+        }),
+        wall: wall.map(store_vector),
+        on_ceiling,
+        dropping,
+    }
+}
+
+fn load_character<D: Dim>(stored: &format::Character) -> Result<Character<D>, Error> {
+    #[rustfmt::skip]
+    let &format::Character {
+        up, slope, step_height, snap, strength, ref response, walk, momentum, ref ground, wall, on_ceiling, dropping,
+    } = stored;
+    let response = match response {
+        format::Response::Slide => Response::Slide,
+        format::Response::Stop => Response::Stop,
+        &format::Response::Bounce(share) => Response::Bounce(share),
+        format::Response::Redirect(velocity) => Response::Redirect(load_vector(velocity)?),
+    };
+    let angle: crate::glam::DVec2 = load_direction(&[slope[0], slope[1], 0.0])?;
+    let slope = (angle.x > 0.0 && angle.y >= 0.0).then_some(slope);
+    let controller = Controller { up: load_optional(&up)?, slope, step_height, snap, strength, response }.checked()?;
+    let load_ground = |format::Ground { body, point, normal, velocity }: &format::Ground| {
+        let [point, normal, velocity] = [point, normal, velocity].map(load_vector);
+        Ok::<_, Error>(Ground { body: BodyId(*body), point: point?, normal: normal?, velocity: velocity? })
+    };
+    let (ground, wall) = (ground.as_ref().map(load_ground).transpose()?, load_optional(&wall)?);
+    let stance =
+        Stance { walk: load_vector(&walk)?, momentum: load_vector(&momentum)?, ground, wall, on_ceiling, dropping };
+    Ok(Character { controller, stance })
+}
+
+fn store_contact(contact: &Contact) -> format::Contact {
+    #[rustfmt::skip]
+    let &Contact {
+        other, parts, with_wall, touching, normal, friction, belt, rub, twist, borne, time, drift,
+        other_slot: _, count: _, points: _,
+    } = contact;
+    format::Contact {
+        other: other.0,
+        parts,
+        with_wall,
+        touching,
+        points: contact.points().iter().map(|&Point { arm, gap, impulse }| (arm.to_array(), gap, impulse)).collect(),
+        vectors: [normal, belt, rub].map(Vec3::into),
+        numbers: [friction, twist, borne, time, drift],
+    }
+}
+
+pub fn load_contact(stored: &format::Contact, other_slot: u32) -> Result<Contact, Error> {
+    let &format::Contact { other, parts, with_wall, touching, points: ref stored_points, vectors, numbers } = stored;
+    let ([normal, belt, rub], [friction, twist, borne, time, drift]) = (vectors.map(Vec3::from), numbers);
+    let mut points = [Point::default(); 4];
+    ensure((1..=points.len()).contains(&stored_points.len()), "a contact has no points, or too many")?;
+    for (point, &(arm, gap, impulse)) in points.iter_mut().zip(stored_points) {
+        *point = Point { arm: arm.into(), gap, impulse };
+    }
+    let of_points = stored_points.iter().flat_map(|&([x, y, z], gap, impulse)| [x, y, z, gap, impulse]);
+    let is_finite = vectors.into_iter().flatten().chain(numbers).chain(of_points).all(f32::is_finite);
+    ensure(is_finite && friction >= 0.0 && normal.as_dvec3().unit().is_some(), "a contact has a number out of range")?;
+    let (other, count) = (BodyId(other), stored_points.len() as u8);
+    #[rustfmt::skip]
+    let contact = Contact {
+        other, parts, other_slot, with_wall, touching, count, points, normal, friction, belt, rub, twist, borne, time, drift,
+    };
+    Ok(contact)
+}

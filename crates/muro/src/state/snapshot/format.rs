@@ -1,0 +1,284 @@
+//! The stored form. It shares no type with the engine, so that changing the engine cannot change it by accident.
+//!
+//! Postcard stores fields and variants by position. Once a version is released, its types are frozen: a change takes
+//! a new [`VERSION`], and the old types stay to be read and converted. [`Caches`] alone may change at will, with a new
+//! [`CACHE_LAYOUT`].
+
+use serde::{Deserialize, Serialize};
+
+pub const VERSION: u32 = 1;
+/// Caches of any other layout are dropped, and the world works them out anew.
+pub const CACHE_LAYOUT: u32 = 1;
+
+/// A vector of up to three numbers, padded with zeros.
+pub type Vector = [f64; 3];
+/// Linear, then angular.
+pub type Twist = [Vector; 2];
+/// The lowest corner, then the highest.
+pub type Bounds = [Vector; 2];
+/// Friction, then restitution.
+pub type Material = [f64; 2];
+/// A body's id, and the box's number.
+pub type HitboxId = (u64, u32);
+
+macro_rules! stored {
+    ($($item:item)+) => { $(#[derive(Clone, PartialEq, Serialize, Deserialize)] $item)+ };
+}
+
+stored! {
+    pub struct Snapshot {
+        pub dimensions: u8,
+        pub level: u64,
+        pub settings: Settings,
+        pub ticks: u64,
+        pub next_id: Option<u64>,
+        /// Everything else names a shape or an animation by its place in these.
+        pub shapes: Vec<Shape>,
+        pub animations: Vec<Animation>,
+        /// The level's bodies that are gone.
+        pub removed: Vec<u64>,
+        /// All that are not as in the level, in order of id.
+        pub bodies: Vec<Body>,
+        pub targets: Vec<(u64, Pose)>,
+        pub touching: Vec<[u64; 2]>,
+        pub sensors: Sensors,
+        pub hitboxes: Hitboxes,
+        pub cache_layout: u32,
+        pub caches: Vec<u8>,
+    }
+
+    pub struct Settings {
+        pub tick_rate: f64,
+        pub substeps: u32,
+        pub gravity: Vector,
+        pub units_per_metre: f64,
+        pub discrete: bool,
+        pub budget: u32,
+        pub sleeping: bool,
+        pub history: u32,
+    }
+
+    pub struct Pose {
+        pub position: Vector,
+        /// A quaternion, or a cosine and a sine.
+        pub rotation: [f64; 4],
+    }
+
+    pub enum Shape {
+        /// That of the level's body with this id.
+        Level(u64),
+        Parts(Vec<Part>),
+        /// Two corners for each segment, or three for each triangle.
+        Facets(Vec<Vector>),
+        Tiles { base: Grid, cells: Vec<([i32; 3], u16)>, bounds: Bounds },
+    }
+
+    /// What a grid is before its stored cells are set.
+    pub enum Grid {
+        /// That of the level's body with this id.
+        Level(u64),
+        /// An empty one, with the kinds that follow empty and solid, and their one-way sides.
+        Empty { cell_size: Vector, kinds: Vec<(Vec<Part>, Option<Vector>)> },
+    }
+
+    pub enum Part {
+        Ball(Vector, f64),
+        Capsule([Vector; 2], f64),
+        Triangle([Vector; 3]),
+        Cuboid { centre: Vector, axes: [Vector; 3], half: Vector },
+        Hull(Hull, Pose),
+        Cylinder { centre: Vector, axis: Vector, half_height: f64, radius: f64 },
+    }
+
+    /// Stored whole, since building it again from its vertices would round differently.
+    pub struct Hull {
+        pub vertices: Vec<Vector>,
+        /// Each face's normal and corners.
+        pub faces: Vec<(Vector, Vec<u32>)>,
+        pub bounds: Bounds,
+        pub centroid: Vector,
+        pub inradius: f64,
+    }
+
+    pub struct Body {
+        pub id: u64,
+        pub kind: Kind,
+        pub shape: u32,
+        pub pose: Pose,
+        pub velocity: Twist,
+        pub pushed: Twist,
+        pub enabled: bool,
+        pub sensor: bool,
+        pub shapeless: bool,
+        pub hooks: bool,
+        pub report_contacts: bool,
+        pub report_impulses: bool,
+        pub can_sleep: bool,
+        pub crushes: bool,
+        /// Its own, then those that it collides with.
+        pub layers: [u64; 2],
+        pub gravity_scale: f64,
+        /// Linear damping, angular damping and ground friction.
+        pub drag: [f64; 3],
+        pub material: Material,
+        pub part_materials: Vec<(u64, Material)>,
+        pub mass: Mass,
+        pub one_way: Option<Vector>,
+        pub user_data: u64,
+        pub loose: bool,
+        pub resting: f64,
+        /// The lowest id in the island with which it sleeps.
+        pub island: Option<u64>,
+    }
+
+    pub enum Kind {
+        Static,
+        Kinematic,
+        Dynamic,
+        Character(Box<Character>),
+    }
+
+    pub struct Mass {
+        pub density: f64,
+        pub mass: Option<f64>,
+        pub centre: Option<Vector>,
+        pub inertia: Option<Vector>,
+        pub free: Twist,
+    }
+
+    pub struct Character {
+        pub up: Option<Vector>,
+        /// The cosine and sine of the limit.
+        pub slope: [f64; 2],
+        pub step_height: Option<f64>,
+        pub snap: Option<f64>,
+        pub strength: f64,
+        pub response: Response,
+        pub walk: Vector,
+        pub momentum: Vector,
+        pub ground: Option<Ground>,
+        pub wall: Option<Vector>,
+        pub on_ceiling: bool,
+        pub dropping: bool,
+    }
+
+    pub enum Response {
+        Slide,
+        Stop,
+        Bounce(f64),
+        Redirect(Vector),
+    }
+
+    pub struct Ground {
+        pub body: u64,
+        pub point: Vector,
+        pub normal: Vector,
+        pub velocity: Vector,
+    }
+
+    pub struct Sensors {
+        pub inside: Vec<[u64; 2]>,
+        pub changed: Vec<u64>,
+        pub pending: Vec<Crossing>,
+    }
+
+    pub struct Crossing {
+        pub enters: bool,
+        pub time: f64,
+        pub bodies: [u64; 2],
+        pub point: Vector,
+        pub normal: Vector,
+    }
+
+    pub struct Hitboxes {
+        pub list: Vec<Hitbox>,
+        pub next_ids: Vec<HitboxId>,
+        /// A hitbox, the number of its swing, and what that has done.
+        pub marks: Vec<(HitboxId, u64, Deed)>,
+    }
+
+    pub struct Hitbox {
+        pub id: HitboxId,
+        pub shape: u32,
+        pub hurt: bool,
+        pub team: Option<u32>,
+        pub owner: Option<u64>,
+        pub clashes: bool,
+        pub stops_on_clash: bool,
+        pub blocked_by: u64,
+        pub track: Track,
+        pub started: u64,
+        pub active: bool,
+        pub user_data: u64,
+    }
+
+    pub enum Track {
+        Posed([Key; 2]),
+        Played(u32),
+    }
+
+    pub struct Key {
+        pub time: f64,
+        pub pose: Pose,
+        pub scale: f64,
+    }
+
+    pub struct Animation {
+        pub keys: Vec<Key>,
+        pub windows: Vec<[f64; 2]>,
+        pub period: Option<f64>,
+    }
+
+    pub enum Deed {
+        Stopped,
+        Clashed(HitboxId),
+        Hit(u64),
+    }
+
+    /// What a world needs to go on bit for bit, but can do without.
+    pub struct Caches {
+        /// One for each of the snapshot's bodies.
+        pub memories: Vec<Memory>,
+        pub history: History,
+    }
+
+    pub struct Memory {
+        pub previous: Pose,
+        pub contacts: Vec<Contact>,
+        pub moved: Twist,
+        pub near_walls: bool,
+        pub crowded: bool,
+        pub fresh: bool,
+        pub held: bool,
+    }
+
+    pub struct Contact {
+        pub other: u64,
+        pub parts: [u64; 2],
+        pub with_wall: bool,
+        pub touching: bool,
+        /// Arm, gap and impulse.
+        pub points: Vec<([f32; 3], f32, f32)>,
+        /// Normal, belt and rub.
+        pub vectors: [[f32; 3]; 3],
+        /// Friction, twist, borne, time and drift.
+        pub numbers: [f32; 5],
+    }
+
+    pub struct History {
+        /// The bodies and hurtboxes of each tick up to the present one.
+        pub frames: Vec<(Vec<Record>, Vec<Hitbox>)>,
+        /// A static body's id, the tick of a change, and what it was before.
+        pub wall_changes: Vec<(u64, u64, Option<Record>)>,
+        pub walked_from: Vec<(u64, Pose)>,
+    }
+
+    pub struct Record {
+        pub id: u64,
+        pub layers: u64,
+        pub sensor: bool,
+        pub shape: Option<u32>,
+        pub poses: [Pose; 2],
+        pub bounds: Bounds,
+    }
+}

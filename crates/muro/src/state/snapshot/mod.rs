@@ -1,0 +1,151 @@
+//! Checkpoints as bytes and as files.
+//!
+//! A snapshot is [`MAGIC`], the version, the content, and a CRC-32 of all that. The two numbers are four bytes each,
+//! lowest first. The content is a [`format::Snapshot`] in postcard.
+
+mod bodies;
+mod combat;
+mod format;
+mod level;
+mod numbers;
+mod shapes;
+mod world;
+
+use super::Checkpoint;
+use crate::{Dim, Error, GeometryError};
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+const MAGIC: &[u8; 8] = b"MUROSNAP";
+
+/// Why a snapshot could not be read or written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SnapshotError {
+    /// The file could not be read or written.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The bytes do not begin as a snapshot does.
+    #[error("this is not a Muro snapshot")]
+    NotASnapshot,
+    /// The checksum does not match.
+    #[error("the snapshot is damaged or cut short: its checksum does not match")]
+    Damaged,
+    /// A later release wrote it.
+    #[error("the snapshot has format version {0}, which needs a later release of Muro")]
+    #[non_exhaustive]
+    UnknownVersion(u32),
+    /// It is of a world with this other number of dimensions.
+    #[error("the snapshot is of a {0}D world")]
+    #[non_exhaustive]
+    WrongDimensions(u8),
+    /// The level's static bodies are not those that it was written against.
+    #[error("the snapshot is of a different level: the static bodies are not the same")]
+    DifferentLevel,
+    /// The checksum matches, but no world could be in this state.
+    #[error("the snapshot is not valid: {0}")]
+    Invalid(Error),
+}
+
+impl From<Error> for SnapshotError {
+    fn from(error: Error) -> Self {
+        Self::Invalid(error)
+    }
+}
+
+impl From<GeometryError> for SnapshotError {
+    fn from(error: GeometryError) -> Self {
+        Self::Invalid(error.into())
+    }
+}
+
+/// Snapshots, with the `snapshot` feature.
+///
+/// A snapshot leaves out the *level*: a checkpoint that the game can make again, usually just after it has added its
+/// static bodies. Only those count, and whatever has happened to them since is stored. Against
+/// [`Checkpoint::default`], a snapshot holds everything.
+///
+/// ```
+/// use muro::d2::{BodyDef, Checkpoint, Shape, World};
+///
+/// let mut world = World::new();
+/// world.add_bounds([-5.0, 0.0], [5.0, 5.0])?;
+/// let level = world.save();
+/// world.add(BodyDef::dynamic(Shape::ball(0.5)?).at([0.0, 2.0]))?;
+/// world.step();
+/// let bytes = world.save().to_snapshot(&level);
+///
+/// let mut resumed = World::new();
+/// resumed.restore(&Checkpoint::from_snapshot(&bytes, &level)?);
+/// assert_eq!(resumed.state_hash(), world.state_hash());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+impl<D: Dim> Checkpoint<D> {
+    /// This state as bytes that every later release can read, on any platform. The last tick's events are left out.
+    pub fn to_snapshot(&self, level: &Self) -> Vec<u8> {
+        let mut bytes = [&MAGIC[..], &format::VERSION.to_le_bytes(), &encode(&world::store(self, level))].concat();
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    /// The state in a snapshot, for [`World::restore`](crate::World::restore). In the release that wrote it, the world
+    /// then goes on bit for bit.
+    pub fn from_snapshot(bytes: &[u8], level: &Self) -> Result<Self, SnapshotError> {
+        let rest = bytes.strip_prefix(MAGIC).ok_or(SnapshotError::NotASnapshot)?;
+        let (version, rest) = rest.split_first_chunk().ok_or(SnapshotError::Damaged)?;
+        let (content, checksum) = rest.split_last_chunk().ok_or(SnapshotError::Damaged)?;
+        if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]).to_le_bytes() != *checksum {
+            return Err(SnapshotError::Damaged);
+        }
+        match u32::from_le_bytes(*version) {
+            format::VERSION => world::load(decode(content)?, level),
+            version => Err(SnapshotError::UnknownVersion(version)),
+        }
+    }
+
+    /// Writes a snapshot to a file. A crash or a full disk leaves the old file as it was.
+    pub fn write_snapshot(&self, path: impl AsRef<Path>, level: &Self) -> Result<(), SnapshotError> {
+        Ok(replace_file(path.as_ref(), &self.to_snapshot(level))?)
+    }
+
+    /// Reads a snapshot from a file.
+    pub fn read_snapshot(path: impl AsRef<Path>, level: &Self) -> Result<Self, SnapshotError> {
+        Self::from_snapshot(&fs::read(path)?, level)
+    }
+}
+
+fn encode(value: &impl serde::Serialize) -> Vec<u8> {
+    postcard::to_allocvec(value).expect("the stored form has only lists of known length, and a vector takes any")
+}
+
+fn decode<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
+    match postcard::take_from_bytes(bytes) {
+        Ok((value, [])) => Ok(value),
+        _ => Err(Error::Invalid("its content does not have the form of its version")),
+    }
+}
+
+/// Writes beside the file and then renames, which is atomic within one folder.
+fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    static SERIAL: AtomicU32 = AtomicU32::new(0);
+    // Through a symbolic link, the target is replaced and the link stays.
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let old = fs::metadata(&path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, "the path is not that of a regular file"));
+    }
+    let (draft, mut file) = loop {
+        let draft = path.with_file_name(format!(".snapshot-{}.part", SERIAL.fetch_add(1, Ordering::Relaxed)));
+        match File::create_new(&draft) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            file => break (draft, file?),
+        }
+    };
+    // Not every file system has permissions.
+    _ = old.map(|old| file.set_permissions(old.permissions()));
+    let written = file.write_all(bytes).and_then(|()| file.sync_all());
+    drop(file);
+    written.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| _ = fs::remove_file(&draft))
+}

@@ -1,0 +1,204 @@
+//! A whole checkpoint to and from its stored form, which has ids and no slots.
+
+use super::bodies::{Belongings, load_body, load_contact, load_memory, store_body};
+use super::combat::{Reader, Writer, load_pairs, load_sensors, store_pairs, store_sensors};
+use super::level::{Roster, fingerprint, roster};
+use super::numbers::*;
+use super::shapes::{is_interchangeable, shape_at};
+use super::{SnapshotError, decode, encode, format};
+use crate::state::checkpoint::Movable;
+use crate::state::hash::of_definition;
+use crate::step::contacts::slice;
+use crate::step::islands::Island;
+use crate::tolerance::Tolerances;
+use crate::{Body, BodyId, BodyKind, Checkpoint, Detection, Dim, Error, Settings};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Three centuries. Beyond some such age, counts of ticks and of swings could overflow.
+const MOST_SECONDS: f64 = 1e10;
+
+pub fn store<D: Dim>(saved: &Checkpoint<D>, level: &Checkpoint<D>) -> format::Snapshot {
+    #[rustfmt::skip]
+    let Checkpoint {
+        settings, ticks, next_id, statics, targets, touching, sensors, hitboxes, history,
+        // These are stored body by body.
+        movable: _, contacts: _, islands: _,
+        // These follow from the bodies.
+        slot_count: _, awake: _, awake_is_tidy: _, kinematic: _, any_reports: _, stopped: _,
+        // What the last tick gave out.
+        events: _, turns: _, hits: _,
+    } = saved;
+    let (level, statics) = (roster(&level.statics), roster(statics));
+    let mut writer = Writer::new(&level);
+    let (bodies, memories) = store_bodies(saved, &statics, &level, &mut writer);
+    let hitboxes = writer.hitboxes(hitboxes);
+    let caches = encode(&format::Caches { memories, history: writer.history(history) });
+    format::Snapshot {
+        dimensions: D::N as u8,
+        level: fingerprint(&level),
+        settings: store_settings(settings),
+        ticks: *ticks,
+        next_id: *next_id,
+        shapes: writer.shapes.list,
+        animations: writer.animations,
+        removed: level.keys().filter(|id| !statics.contains_key(id)).map(|id| id.0).collect(),
+        bodies,
+        targets: targets.iter().map(|&(id, pose)| (id.0, store_pose(pose))).collect(),
+        touching: store_pairs(touching),
+        sensors: store_sensors(sensors),
+        hitboxes,
+        cache_layout: format::CACHE_LAYOUT,
+        caches,
+    }
+}
+
+fn store_bodies<D: Dim>(
+    saved: &Checkpoint<D>,
+    statics: &Roster<D>,
+    level: &Roster<D>,
+    writer: &mut Writer<D>,
+) -> (Vec<format::Body>, Vec<format::Memory>) {
+    let is_as_in_level = |body: &Body<D>| {
+        level.get(&body.id).is_some_and(|(_, old)| {
+            (of_definition(old).finish(), old.user_data) == (of_definition(body).finish(), body.user_data)
+                && is_interchangeable(old.shape(), body.shape())
+        })
+    };
+    let changed = statics.values().filter(|(_, body)| !is_as_in_level(body)).map(|&(_, body)| (body, None));
+    let movable = saved.movable.iter().map(|movable| (&movable.body, movable.character.as_ref()));
+    let mut bodies: Vec<_> = changed.chain(movable).collect();
+    bodies.sort_unstable_by_key(|(body, _)| body.id);
+    let mut lowest_ids = BTreeMap::new();
+    let stored = bodies.into_iter().map(|(body, character)| {
+        let island = body.memory.island;
+        let list = island.map_or(&saved.contacts, |number| &saved.islands.list[number as usize].contacts);
+        let island = island.map(|number| *lowest_ids.entry(number).or_insert(body.id.0));
+        let (shape, contacts) = (writer.shapes.place(body.shape(), body.id), slice(list, &body.memory.contacts));
+        store_body(body, &Belongings { shape, character, island, contacts })
+    });
+    stored.unzip()
+}
+
+fn store_settings<D: Dim>(settings: &Settings<D>) -> format::Settings {
+    #[rustfmt::skip]
+    let &Settings {
+        tick_rate, substeps, tolerances: Tolerances { metre }, detection, budget, sleeping, history,
+        gravity: _, broad_phase: _, threads: _,
+    } = settings;
+    let discrete = match detection {
+        Detection::Continuous => false,
+        Detection::Discrete => true,
+    };
+    let gravity = store_vector(settings.effective_gravity());
+    format::Settings { tick_rate, substeps, gravity, units_per_metre: metre, discrete, budget, sleeping, history }
+}
+
+fn load_settings<D: Dim>(stored: &format::Settings) -> Result<Settings<D>, Error> {
+    let &format::Settings { tick_rate, substeps, gravity, units_per_metre, discrete, budget, sleeping, history } =
+        stored;
+    let settings = Settings::new().tick_rate(tick_rate).substeps(substeps).gravity(load_vector::<D::Vector>(&gravity)?);
+    let settings = settings.units_per_metre(units_per_metre).budget(budget).sleeping(sleeping).history(history);
+    let settings = settings.detection(if discrete { Detection::Discrete } else { Detection::Continuous });
+    settings.check().map(|()| settings)
+}
+
+pub fn load<D: Dim>(snapshot: format::Snapshot, base: &Checkpoint<D>) -> Result<Checkpoint<D>, SnapshotError> {
+    if usize::from(snapshot.dimensions) != D::N {
+        return Err(SnapshotError::WrongDimensions(snapshot.dimensions));
+    }
+    let level = roster(&base.statics);
+    if snapshot.level != fingerprint(&level) {
+        return Err(SnapshotError::DifferentLevel);
+    }
+    let (settings, ticks) = (load_settings(&snapshot.settings)?, snapshot.ticks);
+    ensure(ticks as f64 / settings.tick_rate <= MOST_SECONDS, "the world is too old")?;
+    let reader = Reader::new(&snapshot, &level)?;
+    let caches: Option<format::Caches> =
+        (snapshot.cache_layout == format::CACHE_LAYOUT).then(|| decode(&snapshot.caches)).transpose()?;
+    let mut saved = Checkpoint { settings, ticks, statics: base.statics.clone(), ..Checkpoint::default() };
+    let slots = assign_slots(&snapshot, &level, &mut saved)?;
+    let memories = caches.as_ref().map(|caches| &caches.memories[..]);
+    load_bodies(&snapshot.bodies, memories, &reader, &slots, &mut saved)?;
+
+    let highest = slots.last_key_value().map(|(id, _)| id.0);
+    ensure(snapshot.next_id.is_none_or(|next| highest < Some(next)), "the next id is in use")?;
+    saved.next_id = snapshot.next_id;
+    ensure_in_order(&snapshot.targets, |target| target.0)?;
+    saved.targets = load_all(&snapshot.targets, |(id, pose)| {
+        let is_driven = slots.get(&BodyId(*id)).is_some_and(|slot| saved.kinematic.binary_search(slot).is_ok());
+        ensure(is_driven, "a body with a target is not kinematic")?;
+        Ok((BodyId(*id), load_pose(pose)?))
+    })?;
+    saved.touching = load_pairs(&snapshot.touching)?;
+    let reports = |&slot: &u32| saved.body_in(slot).is_some_and(|body| body.report_contacts || body.report_impulses);
+    saved.any_reports = !saved.touching.is_empty() || slots.values().any(reports);
+    saved.sensors = load_sensors(&snapshot.sensors)?;
+    saved.hitboxes = reader.hitboxes(&snapshot.hitboxes, |id| slots.contains_key(&id))?;
+    if let Some(caches) = &caches {
+        saved.history = reader.history(&caches.history, settings.history)?;
+    }
+    Ok(saved)
+}
+
+/// The level's bodies keep their slots, so that restoring passes over them. The stored ones fill the gaps, in order.
+fn assign_slots<D: Dim>(
+    snapshot: &format::Snapshot,
+    level: &Roster<D>,
+    saved: &mut Checkpoint<D>,
+) -> Result<BTreeMap<BodyId, u32>, Error> {
+    ensure_in_order(&snapshot.bodies, |body| body.id)?;
+    let mut slots: BTreeMap<_, _> = level.iter().map(|(&id, &(slot, _))| (id, slot)).collect();
+    let stored = || snapshot.bodies.iter().map(|body| BodyId(body.id));
+    for id in snapshot.removed.iter().copied().map(BodyId).chain(stored()) {
+        if let Some(slot) = slots.remove(&id) {
+            saved.statics.set(slot, None);
+        }
+    }
+    let taken: BTreeSet<_> = slots.values().copied().collect();
+    slots.extend(stored().zip((0..).filter(|slot| !taken.contains(slot))));
+    saved.slot_count = slots.values().max().map_or(0, |&last| last as usize + 1);
+    Ok(slots)
+}
+
+fn load_bodies<D: Dim>(
+    stored: &[format::Body],
+    memories: Option<&[format::Memory]>,
+    reader: &Reader<D>,
+    slots: &BTreeMap<BodyId, u32>,
+    saved: &mut Checkpoint<D>,
+) -> Result<(), Error> {
+    ensure(memories.is_none_or(|memories| memories.len() == stored.len()), "the caches do not fit the bodies")?;
+    let mut island_numbers = BTreeMap::new();
+    for (index, own) in stored.iter().enumerate() {
+        let mut body = load_body(own, shape_at(&reader.shapes, own.shape)?, saved.settings.tolerances)?;
+        let (slot, memory) = (slots[&body.id], memories.map(|memories| &memories[index]));
+        if body.kind == BodyKind::Static {
+            saved.statics.set(slot, Some(body));
+            continue;
+        }
+        let mut list = &mut saved.contacts;
+        if let Some(name) = own.island {
+            ensure(body.enabled && body.kind == BodyKind::Dynamic, "a sleeping body is not an enabled dynamic one")?;
+            let count = island_numbers.len();
+            let number = *island_numbers.entry(name).or_insert(count);
+            saved.islands.list.resize_with(island_numbers.len(), Island::default);
+            saved.islands.list[number].slots.push(slot);
+            (body.memory.island, list) = (Some(number as u32), &mut saved.islands.list[number].contacts);
+        }
+        if let Some(memory) = memory {
+            load_memory(memory, &mut body)?;
+            let first = list.len() as u32;
+            for contact in &memory.contacts {
+                // A contact with a body that is gone is never followed to it.
+                list.push(load_contact(contact, slots.get(&BodyId(contact.other)).copied().unwrap_or(slot))?);
+            }
+            body.memory.contacts = first..list.len() as u32;
+        }
+        saved.kinematic.extend((body.enabled && body.kind == BodyKind::Kinematic).then_some(slot));
+        saved.awake.push(slot);
+        saved.stopped.push(slot);
+        saved.movable.push(Movable { slot, character: body.character.take().map(|character| *character), body });
+    }
+    saved.awake_is_tidy = false;
+    Ok(())
+}
