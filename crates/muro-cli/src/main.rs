@@ -1,5 +1,6 @@
 //! The `muro` program. Each subcommand is a module with its `Arguments` and a `run` function.
 
+mod audit;
 mod billiards;
 mod inspect;
 mod run;
@@ -17,6 +18,8 @@ enum Command {
     Run(run::Arguments),
     /// List the example scenes, or write one out
     Examples(run::examples::Arguments),
+    /// Find the holes in a level
+    Audit(Box<audit::Arguments>),
     /// Play a billiards shot
     Billiards(billiards::Arguments),
     /// Show what a level file holds, and what of it is solid
@@ -27,6 +30,7 @@ fn run(command: Command) -> Result<Outcome, Failure> {
     match command {
         Command::Run(arguments) => run::run(arguments),
         Command::Examples(arguments) => run::examples::run(arguments),
+        Command::Audit(arguments) => audit::run(&arguments),
         Command::Billiards(arguments) => billiards::run(arguments),
         Command::Inspect(arguments) => inspect::run(arguments),
     }

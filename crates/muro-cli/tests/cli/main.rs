@@ -1,5 +1,6 @@
 //! Tests of the `muro` program, and of the output files and pictures that its subcommands share.
 
+mod audit;
 mod billiards;
 mod canvas;
 mod inspect;

@@ -1,0 +1,173 @@
+//! What is audited. A level file is wrapped in a scene, so that the audit and its replays get their walls one way.
+
+use std::path::Path;
+
+use glam::DVec3;
+use muro::{BodyKind, Pose};
+use muro_audit::Wall;
+use muro_cli::Failure;
+use muro_levels::{Level, Loader};
+use muro_scene::format::{self, Body, Kind, Scene, Shape, ShapeType};
+use muro_scene::{Runner, SceneDim, SceneFile};
+
+use super::arguments::Arguments;
+use super::scale;
+
+/// Words in the name of a spawn point, the likeliest first.
+const SPAWN_WORDS: [&str; 4] = ["player", "spawn", "start", "hero"];
+
+pub struct Subject {
+    /// Once it is built, only the bodies that block the probe.
+    pub file: SceneFile,
+    /// The scene's characters, with their names.
+    characters: Vec<(String, DVec3)>,
+}
+
+/// The subject as the library takes it.
+pub struct Walls<D: SceneDim> {
+    pub walls: Vec<Wall<D>>,
+    /// Possible starts with their names, the likeliest first.
+    pub spawns: Vec<(String, D::Vector)>,
+}
+
+impl Subject {
+    pub fn open(arguments: &Arguments) -> Result<Self, Failure> {
+        if !(arguments.scale > 0.0 && arguments.scale.is_finite()) {
+            return Err(Failure::new("--scale must be a finite number above zero"));
+        }
+        if is_scene(&arguments.file) { Self::of_scene(arguments) } else { Self::of_level(arguments) }
+    }
+
+    fn of_level(arguments: &Arguments) -> Result<Self, Failure> {
+        let mut shape = Shape::new(ShapeType::Level);
+        shape.path = Some(arguments.file.file_name().unwrap_or_default().to_string_lossy().into());
+        (shape.scale, shape.levels) = (Some(arguments.scale), arguments.levels.clone());
+        (shape.solid, shape.ignore, shape.one_way) =
+            (arguments.solid.clone(), arguments.ignore.clone(), arguments.one_way.clone());
+        let level = loader(&shape).load(&arguments.file)?;
+        level.as_map().map(|map| map.colliders()).transpose()?;
+        let mut body = Body::new("level".into(), Kind::Static);
+        body.shape = Some(shape);
+        let mut scene = Scene::new(if level.as_map().is_some() { 2 } else { 3 });
+        scene.body.push(body);
+        Ok(Self { file: SceneFile::from_scene(&arguments.file, scene), characters: Vec::new() })
+    }
+
+    fn of_scene(arguments: &Arguments) -> Result<Self, Failure> {
+        if [&arguments.solid, &arguments.ignore, &arguments.one_way, &arguments.levels].iter().any(|it| !it.is_empty())
+        {
+            return Err(Failure::new("--solid, --ignore, --one-way and --level are for level files: a scene has keys"));
+        }
+        let mut file = SceneFile::open(&arguments.file)?;
+        let scene = file.scene_mut();
+        scale::scene(scene, arguments.scale);
+        let place = |body: &Body| {
+            DVec3::from_array([0, 1, 2].map(|axis| body.position.iter().flatten().nth(axis).copied().unwrap_or(0.0)))
+        };
+        let characters = scene.body.iter().filter(|body| body.kind == Kind::Character);
+        let mut characters: Vec<_> = characters.map(|body| (body.name.clone(), place(body))).collect();
+        characters.sort_by_key(|(name, _)| (spawn_rank(name).unwrap_or(usize::MAX), name.clone()));
+        (scene.action, scene.query) = (Vec::new(), Vec::new());
+        Ok(Self { file, characters })
+    }
+
+    pub fn world(&self) -> format::World {
+        self.file.scene().world.clone().unwrap_or_else(format::World::new)
+    }
+
+    /// Checks the scene, and leaves only its walls in it.
+    pub fn build<D: SceneDim>(&mut self) -> Result<Walls<D>, Failure> {
+        // Mistakes are found before bodies are removed, so that they get the right line.
+        if self.file.scene().body.iter().any(|body| !blocks_probe(body)) {
+            Runner::<D>::new(&self.file)?;
+            self.file.scene_mut().body.retain(blocks_probe);
+        }
+        let runner = Runner::<D>::new(&self.file)?;
+        let (mut walls, mut points) = (Vec::new(), Vec::new());
+        let bodies = self.file.scene().body.iter();
+        let levels = bodies.filter_map(|body| Some((body, body.shape.as_ref().filter(|shape| shape.path.is_some())?)));
+        let mut named = std::collections::BTreeMap::new();
+        for (body, shape) in levels {
+            let folder = self.file.path().parent().unwrap_or(Path::new(""));
+            let level =
+                loader(shape).load(folder.join(shape.path.as_deref().unwrap_or_default().replace('\\', "/")))?;
+            let (ids, pieces) = (runner.ids_of(&body.name), pieces(&level)?);
+            if let (Some(&id), Some(piece)) = (ids.first(), pieces.first()) {
+                let pose = runner.world().body(id)?.pose();
+                let origin = Pose::<D> { position: pose.apply(-D::lower(piece.offset)), ..pose };
+                points.extend(named_points(&level).into_iter().map(|(name, at)| (name, origin.apply(D::lower(at)))));
+            }
+            named.extend(ids.into_iter().zip(pieces.into_iter().map(|piece| piece.names).cycle()));
+        }
+        for body in runner.world().bodies().filter(|body| body.kind() == BodyKind::Static) {
+            let wall = Wall::new(runner.name_of(body.id()).unwrap_or_default(), body.shape().clone()).at(body.pose());
+            let wall = body.one_way().into_iter().fold(wall, Wall::one_way);
+            let names = named.remove(&body.id()).unwrap_or_default();
+            walls.push(names.into_iter().fold(wall, |wall, (first, name)| wall.name_parts_from(first, name)));
+        }
+        points.retain(|(name, _)| spawn_rank(name).is_some());
+        points.sort_by_key(|(name, _)| spawn_rank(name));
+        let characters = self.characters.iter().map(|(name, at)| (name.clone(), D::lower(*at)));
+        Ok(Walls { walls, spawns: characters.chain(points).collect() })
+    }
+}
+
+/// Tiled maps can end in `.json` too, but they have `layers` where a scene has `dimensions`.
+fn is_scene(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let is_map = || {
+        let text = muro_levels::decode_text(&std::fs::read(path).unwrap_or_default()).into_owned();
+        let keys = serde_json::from_str::<std::collections::BTreeMap<String, serde::de::IgnoredAny>>(&text);
+        keys.is_ok_and(|keys| ["layers", "levels", "asset"].iter().any(|&key| keys.contains_key(key)))
+    };
+    ending == "toml" || (ending == "json" && !is_map())
+}
+
+/// The probe is on the layer `default`.
+fn blocks_probe(body: &Body) -> bool {
+    let accepts = body.collides_with.as_ref().is_none_or(|layers| layers.iter().any(|layer| layer == "default"));
+    let is_on_a_layer = body.layers.as_ref().is_none_or(|layers| !layers.is_empty());
+    body.kind == Kind::Static && body.sensor != Some(true) && body.enabled != Some(false) && accepts && is_on_a_layer
+}
+
+fn loader(shape: &Shape) -> Loader {
+    let loader = Loader::new().scale(shape.scale.unwrap_or(1.0)).solid(&shape.solid).ignore(&shape.ignore);
+    loader.one_way(&shape.one_way).levels(&shape.levels)
+}
+
+fn spawn_rank(name: &str) -> Option<usize> {
+    SPAWN_WORDS.iter().position(|word| name.to_lowercase().contains(word))
+}
+
+/// One of the bodies that a level is made into.
+#[derive(Clone)]
+struct Piece {
+    offset: DVec3,
+    /// Each name with the first part that has it.
+    names: Vec<(u64, String)>,
+}
+
+fn pieces(level: &Level) -> Result<Vec<Piece>, Failure> {
+    Ok(match level {
+        Level::Model(model) => {
+            let name =
+                |part: &muro_levels::Part| if part.name.is_empty() { &part.material } else { &part.name }.clone();
+            let names = model.parts().iter().map(|part| (part.triangles.start as u64, name(part))).collect();
+            vec![Piece { offset: DVec3::ZERO, names }]
+        }
+        Level::Map(map) => {
+            let colliders = map.colliders()?.into_iter();
+            colliders.map(|own| Piece { offset: own.position.extend(0.0), names: vec![(0, own.name)] }).collect()
+        }
+    })
+}
+
+fn named_points(level: &Level) -> Vec<(String, DVec3)> {
+    match level {
+        Level::Model(model) => model.markers().iter().map(|marker| (marker.name.clone(), marker.position)).collect(),
+        Level::Map(map) => {
+            let named = map.objects().flat_map(|object| [&object.name, &object.class].map(|name| (name, object)));
+            named.map(|(name, object)| (name.clone(), object.centre().extend(0.0))).collect()
+        }
+    }
+}
