@@ -8,6 +8,7 @@ use crate::race::TICK;
 use anyhow::{Result, ensure};
 pub use boxddd_sys::ffi::*;
 use rapier3d::math::Vector as Vec3;
+use std::ffi::c_void;
 use std::ptr::null_mut;
 
 /// The default of Box3D, Box2D and Rapier.
@@ -90,5 +91,46 @@ impl Box3dWorld {
 impl Drop for Box3dWorld {
     fn drop(&mut self) {
         unsafe { b3DestroyWorld(self.id) }
+    }
+}
+
+/// An upright capsule, moved by Box3D's documented loop: gather planes, solve and cast, up to five times.
+pub struct Mover {
+    capsule: b3Capsule,
+    planes: Vec<b3CollisionPlane>,
+}
+
+impl Mover {
+    pub fn new(half_height: f32, radius: f32) -> Self {
+        let [center1, center2] = [-half_height, half_height].map(|y| to_b3(Vec3::Y * y));
+        Self { capsule: b3Capsule { center1, center2, radius }, planes: Vec::new() }
+    }
+
+    /// Says whether it met the ground.
+    pub fn advance(&mut self, world: &Box3dWorld, position: &mut Vec3, by: Vec3) -> bool {
+        unsafe extern "C" fn collect(_: b3ShapeId, found: *const b3PlaneResult, count: i32, to: *mut c_void) -> bool {
+            let planes: &mut Vec<b3CollisionPlane> = unsafe { &mut *to.cast() };
+            for &b3PlaneResult { plane, .. } in unsafe { std::slice::from_raw_parts(found, count as usize) } {
+                planes.push(b3CollisionPlane { plane, pushLimit: f32::MAX, push: 0.0, clipVelocity: true });
+            }
+            true
+        }
+        let Self { capsule, planes } = self;
+        let (target, filter, mut grounded) = (*position + by, unsafe { b3DefaultQueryFilter() }, false);
+        for _ in 0..5 {
+            planes.clear();
+            let origin = to_b3(*position);
+            let moved = unsafe {
+                b3World_CollideMover(world.id, origin, capsule, filter, Some(collect), (&raw mut *planes).cast());
+                let shift = b3SolvePlanes(to_b3(target - *position), planes.as_mut_ptr(), planes.len() as i32).delta;
+                from_b3(shift) * b3World_CastMover(world.id, origin, capsule, shift, filter, None, null_mut())
+            };
+            grounded |= planes.iter().any(|found| found.plane.normal.y > 0.7);
+            *position += moved;
+            if moved.length_squared() < 0.01 * 0.01 {
+                break;
+            }
+        }
+        grounded
     }
 }

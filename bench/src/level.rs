@@ -1,7 +1,9 @@
 //! The level that the workloads run in, and finding free places in it.
 
 use crate::random::Random;
+use crate::workloads::{from_muro, to_muro};
 use anyhow::{Context, Result, ensure};
+use muro::glam::DVec3;
 use muro_geometry::{D3, Shape};
 use rapier3d::math::{Pose, Vector as Vec3};
 use rapier3d::parry::query::{self, Ray, RayCast, ShapeCastOptions};
@@ -10,56 +12,81 @@ use rapier3d::parry::shape::{Shape as ParryShape, TriMesh, TriMeshFlags};
 /// Y is up, and triangles run anticlockwise as seen from open space.
 #[derive(Clone, Default)]
 pub struct Level {
+    /// The file's name, or "terrain".
+    pub name: String,
+    /// As the peers get them: in `f32`.
     pub vertices: Vec<Vec3>,
+    /// Without slivers, which Box3D would drop.
     pub indices: Vec<[u32; 3]>,
+    /// As Muro gets them in a game: in `f64`, as loaded.
+    loaded_vertices: Vec<DVec3>,
+    loaded_indices: Vec<[u32; 3]>,
 }
 
 impl Level {
+    fn new(name: &str, vertices: &[DVec3], triangles: &[[u32; 3]]) -> Self {
+        let mut level = Self { name: name.into(), ..Self::default() };
+        level.add(vertices, triangles);
+        level
+    }
+
     /// Loads `PATH` or `PATH:SCALE`.
     pub fn load(argument: &str) -> Result<Self> {
         let scaled = argument.rsplit_once(':').and_then(|(path, scale)| Some((path, scale.parse().ok()?)));
         let (path, scale) = scaled.unwrap_or((argument, 1.0));
         let file = muro_levels::Loader::new().scale(scale).load(path)?;
         let model = file.as_model().context("the level must be in a 3D format")?;
-        let vertices: Vec<_> = model.vertices().iter().map(|v| Vec3::from_array(v.as_vec3().to_array())).collect();
-        // Box3D drops slivers, so they are dropped for every engine.
-        let has_area = |corners: &[u32; 3]| area_normal(corners.map(|index| vertices[index as usize])).length() > 1e-5;
-        let indices: Vec<_> = model.triangles().iter().copied().filter(has_area).collect();
-        ensure!(!indices.is_empty(), "{path} has no triangles of 0.1 cm² or more at this scale");
-        Ok(Self { vertices, indices })
+        let name = std::path::Path::new(path).file_name().unwrap_or_default().to_string_lossy();
+        let level = Self::new(&name, model.vertices(), model.solid_triangles());
+        ensure!(!level.indices.is_empty(), "{path} has no triangles of 0.1 cm² or more at this scale");
+        Ok(level)
     }
 
     /// Rolling hills on a 1 m grid: 316 × 316 cells, 199,712 triangles.
     pub fn terrain() -> Self {
         const SIDE: u32 = 317;
-        let (mut random, mut level) = (Random(1), Self::default());
+        let (mut random, mut vertices, mut triangles) = (Random(1), Vec::new(), Vec::new());
         for index in 0..SIDE * SIDE {
             let (column, row) = (index % SIDE, index / SIDE);
-            let (x, z) = (column as f32 - 158.0, row as f32 - 158.0);
+            let (x, z) = (f64::from(column) - 158.0, f64::from(row) - 158.0);
             let hills = 6.0 * (x * 0.04).sin() * (z * 0.05).cos() + (x * 0.21 + z * 0.13).sin();
-            level.vertices.push(Vec3::new(x, hills + random.range(-0.08, 0.08), z));
+            vertices.push(DVec3::new(x, hills + f64::from(random.range(-0.08, 0.08)), z));
             if column + 1 < SIDE && row + 1 < SIDE {
                 let (right, below) = (index + 1, index + SIDE);
-                level.indices.extend([[index, below, right], [right, below, below + 1]]);
+                triangles.extend([[index, below, right], [right, below, below + 1]]);
             }
         }
-        level
+        Self::new("terrain", &vertices, &triangles)
     }
 
     /// This level in a closed room. One that is smaller than 20 m gets 3 m of floor around it.
     pub fn in_room(&self) -> Self {
         let (low, high) = self.bounds();
         let margin = if (high - low).max_element() < 20.0 { 3.0 } else { -0.01 };
-        let ends = [low - Vec3::new(margin, 0.01, margin), high + Vec3::new(margin, 3.0, margin)];
         let mut room = self.clone();
-        let first = room.vertices.len() as u32;
-        room.vertices
-            .extend((0..8).map(|corner| Vec3::from_array([0, 1, 2].map(|axis| ends[corner >> axis & 1][axis]))));
-        for side in [[0, 2, 6, 4], [1, 5, 7, 3], [0, 4, 5, 1], [2, 3, 7, 6], [0, 1, 3, 2], [4, 6, 7, 5]] {
-            let [a, b, c, d] = side.map(|corner| first + corner);
-            room.indices.extend([[a, b, c], [a, c, d]]);
-        }
+        room.add_room([low - Vec3::new(margin, 0.01, margin), high + Vec3::new(margin, 3.0, margin)]);
         room
+    }
+
+    /// Adds a box that faces inward, between two opposite corners.
+    pub fn add_room(&mut self, ends: [Vec3; 2]) {
+        let corner = |corner: usize| to_muro(Vec3::from_array([0, 1, 2].map(|axis| ends[corner >> axis & 1][axis])));
+        let sides = [[0, 2, 6, 4], [1, 5, 7, 3], [0, 4, 5, 1], [2, 3, 7, 6], [0, 1, 3, 2], [4, 6, 7, 5]];
+        self.add_quads(&[0, 1, 2, 3, 4, 5, 6, 7].map(corner), &sides);
+    }
+
+    pub fn add_quads(&mut self, vertices: &[DVec3], quads: &[[u32; 4]]) {
+        self.add(vertices, &quads.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).collect::<Vec<_>>());
+    }
+
+    fn add(&mut self, vertices: &[DVec3], triangles: &[[u32; 3]]) {
+        let first = self.vertices.len() as u32;
+        let triangles = triangles.iter().map(|corners| corners.map(|index| first + index));
+        self.loaded_vertices.extend(vertices);
+        self.loaded_indices.extend(triangles.clone());
+        self.vertices.extend(vertices.iter().copied().map(from_muro));
+        let area = |corners: [u32; 3]| area_normal(corners.map(|index| self.vertices[index as usize])).length();
+        self.indices.extend(triangles.filter(|&corners| area(corners) > 1e-5));
     }
 
     pub fn bounds(&self) -> (Vec3, Vec3) {
@@ -77,7 +104,7 @@ impl Level {
     }
 
     pub fn to_muro(&self) -> Result<Shape<D3>> {
-        Ok(Shape::mesh(self.vertices.iter().map(Vec3::to_array), self.indices.iter().copied())?)
+        Ok(Shape::mesh(self.loaded_vertices.iter().copied(), self.loaded_indices.iter().copied())?)
     }
 
     pub fn to_parry(&self, flags: TriMeshFlags) -> Result<TriMesh> {

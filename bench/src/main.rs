@@ -1,36 +1,45 @@
 //! Times Muro and other collision engines on identical, seeded workloads. See docs/performance.md.
 
+mod box2d;
 mod box3d;
 mod level;
+mod manual;
 mod race;
 mod random;
 mod report;
+mod stage;
 mod workloads;
 
 use anyhow::{Context, Result, bail};
+use level::Level;
 use lexopt::prelude::*;
+use manual::Manual;
 use race::Setup;
 use std::process::ExitCode;
 use workloads::{ALL, Workload};
 
-const USAGE: &str = "usage: muro-bench [--json] [--level PATH[:SCALE]] [--rounds N] [--only ENGINE] [WORKLOAD ...]
+const USAGE: &str =
+    "usage: muro-bench [--json] [--manual] [--level PATH[:SCALE]]... [--rounds N] [--only ENGINE] [WORKLOAD ...]
 
   --json     print one line of JSON for each workload
-  --level    an OBJ, glTF or GLB file; without it, a generated terrain
-  --rounds   how many times each engine runs; its fastest round counts (default 5)
+  --manual   also run in the terrain, and write the figures into docs/performance.md
+  --level    an OBJ, glTF or GLB file; without it, a generated terrain. It may be repeated
+  --rounds   how many times each engine runs; its fastest round counts (default 3)
   --only     run only the engine of this name, as for profiling
 
 Without a workload it runs them all:";
 
 struct Request {
     json: bool,
-    setup: Setup,
+    manual: bool,
+    /// One for each level.
+    setups: Vec<Setup>,
     workloads: Vec<&'static Workload>,
 }
 
 fn main() -> ExitCode {
-    match parse() {
-        Ok(Some(request)) => run(&request),
+    match parse().and_then(|request| request.map(run).transpose()) {
+        Ok(Some(code)) => code,
         Ok(None) => {
             println!("{USAGE} {}", names());
             ExitCode::SUCCESS
@@ -48,12 +57,14 @@ fn names() -> String {
 
 /// Gives `None` when help is asked for.
 fn parse() -> Result<Option<Request>> {
-    let (mut json, mut level, mut rounds, mut only, mut workloads) = (false, None, 5, None, Vec::new());
+    let (mut json, mut manual, mut rounds, mut only) = (false, false, 3, None);
+    let (mut levels, mut workloads) = (Vec::new(), Vec::new());
     let mut parser = lexopt::Parser::from_env();
     while let Some(argument) = parser.next()? {
         match argument {
             Long("json") => json = true,
-            Long("level") => level = Some(parser.value()?.string()?),
+            Long("manual") => manual = true,
+            Long("level") => levels.push(Level::load(&parser.value()?.string()?)?),
             Long("rounds") => rounds = parser.value()?.parse().context("--rounds")?,
             Long("only") => only = Some(parser.value()?.string()?),
             Long("help") | Short('h') => return Ok(None),
@@ -70,25 +81,42 @@ fn parse() -> Result<Option<Request>> {
     if workloads.is_empty() {
         workloads.extend(ALL);
     }
-    let level = level.map_or_else(|| Ok(level::Level::terrain()), |argument| level::Level::load(&argument))?;
-    Ok(Some(Request { json, setup: Setup { level, rounds, only }, workloads }))
+    if manual && only.is_some() {
+        bail!("--manual needs every engine, so it cannot go with --only");
+    }
+    if manual || levels.is_empty() {
+        levels.push(Level::terrain());
+    }
+    let setups = levels.into_iter().map(|level| Setup { level, rounds, only: only.clone() }).collect();
+    Ok(Some(Request { json, manual, setups, workloads }))
 }
 
-fn run(request: &Request) -> ExitCode {
+fn run(request: Request) -> Result<ExitCode> {
+    let Request { json, manual, setups, workloads } = request;
+    let mut manual = manual.then(Manual::open).transpose()?;
     let mut code = ExitCode::SUCCESS;
-    for (name, workload) in &request.workloads {
-        let checked = workload(&request.setup).and_then(|results| {
-            if request.json {
-                report::print_json(name, &results)
-            } else {
-                report::print_table(name, &results)
+    for (name, workload) in workloads {
+        let levels = if manual::runs_in_each_level(name) { &setups[..] } else { &setups[..1] };
+        for setup in levels {
+            let title = if levels.len() > 1 { format!("{name} in {}", setup.level.name) } else { name.to_string() };
+            let results = workload(setup);
+            match &results {
+                Ok(results) if json => report::print_json(name, results),
+                Ok(results) => report::print_table(&title, results),
+                Err(_) => {}
             }
-            results.check_same_work()
-        });
-        if let Err(error) = checked {
-            eprintln!("error: {name}: {error:#}");
-            code = ExitCode::FAILURE;
+            let problem = match &results {
+                Ok(results) => results.check_same_work().err().map(|error| format!("{error:#}")),
+                Err(error) => Some(format!("{error:#}")),
+            };
+            if let Some(problem) = &problem {
+                eprintln!("error: {title}: {problem}");
+                code = ExitCode::FAILURE;
+            }
+            if let Some(manual) = &mut manual {
+                manual.record(name, setup, results.as_ref().ok(), problem)?;
+            }
         }
     }
-    code
+    Ok(code)
 }

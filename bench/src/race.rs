@@ -8,7 +8,8 @@ pub const TICK: f32 = 1.0 / 60.0;
 /// The name of Muro's entry in a race.
 pub const MURO: &str = "Muro";
 
-const ESCAPED: &str = "escaped";
+/// The item of a workload that counts things, and times nothing.
+const UNTIMED: &str = "";
 
 /// What the command line chose.
 pub struct Setup {
@@ -49,20 +50,26 @@ pub struct Evidence {
     pub value: f64,
     /// By what share it may differ from the first peer's. `None` if it is only shown.
     tolerance: Option<f64>,
+    is_fault: bool,
 }
 
 impl Evidence {
     pub fn within(name: &'static str, value: f64, tolerance: f64) -> Self {
-        Self { name, value, tolerance: Some(tolerance) }
+        Self { name, value, tolerance: Some(tolerance), is_fault: false }
     }
 
     pub fn shown(name: &'static str, value: f64) -> Self {
-        Self { name, value, tolerance: None }
+        Self { name, value, tolerance: None, is_fault: false }
     }
 
-    /// How many bodies left the level. A peer's are only shown, but [`Results::check_same_work`] allows Muro none.
+    /// A peer's faults are only shown, but [`Results::check_same_work`] allows Muro none.
+    pub fn faults(name: &'static str, count: usize) -> Self {
+        Self { is_fault: true, ..Self::shown(name, count as f64) }
+    }
+
+    /// How many bodies left the level.
     pub fn escaped(count: usize) -> Self {
-        Self::shown(ESCAPED, count as f64)
+        Self::faults("escaped", count)
     }
 }
 
@@ -74,7 +81,7 @@ pub type Entry<'a> = (&'static str, &'a dyn Fn(&mut Stopwatch) -> Work);
 /// An engine's fastest round.
 pub struct Finish {
     pub engine: &'static str,
-    /// The mean time for one item.
+    /// The mean time for one item; NaN if nothing was timed.
     pub seconds: f64,
     /// The same in the slowest lap, if there were several.
     pub worst_seconds: Option<f64>,
@@ -90,11 +97,26 @@ pub struct Results {
 impl Setup {
     /// Interleaves the rounds, so that a busy spell of the machine falls on every engine.
     pub fn race(&self, item: &'static str, items_per_lap: usize, entries: &[Entry]) -> Result<Results> {
+        self.race_for(self.rounds, item, items_per_lap, entries)
+    }
+
+    /// Runs each engine once, for its evidence alone.
+    pub fn count(&self, entries: &[Entry]) -> Result<Results> {
+        self.race_for(1, UNTIMED, 1, entries)
+    }
+
+    pub fn race_for(
+        &self,
+        rounds: usize,
+        item: &'static str,
+        items_per_lap: usize,
+        entries: &[Entry],
+    ) -> Result<Results> {
         let entries: Vec<_> =
             entries.iter().filter(|(engine, _)| self.only.as_ref().is_none_or(|only| only == engine)).collect();
         ensure!(!entries.is_empty(), "it has no engine called {:?}", self.only.as_deref().unwrap_or_default());
         let mut best: Vec<Option<Finish>> = entries.iter().map(|_| None).collect();
-        for _ in 0..self.rounds {
+        for _ in 0..rounds {
             for (&&(engine, run), best) in entries.iter().zip(&mut best) {
                 let mut watch = Stopwatch::default();
                 let evidence = run(&mut watch).context(engine)?;
@@ -111,6 +133,10 @@ impl Setup {
 }
 
 impl Results {
+    pub fn is_timed(&self) -> bool {
+        self.item != UNTIMED
+    }
+
     /// The first of Muro's entries.
     pub fn muro(&self) -> Option<&Finish> {
         self.finishes.iter().find(|finish| finish.engine.starts_with(MURO))
@@ -121,7 +147,7 @@ impl Results {
     }
 
     pub fn fastest_peer(&self) -> Option<&Finish> {
-        self.peers().min_by(|a, b| a.seconds.total_cmp(&b.seconds))
+        self.peers().filter(|_| self.is_timed()).min_by(|a, b| a.seconds.total_cmp(&b.seconds))
     }
 
     /// The fastest peer's time over Muro's.
@@ -144,8 +170,8 @@ impl Results {
         let Some(reference) = self.peers().next().or(self.finishes.first()) else { return Ok(()) };
         for finish in &self.finishes {
             for (own, expected) in finish.evidence.iter().zip(&reference.evidence) {
-                let has_lost_bodies = finish.engine.starts_with(MURO) && own.name == ESCAPED && own.value > 0.0;
-                ensure!(!has_lost_bodies, "{} of Muro's bodies escaped", own.value);
+                let has_failed = finish.engine.starts_with(MURO) && own.is_fault && own.value > 0.0;
+                ensure!(!has_failed, "\"{}\" is {} for Muro, and must be 0", own.name, own.value);
                 ensure!(
                     own.tolerance
                         .is_none_or(|share| (own.value - expected.value).abs() <= share * expected.value.abs()),

@@ -14,11 +14,11 @@ use rapier3d::parry::query::{Ray, RayCast};
 use rapier3d::parry::shape::{Capsule, SharedShape};
 use std::time::Duration;
 
-const COUNT: usize = 10_000;
+pub const COUNT: usize = 10_000;
 const RADIUS: f32 = 0.3;
 /// Half the distance between the centres of the capsule's two ends.
 const HALF_HEIGHT: f32 = 0.5;
-const LONG: f32 = 20.0;
+pub const LONG: f32 = 20.0;
 const SHORT: f32 = 0.2;
 
 #[derive(Clone, Copy)]
@@ -51,7 +51,12 @@ fn choose(level: &Level, survey: &Survey, half_height: f32, radius: f32, length:
 }
 
 /// `cast` gives the fraction of the way at which it hit. `tolerance` is the share by which engines may differ.
-fn play(watch: &mut Stopwatch, casts: &[Cast], tolerance: f64, cast: impl Fn(Cast) -> Result<Option<f32>>) -> Work {
+pub fn play<C: Copy>(
+    watch: &mut Stopwatch,
+    casts: &[C],
+    tolerance: f64,
+    cast: impl Fn(C) -> Result<Option<f32>>,
+) -> Work {
     let pass = || {
         casts.iter().try_fold((0.0, 0.0), |(hits, way), &one| {
             cast(one).map(|hit| (hits + f64::from(u8::from(hit.is_some())), way + f64::from(hit.unwrap_or(1.0))))

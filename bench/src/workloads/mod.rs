@@ -1,14 +1,19 @@
 //! The workloads. Each file holds one scene, and every engine's way of running it.
 
+mod billiards;
 mod build;
 mod bullets;
 mod casts;
 mod characters;
+mod flat;
+mod glitches;
+mod memory;
 mod pairs;
 mod pile;
 mod pyramid;
 mod rollback;
 mod scaling;
+mod sleeping;
 mod threads;
 
 use crate::race::{Results, Setup};
@@ -34,6 +39,13 @@ pub const ALL: &[Workload] = &[
     ("rollback", rollback::run),
     ("threads", threads::run),
     ("scaling", scaling::run),
+    ("bullets-2d", flat::bullets::run),
+    ("rays-2d", flat::rays::run),
+    ("characters-2d", flat::characters::run),
+    ("break", billiards::run),
+    ("sleeping", sleeping::run),
+    ("memory", memory::run),
+    ("glitches", glitches::run),
 ];
 
 /// How large a world Muro is given, and how many threads.
@@ -53,10 +65,10 @@ impl Load {
     }
 }
 
-fn to_muro(vector: Vec3) -> DVec3 {
+pub fn to_muro(vector: Vec3) -> DVec3 {
     DVec3::from_array(vector.to_array().map(f64::from))
 }
 
-fn from_muro(vector: DVec3) -> Vec3 {
+pub fn from_muro(vector: DVec3) -> Vec3 {
     Vec3::from_array(vector.as_vec3().to_array())
 }

@@ -1,9 +1,8 @@
 //! A 2D pyramid of 5,050 boxes, 100 wide. Default solvers, with sleeping off.
 
-use crate::box3d::SUBSTEPS;
-use crate::race::{Evidence, MURO, Results, Setup, Stopwatch, TICK, Work};
+use crate::box2d::*;
+use crate::race::{Evidence, MURO, Results, Setup, Stopwatch, Work};
 use anyhow::Result;
-use boxdd_sys::ffi::*;
 use muro::d2;
 use rapier2d::prelude::*;
 
@@ -57,26 +56,15 @@ fn rapier(watch: &mut Stopwatch) -> Work {
 }
 
 fn box2d(watch: &mut Stopwatch) -> Work {
-    unsafe {
-        let mut definition = b2DefaultWorldDef();
-        definition.gravity = b2Vec2 { x: 0.0, y: GRAVITY };
-        definition.enableSleep = false;
-        let world = b2CreateWorld(&definition);
-        let mut shape = b2DefaultShapeDef();
-        shape.material.friction = FRICTION;
-        let add = |kind, [x, y]: [f32; 2], half: [f32; 2]| {
-            let mut definition = b2DefaultBodyDef();
-            definition.type_ = kind;
-            definition.position = b2Vec2 { x, y };
-            let body = b2CreateBody(world, &definition);
-            b2CreatePolygonShape(body, &shape, &b2MakeBox(half[0], half[1]));
-            body
-        };
-        add(b2BodyType_b2_staticBody, GROUND_CENTRE, GROUND_HALF);
-        let bodies: Vec<_> = centres().map(|centre| add(b2BodyType_b2_dynamicBody, centre, [HALF; 2])).collect();
-        (0..TICKS).for_each(|_| watch.time(|| b2World_Step(world, TICK, SUBSTEPS)));
-        let evidence = judge(bodies.iter().map(|&body| b2Body_GetPosition(body).y.into()));
-        b2DestroyWorld(world);
-        Ok(evidence)
-    }
+    let (world, mut shape) = (Box2dWorld::new(Vector::Y * GRAVITY), unsafe { b2DefaultShapeDef() });
+    shape.material.friction = FRICTION;
+    let add = |kind, centre: [f32; 2], half: [f32; 2]| {
+        let body = world.add_body(|definition| (definition.type_, definition.position) = (kind, to_b2(centre.into())));
+        unsafe { b2CreatePolygonShape(body, &shape, &b2MakeBox(half[0], half[1])) };
+        body
+    };
+    add(b2BodyType_b2_staticBody, GROUND_CENTRE, GROUND_HALF);
+    let bodies: Vec<_> = centres().map(|centre| add(b2BodyType_b2_dynamicBody, centre, [HALF; 2])).collect();
+    (0..TICKS).for_each(|_| watch.time(|| world.step()));
+    Ok(judge(bodies.iter().map(|&body| unsafe { b2Body_GetPosition(body) }.y.into())))
 }

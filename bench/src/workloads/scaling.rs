@@ -1,21 +1,27 @@
 //! Scenes repeated ten times side by side, against one of each.
 
 use super::{Load, bullets, characters, pile};
-use crate::race::{Evidence, Results, Setup, Stopwatch, Work};
+use crate::race::{Entry, Evidence, Results, Setup, Stopwatch, Work};
 use anyhow::Result;
 
 pub fn run(setup: &Setup) -> Result<Results> {
     let scene = bullets::Scene::new(&setup.level, false)?;
     let bullets = |load, watch: &mut Stopwatch| bullets::muro(&scene, load, watch);
-    let bullets = compare(setup, ["Muro, bullets × 10", "Muro, bullets"], &bullets)?;
-    let pile = compare(setup, ["Muro, pile × 10", "Muro, pile"], &pile::muro)?;
+    let bullets = compare(setup, 3, ["Muro, bullets × 10", "Muro, bullets"], &bullets)?;
+    let pile = compare(setup, 1, ["Muro, pile × 10", "Muro, pile"], &pile::muro)?;
     let scene = characters::Scene::new(&setup.level)?;
     let characters = |load, watch: &mut Stopwatch| characters::muro(&scene, load, watch);
-    let characters = compare(setup, ["Muro, characters × 10", "Muro, characters"], &characters)?;
+    let characters = compare(setup, 3, ["Muro, characters × 10", "Muro, characters"], &characters)?;
     Results::join("a tick", [bullets, pile, characters])
 }
 
-fn compare(setup: &Setup, names: [&'static str; 2], run: &dyn Fn(Load, &mut Stopwatch) -> Work) -> Result<Results> {
+/// Worlds this large are slow to run, so they get at most `rounds`.
+fn compare(
+    setup: &Setup,
+    rounds: usize,
+    names: [&'static str; 2],
+    run: &dyn Fn(Load, &mut Stopwatch) -> Work,
+) -> Result<Results> {
     let with = |copies, watch: &mut Stopwatch| {
         let mut work = Ok(Vec::new());
         let peak = allocation_counter::measure(|| work = run(Load { copies, ..Load::PLAIN }, watch)).bytes_max;
@@ -23,8 +29,8 @@ fn compare(setup: &Setup, names: [&'static str; 2], run: &dyn Fn(Load, &mut Stop
         evidence.insert(0, Evidence::shown("peak MB", peak as f64 / 1e6));
         Ok(evidence)
     };
-    let mut results =
-        setup.race("a tick", 1, &[(names[0], &|watch| with(10, watch)), (names[1], &|watch| with(1, watch))])?;
+    let entries: [Entry; 2] = [(names[0], &|watch| with(10, watch)), (names[1], &|watch| with(1, watch))];
+    let mut results = setup.race_for(rounds.min(setup.rounds), "a tick", 1, &entries)?;
     if let [ten, one] = &mut results.finishes[..] {
         let memory = ten.evidence[0].value / one.evidence[0].value;
         ten.evidence.extend([

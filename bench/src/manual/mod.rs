@@ -1,0 +1,132 @@
+//! Keeps the measurements of both builds in `results/`, and writes the manual's tables and chart from them.
+
+mod chart;
+mod figures;
+mod tables;
+
+use crate::race::{Results, Setup};
+use anyhow::{Context, Result};
+use figures::{Figures, Row};
+use std::path::{Path, PathBuf};
+
+const TUNED: &str = "results/x86-64-v3.json";
+const PLAIN: &str = "results/plain.json";
+const PAGE: &str = "../docs/performance.md";
+const CHART: &str = "../docs/images/performance.svg";
+
+/// A workload that Muro runs against peers.
+struct Contest {
+    workload: &'static str,
+    in_each_level: bool,
+    /// The ratio to reach, in the first level.
+    target: Option<f64>,
+}
+
+const fn contest(workload: &'static str, in_each_level: bool, target: Option<f64>) -> Contest {
+    Contest { workload, in_each_level, target }
+}
+
+const CONTESTS: &[Contest] = &[
+    contest("bullets", true, Some(10.0)),
+    contest("bullets-meeting", true, Some(5.0)),
+    contest("sphere-cast-long", true, Some(4.0)),
+    contest("capsule-cast-long", true, Some(4.0)),
+    contest("capsule-cast-short", true, Some(2.5)),
+    contest("rays", true, Some(1.2)),
+    contest("build", true, Some(1.2)),
+    contest("characters", true, Some(2.0)),
+    contest("pairs-equal", false, Some(2.5)),
+    contest("pairs-mixed", false, Some(1.2)),
+    contest("pairs-few-moving", false, Some(5.0)),
+    contest("pile-3d", false, Some(1.2)),
+    contest("pyramid-2d", false, Some(1.0)),
+    contest("bullets-2d", false, None),
+    contest("rays-2d", false, None),
+    contest("characters-2d", false, None),
+];
+
+/// The other workloads run once, and in the first level if they need one.
+pub fn runs_in_each_level(workload: &str) -> bool {
+    CONTESTS.iter().any(|contest| contest.workload == workload && contest.in_each_level)
+}
+
+pub struct Manual {
+    tuned: Figures,
+    plain: Figures,
+    /// The workloads whose earlier rows this run has dropped.
+    renewed: Vec<String>,
+}
+
+impl Manual {
+    pub fn open() -> Result<Self> {
+        let (tuned, plain) = (Figures::read(&path(TUNED))?, Figures::read(&path(PLAIN))?);
+        Ok(Self { tuned, plain, renewed: Vec::new() })
+    }
+
+    /// Writes everything after each row, so that a run that is cut short loses nothing.
+    pub fn record(
+        &mut self,
+        workload: &str,
+        setup: &Setup,
+        results: Option<&Results>,
+        problem: Option<String>,
+    ) -> Result<()> {
+        let (figures, file) =
+            if cfg!(target_feature = "avx2") { (&mut self.tuned, TUNED) } else { (&mut self.plain, PLAIN) };
+        if !self.renewed.iter().any(|renewed| renewed == workload) {
+            figures.rows.retain(|row| row.workload != workload);
+            self.renewed.push(workload.into());
+        }
+        let level = runs_in_each_level(workload).then(|| setup.level.name.clone());
+        figures.rows.push(Row::new(workload, level, results, problem));
+        figures.machine = figures::describe_machine();
+        write(file, &(serde_json::to_string_pretty(figures)? + "\n"))?;
+        self.publish()
+    }
+
+    fn publish(&self) -> Result<()> {
+        let mut page = std::fs::read_to_string(path(PAGE)).context(PAGE)?;
+        for (marker, text) in tables::all(&self.tuned, &self.plain) {
+            page = splice(&page, marker, &text)?;
+        }
+        write(PAGE, &page)?;
+        write(CHART, &chart::draw(&self.tuned))
+    }
+}
+
+fn path(file: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(file)
+}
+
+fn write(file: &'static str, text: &str) -> Result<()> {
+    path(file).parent().map(std::fs::create_dir_all).transpose().context(file)?;
+    std::fs::write(path(file), text).context(file)
+}
+
+/// Replaces what stands between `<!-- marker -->` and `<!-- /marker -->`.
+fn splice(page: &str, marker: &str, text: &str) -> Result<String> {
+    let (open, close) = (format!("<!-- {marker} -->"), format!("<!-- /{marker} -->"));
+    let parts = page.split_once(&open).and_then(|(before, rest)| Some((before, rest.split_once(&close)?.1)));
+    let (before, after) = parts.with_context(|| format!("{PAGE} lacks {open} or {close}"))?;
+    Ok(format!("{before}{open}\n\n{text}\n{close}{after}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn splicing_replaces_only_the_marked_part() {
+        let page = splice("a <!-- x -->old<!-- /x --> b", "x", "new\n").unwrap();
+        assert_eq!(page, "a <!-- x -->\n\nnew\n\n<!-- /x --> b");
+        assert!(splice("a <!-- x --> b", "x", "new").is_err());
+    }
+
+    #[test]
+    fn the_page_shows_the_stored_figures() {
+        let (manual, page) = (Manual::open().unwrap(), std::fs::read_to_string(path(PAGE)).unwrap());
+        for (marker, text) in tables::all(&manual.tuned, &manual.plain) {
+            assert_eq!(splice(&page, marker, &text).unwrap(), page, "{marker}");
+        }
+    }
+}
