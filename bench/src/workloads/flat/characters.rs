@@ -43,7 +43,10 @@ pub fn run(setup: &Setup) -> Result<Results> {
         let (from, drop) = (cave.try_place(&shape, &mut random)?, Vec2::Y * -30.0);
         let (pose, options) = (Pose::from_translation(from), ShapeCastOptions::with_max_time_of_impact(1.0));
         let hit = query::cast_shapes(&Pose::IDENTITY, Vec2::ZERO, &cave.polyline, &pose, drop, &shape, options);
-        Some(Walker { position: from + drop * hit.ok()??.time_of_impact, velocity: Vec2::ZERO, grounded: false })
+        let position = from + drop * hit.ok()??.time_of_impact;
+        // The cast now and then goes too far.
+        let has_room = cave.has_room(&Capsule::new_y(HALF_HEIGHT, RADIUS + 0.01), position);
+        has_room.then_some(Walker { position, velocity: Vec2::ZERO, grounded: false })
     })?;
     let scene = Scene { cave, walkers };
     setup.race(

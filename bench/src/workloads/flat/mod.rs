@@ -73,8 +73,12 @@ impl Cave {
     /// A random place for the shape, unless it turns out to be in the rock.
     fn try_place(&self, shape: &dyn ParryShape, random: &mut Random) -> Option<Vec2> {
         let point = Vec2::new(random.range(0.0, SIZE.x), random.range(0.0, SIZE.y));
-        let gap = query::distance(&Pose::IDENTITY, &self.polyline, &Pose::from_translation(point), shape).ok()?;
-        (gap.distance > 0.0 && self.is_open(point)).then_some(point)
+        self.has_room(shape, point).then_some(point)
+    }
+
+    fn has_room(&self, shape: &dyn ParryShape, point: Vec2) -> bool {
+        let gap = query::distance(&Pose::IDENTITY, &self.polyline, &Pose::from_translation(point), shape);
+        gap.is_ok_and(|gap| gap.distance > 0.0) && self.is_open(point)
     }
 
     fn to_muro(&self) -> Result<Shape> {
