@@ -4,7 +4,7 @@ use super::Env;
 use super::islands::time_rest;
 use super::path::{Fate, Stretch};
 use crate::body::Twist;
-use crate::{Body, Dim, Vector, World};
+use crate::{Body, Dim, Pose, Settings, Vector, World};
 
 pub(super) fn begin_tick<D: Dim>(world: &mut World<D>) {
     world.events.clear();
@@ -19,18 +19,10 @@ pub(super) fn begin_tick<D: Dim>(world: &mut World<D>) {
 #[inline(never)]
 pub(super) fn commit<D: Dim>(world: &mut World<D>, env: &Env<D>) {
     commit_drives(world, env);
-    let awake = world.awake.len();
     std::mem::swap(&mut world.contacts, &mut world.scratch.contacts.list);
     for rank in 0..world.scratch.plans.list.len() {
         world.scratch.plans.prefetch_body(&world.bodies, rank, Body::<D>::MOTION_END);
         commit_path(world, env, rank);
-    }
-    for rank in (0..awake).filter(|_| !world.contacts.is_empty()) {
-        let contacts = world.scratch.contacts.range(rank);
-        for contact in super::contacts::slice(&world.contacts, &contacts).iter().filter(|contact| !contact.with_wall) {
-            let slots = [world.scratch.plans.list[rank].slot, contact.other_slot];
-            slots.into_iter().for_each(|slot| world.bodies[slot as usize].memory.crowded = true);
-        }
     }
     while let Some((slot, crushed)) = world.scratch.roused.pop() {
         let body = &world.bodies[slot as usize];
@@ -62,14 +54,32 @@ fn commit_drives<D: Dim>(world: &mut World<D>, env: &Env<D>) {
     }
 }
 
+/// Gives a body the pose at the end of its certified path, its velocity there, and how it moved.
+#[inline(always)]
+pub(super) fn arrive<D: Dim>(
+    body: &mut Body<D>,
+    env: &Env<D>,
+    settings: &Settings<D>,
+    (pose, velocity, moved): (Pose<D>, Twist<D>, Twist<D>),
+) {
+    if env.substep == 0 {
+        body.previous = body.pose;
+    }
+    if velocity.linear.is_finite() && velocity.angular.is_finite() {
+        body.velocity = velocity;
+    }
+    if env.substep + 1 == settings.substeps {
+        body.pushed = Twist::ZERO;
+    }
+    (body.pose, body.memory.moved, body.memory.fresh, body.memory.crowded) = (pose, moved, false, false);
+}
+
 fn commit_path<D: Dim>(world: &mut World<D>, env: &Env<D>, rank: usize) {
-    let (scratch, awake) = (&world.scratch, rank < world.awake.len());
+    let (scratch, awake) = (&world.scratch, rank < world.scratch.plans.busy.len());
     let (slot, path) = (scratch.plans.list[rank].slot, &scratch.paths.list[rank]);
     let (body, stretches) = (&mut world.bodies[slot as usize], scratch.paths.stretches(rank));
     let [.., last] = stretches else { return };
-    if env.substep == 0 {
-        body.previous = body.pose;
-    } else {
+    if env.substep > 0 {
         world.turns.push((body.id, world.turns.len() as u32, body.pose.position));
     }
     let (start, end) = (body.pose.position, last.leg.end());
@@ -81,16 +91,10 @@ fn commit_path<D: Dim>(world: &mut World<D>, env: &Env<D>, rank: usize) {
         }
         moved = moved + Twist { linear: leg.motion().shift, angular: leg.motion().turn };
     }
-    body.pose = end;
-    if path.velocity.linear.is_finite() && path.velocity.angular.is_finite() {
-        body.velocity = path.velocity;
-    }
-    if env.substep + 1 == world.settings.substeps {
-        body.pushed = Twist::ZERO;
-    }
+    arrive(body, env, &world.settings, (end, path.velocity, moved));
     let memory = &mut body.memory;
-    (memory.moved, memory.near_walls, memory.fresh) = (moved, path.near_walls, !awake);
-    memory.crowded = !awake;
+    (memory.near_walls, memory.fresh) = (path.near_walls, !awake);
+    memory.crowded = !awake || scratch.plans.list[rank].crowded;
     memory.loose |= path.met_hooks;
     memory.contacts = scratch.contacts.range(rank);
     if let (Some(character), Some(ending)) = (&mut body.character, scratch.paths.ending(rank)) {

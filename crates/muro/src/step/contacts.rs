@@ -87,13 +87,14 @@ pub(crate) struct Room {
     distance: f32,
     /// The direction of the gap; zero if any motion counts.
     normal: Vec3,
+    in_contact: bool,
 }
 
 impl Room {
     #[inline(always)]
     fn new<D: Dim>(distance: f64, normal: D::Vector) -> Self {
         // Rounded down, so that it stays a lower bound.
-        Self { distance: (distance * 0.999) as f32, normal: narrow::<D>(normal) }
+        Self { distance: (distance * 0.999) as f32, normal: narrow::<D>(normal), in_contact: false }
     }
 
     /// Given how far the first body shifts relative to the second, and how far their turns take them besides.
@@ -151,6 +152,10 @@ pub(super) fn collect<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Ho
         all.list.extend_from_slice(list);
         all.room.extend_from_slice(room);
     }
+    let Plans { list, candidates, .. } = &mut scratch.plans;
+    for (ranks, _) in candidates.iter().zip(&all.room).filter(|(_, room)| room.in_contact) {
+        ranks.iter().for_each(|&rank| list[rank as usize].crowded = true);
+    }
 }
 
 fn collect_share<'w, D: Dim>(
@@ -181,14 +186,15 @@ fn collect_share<'w, D: Dim>(
             let between = other.centre - plan.centre;
             let gap = between.length() - plan.extent - other.extent;
             // The broad phase's boxes are roomier than the plans', by an amount that must not decide anything.
-            let room = if gap < closing + 2.0 * stage.env.tolerances.skin(f64::INFINITY)
-                && plan.bounds.overlaps(&other.bounds)
-            {
-                Maker::new(stage, body, old, &mut out.list).with_body(other.slot, [plan, other], closing)
-            } else {
-                Room::new::<D>(gap, Vector::ZERO)
-            };
-            out.room.push(room);
+            out.room.push(Room::new::<D>(gap, Vector::ZERO));
+            if gap < closing + 2.0 * stage.env.tolerances.skin(f64::INFINITY) && plan.bounds.overlaps(&other.bounds) {
+                let before = out.list.len();
+                let Room { distance, normal, .. } =
+                    Maker::new(stage, body, old, &mut out.list).with_body(other.slot, [plan, other], closing);
+                if let Some(room) = out.room.last_mut() {
+                    (room.distance, room.normal, room.in_contact) = (distance, normal, out.list.len() > before);
+                }
+            }
         }
         if plan.near_walls {
             Maker::new(stage, body, old, &mut out.list).with_walls(&walls, near);

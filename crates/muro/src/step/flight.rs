@@ -46,6 +46,13 @@ pub(crate) fn coast<D: Dim>(env: &Env<D>, body: &Body<D>, velocity: Twist<D>, ti
     body.coast(velocity, body.acceleration(env.gravity), (1.0 - time) * env.seconds, env.gravity, env.tolerances)
 }
 
+/// The motion of a body that goes on from `pose` at a `mean` velocity, from the step's fraction `time` to its end.
+#[inline(always)]
+pub(super) fn proposal<D: Dim>(env: &Env<D>, body: &Body<D>, pose: Pose<D>, mean: Twist<D>, time: f64) -> Proposal<D> {
+    let Twist { linear: shift, angular: turn } = mean * ((1.0 - time) * env.seconds);
+    Proposal { pose, motion: Motion { pivot: body.collider.centre_at(&pose), shift, turn }, span: [time, 1.0] }
+}
+
 /// What becomes of a body that a wall squeezes.
 pub(crate) fn squeezed<D: Dim>(walls: &Walls<D>, block: Block<D>) -> Fate<D> {
     match walls.body(block.wall).when_blocked {
@@ -97,9 +104,8 @@ impl<'w, D: Dim> Flight<'_, 'w, D> {
 
     #[inline(always)]
     fn proposal(&self, turning: bool) -> Proposal<D> {
-        let Twist { linear: shift, angular } = self.course.mean * ((1.0 - self.time) * self.env.seconds);
-        let (pivot, turn) = (self.body.collider.centre_at(&self.pose), if turning { angular } else { Vector::ZERO });
-        Proposal { pose: self.pose, motion: Motion { pivot, shift, turn }, span: [self.time, 1.0] }
+        let mean = if turning { self.course.mean } else { Twist::straight(self.course.mean.linear) };
+        proposal(self.env, self.body, self.pose, mean, self.time)
     }
 
     #[inline(always)]

@@ -124,10 +124,18 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         if !plan.social {
             return Sketch { bounds: Aabb::empty(), shift: Vector::ZERO, stray: 0.0, escaped: false };
         }
-        let body = self.stage.body(plan.slot);
-        let (bounds, motion) = (path::bounds(body, stretches), stretches[0].leg.motion());
-        let arc = if body.collider.swing > 0.0 { body.collider.swing * motion.turn.length() } else { 0.0 };
+        let motion = stretches[0].leg.motion();
+        let arc = if plan.swing > 0.0 { plan.swing * motion.turn.length() } else { 0.0 };
         let stray = if stretches.len() == 1 && !plan.is_character { arc } else { f64::INFINITY };
+        // A path that keeps this close to the plan stays in the plan's box.
+        if rank < self.plans.busy.len()
+            && (motion.shift - plan.shift).abs().max_element() + stray < plan.spare
+            && motion.pivot == plan.centre
+        {
+            return Sketch { bounds: plan.bounds, shift: motion.shift, stray, escaped: false };
+        }
+        let body = self.stage.body(plan.slot);
+        let bounds = path::bounds(body, stretches);
         let kept = self.movers.get(plan.slot);
         let escaped = !kept.is_some_and(|kept| kept.contains(&bounds));
         if escaped {
@@ -141,7 +149,6 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         agenda.queue.clear();
         agenda.sketches.clear();
         for rank in 0..self.plans.list.len() {
-            self.plans.prefetch_body(self.stage.bodies, rank, crate::Body::<D>::SHAPE_END);
             let sketch = self.sketch(rank);
             self.agenda.sketches.push(sketch);
         }

@@ -1,5 +1,6 @@
 //! One tick of a world, as the list of its stages.
 
+mod coasting;
 mod commit;
 pub(crate) mod contacts;
 mod drives;
@@ -35,6 +36,7 @@ pub(crate) fn tick<D: Dim>(world: &mut World<D>, hooks: &dyn Hooks<D>) {
     for substep in 0..world.settings.substeps {
         let env = Env::of(world, substep);
         drives::set_out(world, &env);
+        coasting::move_loners(world, &env);
         plan::make_plans(world, &env);
         plan::find_candidates(world, &env, hooks);
         contacts::collect(world, &env, hooks);

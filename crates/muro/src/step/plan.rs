@@ -9,7 +9,7 @@ use muro_geometry::BroadPhase;
 use muro_geometry::raw::simd::prefetch;
 
 /// How many bodies ahead memory is fetched.
-const AHEAD: usize = 8;
+pub(super) const AHEAD: usize = 8;
 /// With this many movers for each one that is awake, the awake ones look around them one by one.
 const MOSTLY_ASLEEP: usize = 16;
 const NO_RANK: u32 = u32::MAX;
@@ -21,10 +21,13 @@ pub(crate) struct Plan<D: Dim> {
     pub layers: Layers,
     pub centre: D::Vector,
     pub extent: f64,
+    pub swing: f64,
+    /// How much `bounds` has to spare.
+    pub spare: f64,
     /// How far it is expected to go, and how far its turn may move any of its cores.
     pub shift: D::Vector,
     pub arc: f64,
-    /// The box around that, with a skin to spare, if it is social.
+    /// The box around that.
     pub bounds: Aabb<D>,
     pub hooks: bool,
     pub is_character: bool,
@@ -34,6 +37,8 @@ pub(crate) struct Plan<D: Dim> {
     pub near_walls: bool,
     /// It is being squeezed, so the solver has asked the impossible of it.
     pub squeezed: bool,
+    /// It has a contact with another mover.
+    pub crowded: bool,
 }
 
 impl<D: Dim> Plan<D> {
@@ -49,6 +54,8 @@ impl<D: Dim> Plan<D> {
             layers,
             centre,
             extent: 0.0,
+            swing: 0.0,
+            spare: 0.0,
             shift,
             arc: 0.0,
             bounds,
@@ -57,6 +64,7 @@ impl<D: Dim> Plan<D> {
             social,
             near_walls,
             squeezed: false,
+            crowded: false,
         };
         // A body that is alone in free flight has no contacts, so the rest is never read.
         if social || near_walls { plan.with_course(body, env) } else { plan }
@@ -71,7 +79,16 @@ impl<D: Dim> Plan<D> {
         let (shift, extent, arc) =
             (velocity.linear * env.seconds, body.collider.extent, body.collider.swing * angle.min(2.0));
         let bounds = body.collider.swept_bounds(&body.pose, shift, angle).grown(body.collider.skin);
-        Self { centre: body.centre_of_mass(), extent, shift, arc, bounds, ..self }
+        Self {
+            centre: body.centre_of_mass(),
+            extent,
+            swing: body.collider.swing,
+            spare: body.collider.skin,
+            shift,
+            arc,
+            bounds,
+            ..self
+        }
     }
 
     /// How much nearer the two may come.
@@ -84,6 +101,8 @@ impl<D: Dim> Plan<D> {
 #[derive(Debug, Default)]
 pub(crate) struct Plans<D: Dim> {
     pub list: Vec<Plan<D>>,
+    /// The slots of the awake bodies that have not coasted through the step, in order of id.
+    pub busy: Vec<u32>,
     ranks: Vec<u32>,
     /// The ranks of awake bodies that may meet, each pair and the list in order.
     pub candidates: Vec<[u32; 2]>,
@@ -121,14 +140,14 @@ impl<D: Dim> Plans<D> {
 
 /// Ranks the awake bodies, and keeps each one's box in the broad phase around what it is about to do.
 pub(super) fn make_plans<D: Dim>(world: &mut World<D>, env: &Env<D>) {
-    world.tidy_awake();
     let (plans, indexes) = (&mut world.scratch.plans, &mut world.indexes);
     plans.truncate(0);
     plans.any_social = false;
     plans.ranks.resize(plans.ranks.len().max(world.bodies.len()), NO_RANK);
-    for (rank, &slot) in world.awake.iter().enumerate() {
-        let wanted = if plans.any_social { Body::<D>::MOTION_END } else { Body::<D>::FLAGS_END };
-        prefetch(world.awake.get(rank + AHEAD).map(|&slot| &world.bodies[slot as usize]), wanted);
+    for rank in 0..plans.busy.len() {
+        let slot = plans.busy[rank];
+
+        prefetch(plans.busy.get(rank + AHEAD).map(|&slot| &world.bodies[slot as usize]), Body::<D>::MOTION_END);
         let body = &world.bodies[slot as usize];
         let plan = Plan::of(slot, body, indexes.mover_layers, env);
         if plan.social {
@@ -158,9 +177,13 @@ pub(super) fn find_candidates<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks:
         }
     }
     if !plans.to_wake.is_empty() {
+        let before = world.awake.len();
         while let Some(slot) = world.scratch.plans.to_wake.pop() {
             world.wake_slot(slot);
         }
+        let busy = &mut world.scratch.plans.busy;
+        busy.extend_from_slice(&world.awake[before..]);
+        busy.sort_unstable_by_key(|&slot| world.bodies[slot as usize].id);
         make_plans(world, env);
         list_candidates(world, hooks);
     }

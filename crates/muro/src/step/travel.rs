@@ -99,7 +99,7 @@ fn set_off<'w, D: Dim>(
         let proposal = solver.proposal(rank, env).filter(|_| !plan.squeezed);
         #[cfg(test)]
         let proposal = crate::promise::sabotage(proposal);
-        let on_walls = own.iter().filter(|contact| contact.with_wall);
+        let on_walls = if plan.near_walls { own } else { &[] }.iter().filter(|contact| contact.with_wall);
         let sunk = on_walls.clone().fold(0.0, |most, contact| f64::max(most, -contact.least_gap()));
         path.near_walls = on_walls.count() > 0;
         let flight = Flight {

@@ -107,6 +107,8 @@ pub(crate) struct Solver {
     member_of: Vec<u32>,
     members: Vec<Member>,
     states: Vec<State>,
+    /// Each member's velocity before the last substep.
+    before: Vec<Packed>,
     links: Vec<Link>,
     sorted: Vec<Link>,
     planar: Batches<2, 1>,
@@ -182,11 +184,11 @@ pub(super) fn propose<D: Dim>(world: &mut World<D>, env: &Env<D>) {
         softness: [0.125, 0.25].map(|cycles| Softness::new(cycles, DAMPING_RATIO, substep)),
         push_out: env.tolerances.push_out() as f32,
     };
-    let Solver { members, states, sorted, planar, spatial, .. } = solver;
+    let Solver { members, states, before, sorted, planar, spatial, .. } = solver;
     if const { D::N == 2 } {
-        solve_planar(planar, sorted, contacts, members, states, &pace);
+        solve_planar(planar, sorted, contacts, members, (states, before), &pace);
     } else {
-        solve_spatial(spatial, sorted, contacts, members, states, &pace);
+        solve_spatial(spatial, sorted, contacts, members, (states, before), &pace);
     }
 }
 
@@ -272,13 +274,18 @@ macro_rules! solve_in {
             links: &[Link],
             contacts: &mut [Contact],
             members: &[Member],
-            states: &mut [State],
+            (states, before): (&mut [State], &mut Vec<Packed>),
             pace: &Pace,
         ) {
             with_simd!(simd => batches.prepare(simd, links, contacts, members, pace));
-            for _ in 0..pace.substeps {
-                states.iter_mut().zip(members).for_each(|(state, member)| add(&mut state.velocity, member.gain, 1.0));
-                with_simd!(simd => batches.warm_start(simd, states));
+            before.clear();
+            before.extend(states.iter().map(|state| state.velocity));
+            states.iter_mut().zip(members).for_each(|(state, member)| add(&mut state.velocity, member.gain, 1.0));
+            with_simd!(simd => batches.warm_start(simd, states));
+            for substep in 0..pace.substeps {
+                if substep > 0 {
+                    repeat_last_change(states, before);
+                }
                 with_simd!(simd => batches.push(simd, states, pace));
                 states.iter_mut().for_each(|state| add(&mut state.moved, state.velocity, pace.substep));
                 with_simd!(simd => batches.relax(simd, states, pace));
@@ -294,4 +301,14 @@ solve_in!(solve_spatial, 3, 3);
 #[inline(always)]
 fn add(sum: &mut Packed, part: Packed, factor: f32) {
     sum.as_flattened_mut().iter_mut().zip(part.as_flattened()).for_each(|(sum, part)| *sum += part * factor);
+}
+
+/// Starts a substep with the last one's forces and impulses. Together those made each body's last change of
+/// velocity, so repeating that change saves a pass over the contacts.
+fn repeat_last_change(states: &mut [State], before: &mut [Packed]) {
+    for (state, before) in states.iter_mut().zip(before) {
+        let mut change = state.velocity;
+        add(&mut change, std::mem::replace(before, state.velocity), -1.0);
+        add(&mut state.velocity, change, 1.0);
+    }
 }
