@@ -79,7 +79,11 @@ pub(crate) fn certify<'w, D: Dim>(
         walls.search(body, &probe_of(&own), *span, !still, limit, &mut |wall| {
             let (advised, hint) = adviser.advise(index, &own, wall, limit);
             limit = limit.min(advised).max(0.0);
-            let guard = body.collider.guard().parts()[index].at(pose);
+            // A round part is eroded here, which saves fetching the guard shape.
+            let guard = match whole.radius > 0.0 {
+                true => Piece { radius: whole.radius - body.collider.skin, ..whole },
+                false => body.collider.guard().parts()[index].at(pose),
+            };
             if let Some(Touch { fraction, gave_up, .. }) =
                 first_block(walls, body, (index, &guard), motion, wall, hint, limit)
             {
