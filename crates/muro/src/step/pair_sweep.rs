@@ -145,7 +145,8 @@ impl<D: Dim> Pair<'_, D> {
             return None;
         }
         let start = separation(a.piece, b.piece);
-        let watch = self.watch(stage.env, start.distance, solved, undisturbed);
+        let dip = |one: &Moving<D>| arc(one) * f64::min(one.motion.turn.length(), 1.0);
+        let watch = self.watch(stage.env, [start.distance, dip(a) + dip(b)], solved, undisturbed);
         let (Watch::Exact(target) | Watch::Deep(target)) = watch;
         if start.distance - closing > target {
             return None;
@@ -174,19 +175,24 @@ impl<D: Dim> Pair<'_, D> {
         f64::min(self.bodies[0].collider.inradius, self.bodies[1].collider.inradius)
     }
 
-    fn watch(&self, env: &Env<D>, distance: f64, solved: bool, undisturbed: bool) -> Watch {
+    /// `dip` is how far turning may bend the pieces' ways into each other.
+    fn watch(&self, env: &Env<D>, [distance, dip]: [f64; 2], solved: bool, undisturbed: bool) -> Watch {
         let [a, b] = self.bodies;
         let skin = f64::min(a.collider.skin, b.collider.skin);
         let graze = env.tolerances.graze(skin);
+        let bounded = |target: f64| target.max(-DEEPEST * self.inradius()).min(distance - graze);
+        let touching = distance <= env.tolerances.touch();
+        if !self.is_rigid() && touching && dip > 0.1 * graze && self.meetings >= STRICT_MEETINGS[0] {
+            // No change of velocity keeps a spinning body from curving into a character again at once.
+            return Watch::Deep(bounded(distance.min(0.0) - graze - dip));
+        }
         if !self.is_rigid() {
             // The slack is tiny, or a character that leans gently on another would creep into it.
             let slack = if a.character.is_some() && b.character.is_some() { 0.01 * graze } else { graze };
             return Watch::Exact(f64::min(-graze, distance - slack));
         }
-        let touching = distance <= env.tolerances.touch();
         let bouncy = a.may_bounce() || b.may_bounce();
         let weary = self.meetings >= STRICT_MEETINGS[usize::from(bouncy)];
-        let bounded = |target: f64| target.max(-DEEPEST * self.inradius()).min(distance - graze);
         if (solved && undisturbed) || (weary && (solved || touching)) {
             return Watch::Deep(bounded(f64::min(-self.inradius(), distance - 0.25 * self.inradius())));
         }
