@@ -2,12 +2,13 @@
 //!
 //! `MURO_WORLDS` multiplies the number of worlds, for a long run.
 
+mod calls;
 mod judge;
 mod worlds;
 
 use crate::body::{Coast, Twist};
 use crate::glam::DVec3;
-use crate::{D2, D3, Dim, Event, EventKind, Vector};
+use crate::{BodyId, D2, D3, Dim, Event, EventKind, Vector};
 use judge::{Frame, Triangle, crosses};
 use std::cell::RefCell;
 use worlds::{Conditions, HALF, Mover, Rng, Space, Trial, frame};
@@ -45,7 +46,8 @@ struct Facet {
 }
 
 fn facets<D: Space>(trial: &Trial<D>) -> Vec<Facet> {
-    let placed = trial.walls.iter().flat_map(|wall| {
+    let enabled = trial.walls.iter().filter(|wall| trial.world.body(wall.id).unwrap().is_enabled());
+    let placed = enabled.flat_map(|wall| {
         let body = trial.world.body(wall.id).unwrap();
         let (place, fixed) = (frame(body.pose()), !body.is_moving());
         wall.triangles.iter().map(move |triangle| (triangle.map(|corner| place.to_world(corner)), fixed))
@@ -63,10 +65,8 @@ fn fault<D: Space>(
     before: DVec3,
     side: Option<bool>,
 ) -> Option<&'static str> {
-    let frame_of = |id| frame(trial.world.body(id).unwrap().pose());
-    let own: Frame = frame_of(mover.id);
-    let inside = frame_of(trial.walls[0].id).to_local(own.position).abs().max_element() < HALF;
-    if !inside {
+    let own = frame_of(trial, mover.id);
+    if !is_in_room(trial, mover) {
         return Some("left the room");
     }
     if side != piston_side(trial, mover) {
@@ -83,12 +83,22 @@ fn fault<D: Space>(
         if straight && *fixed && route.windows(2).any(through) {
             return Some("crossed a wall");
         }
-        let near = height(own.position).abs() < mover.extent;
-        if near && mover.keels.iter().any(|keel| keel.meets(&corners.map(|corner| own.to_local(corner)))) {
-            return Some("is deeper than its skin in a wall");
-        }
     }
-    None
+    is_buried(trial, facets, mover).then_some("is deeper than its skin in a wall")
+}
+
+fn frame_of<D: Space>(trial: &Trial<D>, id: BodyId) -> Frame {
+    frame(trial.world.body(id).unwrap().pose())
+}
+
+fn is_in_room<D: Space>(trial: &Trial<D>, mover: &Mover) -> bool {
+    frame_of(trial, trial.walls[0].id).to_local(frame_of(trial, mover.id).position).abs().max_element() < HALF
+}
+
+fn is_buried<D: Space>(trial: &Trial<D>, facets: &[Facet], mover: &Mover) -> bool {
+    let own = frame_of(trial, mover.id);
+    let mut near = facets.iter().filter(|facet| (own.position - facet.corners[0]).dot(facet.normal).abs() < mover.extent);
+    near.any(|facet| mover.keels.iter().any(|keel| keel.meets(&facet.corners.map(|corner| own.to_local(corner)))))
 }
 
 fn piston_side<D: Space>(trial: &Trial<D>, mover: &Mover) -> Option<bool> {
@@ -123,11 +133,14 @@ fn run<D: Space>(seed: u64, conditions: Conditions, tally: &mut Tally) {
     }
 }
 
+fn worlds_times() -> u64 {
+    std::env::var("MURO_WORLDS").map_or(1, |times| times.parse().unwrap())
+}
+
 /// Runs `worlds` worlds in each dimension, and returns the shares of body-steps that stalled and that moved.
 fn survey(name: &str, worlds: u64, conditions: Conditions) -> (f64, f64) {
-    let times: u64 = std::env::var("MURO_WORLDS").map_or(1, |times| times.parse().unwrap());
-    let (mut tally, first) = (Tally::default(), name.bytes().map(u64::from).sum::<u64>() * 1_000_000);
-    for seed in first..first + worlds * times {
+        let (mut tally, first) = (Tally::default(), name.bytes().map(u64::from).sum::<u64>() * 1_000_000);
+    for seed in first..first + worlds * worlds_times() {
         run::<D2>(seed, conditions, &mut tally);
         run::<D3>(seed, conditions, &mut tally);
     }

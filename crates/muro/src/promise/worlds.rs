@@ -103,7 +103,7 @@ pub struct Trial<D: Space> {
 }
 
 /// The facets of the two sides of a box across each of `axes`.
-fn box_facets<D: Dim>(half: D::Vector, axes: std::ops::Range<usize>) -> Vec<D::Vector> {
+pub fn box_facets<D: Dim>(half: D::Vector, axes: std::ops::Range<usize>) -> Vec<D::Vector> {
     let mut corners = Vec::new();
     for (axis, side) in axes.flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
         let arm = |offset: usize| D::Vector::axis((axis + offset) % D::N) * half;
@@ -114,7 +114,7 @@ fn box_facets<D: Dim>(half: D::Vector, axes: std::ops::Range<usize>) -> Vec<D::V
     corners
 }
 
-fn triangles<D: Dim>(corners: &[D::Vector]) -> Vec<Triangle> {
+pub fn triangles<D: Dim>(corners: &[D::Vector]) -> Vec<Triangle> {
     let facet = |facet: &[D::Vector]| {
         let (a, b) = (D::lift(facet[0]), D::lift(facet[1]));
         match facet.get(2) {
@@ -126,7 +126,7 @@ fn triangles<D: Dim>(corners: &[D::Vector]) -> Vec<Triangle> {
 }
 
 /// A shape, and its guard shape as the manual describes it, less a micrometre.
-fn mover_shape<D: Space>(rng: &mut Rng) -> (Shape<D>, Vec<Keel>, bool) {
+pub fn mover_shape<D: Space>(rng: &mut Rng) -> (Shape<D>, Vec<Keel>, bool) {
     let skin = |inradius: f64| f64::min(0.01, inradius / 4.0) + 1e-6;
     let (radius, length) = (rng.scale(0.02, 0.5), rng.scale(0.05, 1.0));
     let half = D::Vector::from_fn(|_| rng.scale(0.02, 0.8));
@@ -157,6 +157,11 @@ fn mover_shape<D: Space>(rng: &mut Rng) -> (Shape<D>, Vec<Keel>, bool) {
         (7, Some(cylinder)) => (cylinder, vec![line(length, radius)], true),
         _ => (Shape::cuboid(half * 2.0).unwrap(), vec![block(Vector::ZERO, half)], true),
     }
+}
+
+/// More than a shape extends from its origin.
+pub fn extent<D: Dim>(shape: &Shape<D>) -> f64 {
+    shape.bounds().min.abs().max(shape.bounds().max.abs()).length() + 1e-3
 }
 
 impl<D: Space> Trial<D> {
@@ -208,7 +213,7 @@ impl<D: Space> Trial<D> {
 
     fn add_mover(&mut self, rng: &mut Rng, centre: D::Vector) {
         let (shape, keels, centred) = mover_shape::<D>(rng);
-        let extent = shape.bounds().min.abs().max(shape.bounds().max.abs()).length() + 1e-3;
+        let extent = extent(&shape);
         let def = match rng.range(0.0, 1.0) < 0.12 {
             true => BodyDef::character(shape),
             false => BodyDef::dynamic(shape)
