@@ -88,6 +88,7 @@ impl<D: Dim> Aabb<D> {
 
     /// The first and last `t` in `0..=limit` at which `origin + t * shift` is in the box.
     #[inline]
+    #[doc(hidden)]
     pub fn clip(&self, origin: D::Vector, shift: D::Vector, limit: f64) -> Option<(f64, f64)> {
         let (mut enter, mut leave) = (0.0, limit);
         for axis in 0..D::N {

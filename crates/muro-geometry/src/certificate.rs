@@ -46,7 +46,7 @@ impl<D: Dim> Motion<D> {
     /// What has happened to every point by `fraction`.
     #[inline]
     pub fn displacement(&self, fraction: f64) -> Pose<D> {
-        let rotation = D::Rotation::from_turn(self.turn * fraction);
+        let rotation = D::Rotation::from_radians(self.turn * fraction);
         Pose { position: self.pivot - rotation.apply(self.pivot) + self.shift * fraction, rotation }
     }
 }
@@ -91,7 +91,7 @@ impl<'a, D: Dim> Moving<'a, D> {
 
     #[inline(never)]
     fn turned_reach(&self, direction: D::Vector, fraction: f64) -> f64 {
-        let turned_back = D::Rotation::from_turn(self.motion.turn * -fraction).apply(direction);
+        let turned_back = D::Rotation::from_radians(self.motion.turn * -fraction).apply(direction);
         self.piece.reach(turned_back) + self.motion.pivot.dot(direction - turned_back)
     }
 
@@ -184,7 +184,7 @@ fn clear_along_carried<D: Dim>(
     let across = D::swing(turn, normal).length();
     let bend = across * (turn.length() * distance + 2.0 * speed) + other.swing * other_angle * other_angle;
     by_chord(from, room, bend, 0.0, |end| {
-        gap_at(carrier, other, D::Rotation::from_turn(turn * (end - from)).apply(normal), end) - floor
+        gap_at(carrier, other, D::Rotation::from_radians(turn * (end - from)).apply(normal), end) - floor
     })
 }
 

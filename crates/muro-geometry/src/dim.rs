@@ -23,34 +23,40 @@ pub trait Dim: Sealed + Compiled<Self> + Copy + Debug + Default + PartialEq + Se
     fn cross(a: Self::Vector, b: Self::Vector) -> Self::Angular;
 
     /// The velocity of the point at `arm` from a pivot that turns at `spin`.
+    #[doc(hidden)]
     fn swing(spin: Self::Angular, arm: Self::Vector) -> Self::Vector;
 
     /// The vector in space; the plane is z = 0.
     #[inline(always)]
+    #[doc(hidden)]
     fn lift(vector: Self::Vector) -> DVec3 {
         Vector::from_fn(|axis| if axis < Self::N { vector.at(axis) } else { 0.0 })
     }
 
     /// The inverse of [`Self::lift`].
     #[inline(always)]
+    #[doc(hidden)]
     fn lower(vector: DVec3) -> Self::Vector {
         Vector::from_fn(|axis| vector.at(axis))
     }
 
     /// The angular quantity in space; in the plane it points along z.
     #[inline(always)]
+    #[doc(hidden)]
     fn lift_angular(angular: Self::Angular) -> DVec3 {
         if Self::N == 2 { DVec3::new(0.0, 0.0, angular.at(0)) } else { Vector::from_fn(|axis| angular.at(axis)) }
     }
 
     /// The inverse of [`Self::lift_angular`].
     #[inline(always)]
+    #[doc(hidden)]
     fn lower_angular(angular: DVec3) -> Self::Angular {
         Vector::from_fn(|axis| if Self::N == 2 { angular.z } else { angular.at(axis) })
     }
 
     /// Some unit vector at right angles to the unit vector `direction`.
     #[inline]
+    #[doc(hidden)]
     fn perpendicular(direction: Self::Vector) -> Self::Vector {
         let v = Self::lift(direction);
         let side = if v.z.abs() < 0.7 { DVec3::new(-v.y, v.x, 0.0) } else { DVec3::new(0.0, -v.z, v.y) };

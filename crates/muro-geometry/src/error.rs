@@ -11,14 +11,16 @@ pub const LARGEST: f64 = 1e15;
 pub enum GeometryError {
     /// A number is NaN, infinite, or beyond 10¹⁵.
     #[error("{what} must be finite and at most 1e15, but has {value:?}")]
+    #[non_exhaustive]
     OutOfRange {
         /// The argument.
         what: &'static str,
         /// The number at fault.
         value: f64,
     },
-    /// A size is zero or less.
-    #[error("{what} must be greater than zero, but is {value:?}")]
+    /// A size is zero or less, or too small to compute with.
+    #[error("{what} must be greater than zero{}, but is {value:?}", if *value > 0.0 { ", and at least 1e-15" } else { "" })]
+    #[non_exhaustive]
     NotPositive {
         /// The argument.
         what: &'static str,
@@ -27,6 +29,7 @@ pub enum GeometryError {
     },
     /// An amount is less than zero.
     #[error("{what} must not be negative, but is {value:?}")]
+    #[non_exhaustive]
     Negative {
         /// The argument.
         what: &'static str,
@@ -44,6 +47,7 @@ pub enum GeometryError {
     FlatHull,
     /// A triangle names a vertex that does not exist.
     #[error("triangle {triangle} uses vertex {index}, but there are only {vertices} vertices")]
+    #[non_exhaustive]
     BadIndex {
         /// The triangle's position in the list.
         triangle: usize,

@@ -7,33 +7,31 @@
 
 mod aabb;
 mod broad;
+mod bvh;
+#[doc(hidden)]
+mod certificate;
+#[doc(hidden)]
+mod convex;
+#[doc(hidden)]
+mod digest;
 mod dim;
 mod error;
+#[doc(hidden)]
+mod manifold;
 mod mask;
 mod pose;
 mod query;
 mod rotation;
 mod round_sweep;
+#[doc(hidden)]
+mod separation;
 mod shape;
-mod vector;
-mod wide;
-
-#[doc(hidden)]
-pub mod bvh;
-#[doc(hidden)]
-pub mod certificate;
-#[doc(hidden)]
-pub mod convex;
-#[doc(hidden)]
-pub mod digest;
-#[doc(hidden)]
-pub mod manifold;
-#[doc(hidden)]
-pub mod separation;
 #[doc(hidden)]
 pub mod simd;
 #[doc(hidden)]
-pub mod sweep;
+mod sweep;
+mod vector;
+mod wide;
 
 pub use aabb::Aabb;
 pub use broad::{BroadPhase, BroadPhaseKind, GridOptions};
@@ -43,7 +41,7 @@ pub use glam;
 pub use mask::Mask;
 pub use pose::Pose;
 pub use query::{Hit, Impact, Placed, Proximity, Sweep};
-pub use rotation::{Rot2, Rotation};
+pub use rotation::{IntoRotation, Rot2, Rotation};
 pub use shape::Shape;
 pub use shape::tiles::{TileKind, Tiles};
 pub use vector::{IntoVector, Vector};

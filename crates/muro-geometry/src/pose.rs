@@ -1,8 +1,8 @@
 //! Where a shape is.
 
-use crate::{D2, D3, Dim, IntoVector, Rotation, Vector};
+use crate::{D2, D3, Dim, IntoRotation, IntoVector, Rotation, Vector};
 
-/// A position and an orientation. Wherever one is asked for, a bare position converts into it.
+/// A position and an orientation. A bare position converts into one that is not turned.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pose<D: Dim> {
     /// Where the shape's origin is.
@@ -16,8 +16,8 @@ impl<D: Dim> Pose<D> {
     pub const IDENTITY: Self = Self { position: D::Vector::ZERO, rotation: D::Rotation::IDENTITY };
 
     /// At `position`, turned by `rotation`.
-    pub fn new(position: impl IntoVector<D::Vector>, rotation: impl Into<D::Rotation>) -> Self {
-        Self { position: position.into_vector(), rotation: rotation.into() }
+    pub fn new(position: impl IntoVector<D::Vector>, rotation: impl IntoRotation<D::Rotation>) -> Self {
+        Self { position: position.into_vector(), rotation: rotation.into_rotation() }
     }
 
     /// At `position`, not turned.
@@ -33,7 +33,7 @@ impl<D: Dim> Pose<D> {
 
     /// Takes a point from the world's frame to the shape's own.
     #[inline(always)]
-    pub fn undo(&self, point: D::Vector) -> D::Vector {
+    pub fn apply_inverse(&self, point: D::Vector) -> D::Vector {
         self.rotation.inverse().apply(point - self.position)
     }
 
@@ -45,10 +45,10 @@ impl<D: Dim> Pose<D> {
 
     /// The pose a `fraction` of the way to `other`, along a straight line and the shorter arc.
     pub fn interpolate(&self, other: &Self, fraction: f64) -> Self {
-        let turn = other.rotation.after(self.rotation.inverse()).to_turn();
+        let turn = other.rotation.after(self.rotation.inverse()).to_radians();
         Self {
             position: self.position + (other.position - self.position) * fraction,
-            rotation: D::Rotation::from_turn(turn * fraction).after(self.rotation),
+            rotation: D::Rotation::from_radians(turn * fraction).after(self.rotation),
         }
     }
 }

@@ -3,9 +3,10 @@
 use crate::vector::{Vector, sealed::Sealed};
 use glam::{DQuat, DVec2, DVec3};
 use std::fmt::Debug;
+use std::ops::Mul;
 
 /// An orientation, for code that serves both dimensions.
-pub trait Rotation: Sealed + Copy + Debug + PartialEq + Send + Sync + 'static {
+pub trait Rotation: Sealed + IntoRotation<Self> + Copy + Debug + PartialEq + Send + Sync + 'static {
     /// What it turns.
     type Vector: Vector;
     /// An angle: a number in 2D, and in 3D a vector along the axis.
@@ -13,11 +14,11 @@ pub trait Rotation: Sealed + Copy + Debug + PartialEq + Send + Sync + 'static {
     /// No rotation.
     const IDENTITY: Self;
 
-    /// The rotation by `turn` radians. Unlike glam's constructors, it gives the same bits on every platform.
-    fn from_turn(turn: Self::Angular) -> Self;
+    /// The rotation by an angle. Unlike glam's constructors, it gives the same bits on every platform.
+    fn from_radians(angle: Self::Angular) -> Self;
 
-    /// The shortest turn that gives this rotation, in radians.
-    fn to_turn(self) -> Self::Angular;
+    /// The smallest angle that gives this rotation.
+    fn to_radians(self) -> Self::Angular;
 
     /// `vector`, turned.
     fn apply(self, vector: Self::Vector) -> Self::Vector;
@@ -32,11 +33,41 @@ pub trait Rotation: Sealed + Copy + Debug + PartialEq + Send + Sync + 'static {
     fn normalized(self) -> Self;
 
     /// The stored numbers: `[x, y, z, w]`, or in 2D `[cos, sin, 0, 0]`.
+    #[doc(hidden)]
     fn to_numbers(self) -> [f64; 4];
 
     /// The exact inverse of [`Self::to_numbers`].
+    #[doc(hidden)]
     fn from_numbers(numbers: [f64; 4]) -> Self;
 }
+
+/// Anything that stands for the orientation `R`: in 2D a [`Rot2`] or radians, and in 3D one of glam's quaternions or
+/// `[x, y, z, w]`, in `f64` or `f32`.
+pub trait IntoRotation<R> {
+    /// The same orientation as an `R`.
+    fn into_rotation(self) -> R;
+}
+
+macro_rules! into_rotation {
+    ($rotation:ty, $($source:ty => $convert:expr),+) => {
+        $(impl IntoRotation<$rotation> for $source {
+            #[inline]
+            fn into_rotation(self) -> $rotation {
+                $convert(self)
+            }
+        })+
+    };
+}
+
+into_rotation!(Rot2, Rot2 => Rot2::from, f64 => Rot2::new, f32 => |radians| Rot2::new(f64::from(radians)));
+into_rotation!(DQuat, DQuat => DQuat::from, glam::Quat => glam::Quat::as_dquat, [f64; 4] => DQuat::from_array);
+into_rotation!(DQuat, [f32; 4] => |numbers: [f32; 4]| DQuat::from_array(numbers.map(f64::from)));
+#[cfg(feature = "mint")]
+into_rotation!(
+    DQuat,
+    mint::Quaternion<f32> => |given| <[f32; 4]>::from(given).into_rotation(),
+    mint::Quaternion<f64> => |given| <[f64; 4]>::from(given).into_rotation()
+);
 
 /// An orientation in the plane. Any `f64` converts into one, as radians anticlockwise.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,6 +98,22 @@ impl From<f64> for Rot2 {
     }
 }
 
+impl Mul for Rot2 {
+    type Output = Self;
+
+    fn mul(self, first: Self) -> Self {
+        self.after(first)
+    }
+}
+
+impl Mul<DVec2> for Rot2 {
+    type Output = DVec2;
+
+    fn mul(self, vector: DVec2) -> DVec2 {
+        self.apply(vector)
+    }
+}
+
 impl Sealed for Rot2 {}
 impl Sealed for DQuat {}
 
@@ -76,12 +123,12 @@ impl Rotation for Rot2 {
     const IDENTITY: Self = Self(DVec2::X);
 
     #[inline]
-    fn from_turn(turn: f64) -> Self {
+    fn from_radians(turn: f64) -> Self {
         let (sinc, cos) = sinc_cos(turn * turn);
         Self(DVec2::new(cos, sinc * turn))
     }
 
-    fn to_turn(self) -> f64 {
+    fn to_radians(self) -> f64 {
         self.radians()
     }
 
@@ -122,13 +169,13 @@ impl Rotation for DQuat {
     const IDENTITY: Self = DQuat::IDENTITY;
 
     #[inline]
-    fn from_turn(turn: DVec3) -> Self {
+    fn from_radians(turn: DVec3) -> Self {
         let half = turn * 0.5;
         let (sinc, cos) = sinc_cos(half.length_squared());
         DQuat::from_xyzw(half.x * sinc, half.y * sinc, half.z * sinc, cos)
     }
 
-    fn to_turn(self) -> DVec3 {
+    fn to_radians(self) -> DVec3 {
         let (axis, sine) = (self.xyz(), self.xyz().length());
         if sine == 0.0 {
             return DVec3::ZERO;

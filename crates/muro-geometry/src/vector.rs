@@ -77,6 +77,7 @@ pub trait Vector:
 
     /// What is left without the part along the unit vector `direction`.
     #[inline(always)]
+    #[doc(hidden)]
     fn across(self, direction: Self) -> Self {
         self - direction * self.dot(direction)
     }
@@ -131,7 +132,8 @@ pub trait Vector:
     }
 }
 
-/// Anything that stands for the vector `V`: `V` itself, glam's `f32` vector, or an array of `f64` or `f32`.
+/// Anything that stands for the vector `V`: `V` itself, glam's `f32` vector, an array of `f64` or `f32`, or a
+/// reference to one of those.
 pub trait IntoVector<V> {
     /// The same numbers as a `V`.
     fn into_vector(self) -> V;
@@ -197,6 +199,13 @@ macro_rules! vector {
             #[inline(always)]
             fn into_vector(self) -> $vector {
                 <$vector as Vector>::from_fn(|axis| self[axis].into())
+            }
+        }
+
+        impl IntoVector<$vector> for &$source {
+            #[inline(always)]
+            fn into_vector(self) -> $vector {
+                (*self).into_vector()
             }
         })+
     };

@@ -107,7 +107,9 @@ impl<D: SceneDim> Query<D> {
                 Answer::Bodies(names)
             }
             Question::Pairs => {
-                Answer::Pairs(world.overlapping_pairs(filter).into_iter().map(|pair| pair.map(name)).collect())
+                let pairs = world.overlapping_pairs(filter).into_iter();
+                let moves = |&id: &_| world.body(id).is_ok_and(|body| body.kind() != muro::BodyKind::Static);
+                Answer::Pairs(pairs.filter(|pair| pair.iter().all(moves)).map(|pair| pair.map(name)).collect())
             }
         })
     }

@@ -126,7 +126,7 @@ impl State {
     pub(crate) fn of<D: Dim>(world: &World<D>, body: &Body<D>) -> Self {
         let spin = list(D::Angular::from_fn(|axis| body.angular_velocity().at(axis).to_degrees()));
         let (rotation, angular_velocity) = match D::N {
-            2 => (Rotation::Degrees(body.rotation().to_turn().at(0).to_degrees() + 0.0), Numbers::One(spin[0])),
+            2 => (Rotation::Degrees(body.rotation().to_radians().at(0).to_degrees() + 0.0), Numbers::One(spin[0])),
             _ => (Rotation::Quaternion(body.rotation().to_numbers()), Numbers::List(spin)),
         };
         Self {
@@ -136,7 +136,7 @@ impl State {
             angular_velocity,
             grounded: body.character().map(|character| character.is_grounded()),
             enabled: body.is_enabled(),
-            path: world.turns(body.id()).map(list).collect(),
+            path: world.waypoints(body.id()).into_iter().flatten().map(list).collect(),
         }
     }
 }

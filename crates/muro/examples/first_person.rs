@@ -58,7 +58,7 @@ impl Game {
                 Err(error) => return Err(error),
             }
         }
-        let facing = DQuat::from_turn(DVec3::Y * input.yaw) * DVec3::NEG_Z;
+        let facing = DQuat::from_radians(DVec3::Y * input.yaw) * DVec3::NEG_Z;
         let speed = if self.crouching { 0.5 * WALK_SPEED } else { WALK_SPEED };
         self.world.walk(self.player, facing * input.forward * speed)?;
         let ground = self.world.body(self.player)?.character().and_then(|character| character.ground());
@@ -67,7 +67,7 @@ impl Game {
         }
         if ground.is_some_and(|ground| ground.body == self.lift) {
             let height = f64::min(self.world.body(self.lift)?.position().y + 2.0 / self.world.tick_rate(), 3.9);
-            self.world.set_target(self.lift, [0.0, height, -13.0])?;
+            self.world.set_target_position(self.lift, [0.0, height, -13.0])?;
         }
         self.world.step();
         Ok(())

@@ -20,12 +20,12 @@ fn main() -> Result<(), Error> {
     let head = world.add_hitbox(goblin, HitboxDef::hurt(Shape::ball(0.15)?).pose([0.0, 0.7]))?;
 
     for (swing, ducks_at) in [("first", 0), ("second", 6)] {
-        world.play(sword, &slash)?;
+        world.play_hitbox(sword, &slash)?;
         world.set_hitbox_active(sword, true)?;
         let mut outcome = String::from("misses");
         for tick in 0..30 {
             if tick == ducks_at {
-                world.play(head, &duck)?;
+                world.play_hitbox(head, &duck)?;
             }
             world.step();
             for hit in world.events().iter().filter(|event| matches!(event.kind, EventKind::Hit { .. })) {

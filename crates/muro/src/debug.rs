@@ -188,7 +188,7 @@ impl<D: Dim> World<D> {
             self.hitboxes().for_each(|hitbox| pen.hitbox(&hitbox));
         }
         if options.shows(Layer::Paths) {
-            self.bodies().for_each(|body| pen.path(body, self.turns(body.id)));
+            self.bodies().for_each(|body| pen.path(body, self.waypoints_of(body.id)));
         }
         for touch in touches.iter().filter(|_| options.shows(Layer::Contacts)) {
             pen.cross(touch.point, LineKind::Contact, touch.bodies[0]);
@@ -224,7 +224,7 @@ impl<D: Dim> World<D> {
             (_, Some(own)) if own.wall_normal().is_some() || own.is_on_ceiling() => LineKind::Colliding,
             (_, Some(_)) => LineKind::Character,
             _ if body.is_sleeping() => LineKind::Sleeping,
-            _ if touches || self.turns(body.id).next().is_some() => LineKind::Colliding,
+            _ if touches || self.waypoints_of(body.id).next().is_some() => LineKind::Colliding,
             _ => LineKind::Dynamic,
         }
     }

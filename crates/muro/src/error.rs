@@ -17,14 +17,16 @@ pub enum Error {
     IdInUse(BodyId),
     /// The change would put a body more than a skin deep in a wall, or take it through one.
     #[error("there is no room for body {body}: body {obstacle} is in the way")]
+    #[non_exhaustive]
     NoRoom {
-        /// The body that was to be added or changed.
+        /// The body that was to be changed, or the id that a new one would have had.
         body: BodyId,
         /// What is in the way.
         obstacle: BodyId,
     },
     /// The call is not for this kind of body.
     #[error("body {body} is not {needed}")]
+    #[non_exhaustive]
     WrongKind {
         /// The body that was named.
         body: BodyId,
@@ -35,7 +37,10 @@ pub enum Error {
     #[error("there is no hitbox {0}")]
     NoSuchHitbox(HitboxId),
     /// The tick is in the future, or no longer or never was recorded.
-    #[error("tick {tick} is outside the history, which holds ticks {oldest} to {newest}")]
+    #[error(
+        "tick {tick} is outside the history, which holds ticks {oldest} to {newest}; Settings::history sets its length"
+    )]
+    #[non_exhaustive]
     OutsideHistory {
         /// The tick that was asked for.
         tick: f64,

@@ -3,6 +3,19 @@
 use crate::{BodyId, Dim, HitboxId, Vector};
 
 /// Something that happened during the last tick. [`World::events`](crate::World::events) lists them in time order.
+///
+/// ```
+/// use muro::d2::{BodyDef, EventKind, Shape, World};
+///
+/// let mut world = World::new();
+/// let floor = world.add(BodyDef::fixed(Shape::aabb([-5.0, -1.0], [5.0, 0.0])?))?;
+/// let ball = BodyDef::dynamic(Shape::ball(0.5)?).at([0.0, 1.0]).velocity([0.0, -100.0]);
+/// let ball = world.add(ball.report_contacts(true))?;
+/// world.step();
+/// let first = world.events()[0];
+/// assert_eq!((first.kind, first.other(ball)), (EventKind::ContactBegin, Some(floor)));
+/// # Ok::<(), muro::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Event<D: Dim> {
@@ -10,8 +23,11 @@ pub struct Event<D: Dim> {
     pub kind: EventKind,
     /// Seconds since the world began, at the moment within the tick.
     pub time: f64,
-    /// To whom. In a contact, a wall comes second; otherwise the lower id comes first.
+    /// To whom. In a contact, a wall comes second; otherwise the lower id comes first. After a
+    /// [`ContactEnd`](EventKind::ContactEnd) or a [`SensorExit`](EventKind::SensorExit), either may have been removed.
     pub bodies: [BodyId; 2],
+    /// The part, triangle, segment or tile that was touched, if this is a contact with a wall.
+    pub wall_part: Option<u64>,
     /// Where.
     pub point: D::Vector,
     /// The unit vector from the first body to the second, or zero where there is none.
@@ -72,7 +88,12 @@ pub enum EventKind {
 }
 
 impl<D: Dim> Event<D> {
+    /// The body that this happened to besides `id`; `None` if it did not happen to `id`.
+    pub fn other(&self, id: BodyId) -> Option<BodyId> {
+        self.bodies.iter().position(|&body| body == id).map(|side| self.bodies[1 - side])
+    }
+
     pub(crate) fn new(kind: EventKind, time: f64, bodies: [BodyId; 2], point: D::Vector) -> Self {
-        Self { kind, time, bodies, point, normal: Vector::ZERO, impulse: 0.0 }
+        Self { kind, time, bodies, wall_part: None, point, normal: Vector::ZERO, impulse: 0.0 }
     }
 }

@@ -10,6 +10,27 @@ use muro_geometry::raw::check;
 /// A hook may be called several times for one pair, from any thread, and for motions that are then discarded. So its
 /// answer must depend only on its arguments and on what the game knew before the step. The bodies are as they were
 /// before the step.
+///
+/// ```
+/// use muro::d2::{Body, BodyDef, D2, Hooks, Shape, World};
+///
+/// /// A bullet's user data is its shooter's id.
+/// struct SpareTheShooter;
+///
+/// impl Hooks<D2> for SpareTheShooter {
+///     fn meets(&self, a: &Body, b: &Body) -> bool {
+///         a.user_data() != b.id().0 && b.user_data() != a.id().0
+///     }
+/// }
+///
+/// let mut world = World::new();
+/// let shooter = world.add(BodyDef::character(Shape::ball(0.5)?))?;
+/// let bullet = BodyDef::dynamic(Shape::point()).velocity([600.0, 0.0]).user_data(shooter.0);
+/// let bullet = world.add(bullet.hooks(true))?;
+/// world.step_with(&SpareTheShooter);
+/// assert_eq!(world.body(bullet)?.position().x, 10.0);
+/// # Ok::<(), muro::Error>(())
+/// ```
 pub trait Hooks<D: Dim>: Sync {
     /// Whether two bodies whose layers match meet at all. A wall comes second.
     fn meets(&self, _first: &Body<D>, _second: &Body<D>) -> bool {

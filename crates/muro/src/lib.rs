@@ -39,13 +39,13 @@ pub use clock::Clock;
 pub use dim::Dim;
 pub use error::Error;
 pub use event::{Event, EventKind};
-pub use history::{Moment, Overlap, Targets};
+pub use history::{Moment, Overlapping, Targets};
 pub use hitbox::{Animation, Hitbox, HitboxDef, HitboxId, Keyframe, Role};
 pub use hooks::{ContactEdit, Hooks};
 pub use muro_geometry as geometry;
 pub use muro_geometry::{
-    Aabb, BroadPhaseKind, D2, D3, GeometryError, GridOptions, IntoVector, Pose, Rot2, Rotation, Shape, TileKind, Tiles,
-    Vector, glam,
+    Aabb, BroadPhaseKind, D2, D3, GeometryError, GridOptions, IntoRotation, IntoVector, Placed, Pose, Rot2, Rotation,
+    Shape, TileKind, Tiles, Vector, glam,
 };
 pub use settings::{Detection, Settings, safe_discrete_speed};
 pub use state::Checkpoint;
@@ -54,16 +54,24 @@ pub use state::snapshot::SnapshotError;
 pub use world::{BodyHit, Filter, World};
 
 macro_rules! aliases {
+    (@borrowing $dim:ident, $words:literal, $($name:ident),+) => {
+        $(
+            #[doc = concat!("[`crate::", stringify!($name), "`] in ", $words, ".")]
+            pub type $name<'a> = crate::$name<'a, crate::$dim>;
+        )+
+    };
     ($module:ident, $dim:ident, $words:literal, $vector:ident, $rotation:path, $($name:ident),+) => {
         #[doc = concat!("The engine's types in ", $words, ".")]
         pub mod $module {
             pub use crate::glam::$vector;
-            pub use crate::{BodyId, BodyKind, Clock, Detection, Error, EventKind, Filter, HitboxId, Role, Targets, TileKind, WhenBlocked};
+            pub use crate::{BodyId, BodyKind, Clock, Detection, Error, EventKind, Filter, HitboxId, Hooks, Overlapping};
+            pub use crate::{Role, Rotation, Targets, TileKind, WhenBlocked, $dim};
             pub use $rotation;
             $(
                 #[doc = concat!("[`crate::", stringify!($name), "`] in ", $words, ".")]
                 pub type $name = crate::$name<crate::$dim>;
             )+
+            aliases!(@borrowing $dim, $words, ContactEdit, Hitbox, Moment, Placed);
         }
     };
     ($($name:ident),+) => {
@@ -73,8 +81,25 @@ macro_rules! aliases {
 }
 
 aliases!(
-    Aabb, Animation, Body, BodyDef, BodyHit, Checkpoint, Controller, Event, HitboxDef, Keyframe, Pose, Response,
-    Settings, Shape, Tiles, World
+    Aabb,
+    Animation,
+    Body,
+    BodyDef,
+    BodyHit,
+    Character,
+    CharacterHit,
+    Checkpoint,
+    Controller,
+    Event,
+    Ground,
+    HitboxDef,
+    Keyframe,
+    Pose,
+    Response,
+    Settings,
+    Shape,
+    Tiles,
+    World
 );
 
 /// The manual's programs, run as tests.

@@ -29,6 +29,14 @@ pub fn safe_discrete_speed(wall_thickness: f64, body_size: f64, tick_rate: f64) 
 }
 
 /// The settings of a [`World`](crate::World). They are checked when it is made.
+///
+/// ```
+/// use muro::d2::{Settings, World};
+///
+/// let world = World::with_settings(Settings::new().units_per_metre(16.0).tick_rate(120.0))?;
+/// assert_eq!(world.gravity().y, -9.81 * 16.0);
+/// # Ok::<(), muro::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Settings<D: Dim> {
@@ -84,7 +92,8 @@ impl<D: Dim> Settings<D> {
     }
 
     /// How many of the world's units make a metre, from 10⁻⁶ to 10⁶: 16 or 100 in a pixel game. It scales every
-    /// tolerance, and the default gravity.
+    /// tolerance and every default, such as gravity and density.
+    #[doc(alias("units_per_meter", "length_unit"))]
     pub fn units_per_metre(self, units: f64) -> Self {
         Self { tolerances: Tolerances { metre: units }, ..self }
     }

@@ -99,7 +99,7 @@ fn check<D: Dim>(seed: u64, build: impl Fn(&[Side], Option<Hole>, &Pose<D>) -> S
     let (sides, radius) = (skin(D::N, random), random.between(if D::N == 2 { 0.02 } else { 0.2 }, 0.35));
     let turn = D::Angular::from_fn(|_| if seed.is_multiple_of(4) { 0.0 } else { random.between(-3.0, 3.0) });
     let position = D::Vector::from_fn(|_| random.between(-500.0, 500.0));
-    let pose = Pose::<D> { position, rotation: D::Rotation::from_turn(turn) };
+    let pose = Pose::<D> { position, rotation: D::Rotation::from_radians(turn) };
     let start = pose.apply(D::Vector::from_fn(|_| random.between(-1.0, 1.0)));
     let hole = Hole {
         offset: [random.between(-0.5, 0.5), if D::N == 2 { 0.0 } else { random.between(-0.5, 0.5) }],
@@ -120,7 +120,7 @@ fn check<D: Dim>(seed: u64, build: impl Fn(&[Side], Option<Hole>, &Pose<D>) -> S
 
     let (level, report) = audit(Some(hole));
     let [leak] = &report.leaks[..] else { panic!("seed {seed}: {} leaks for {hole:?}", report.leaks.len()) };
-    let offset = D::lift(pose.undo(leak.position)) - sides[0].at(hole.offset);
+    let offset = D::lift(pose.apply_inverse(leak.position)) - sides[0].at(hole.offset);
     let miss = offset - sides[0].outward * offset.dot(sides[0].outward).clamp(0.0, hole.depth);
     assert!(miss.length() < radius, "seed {seed}: the leak is {miss} from {hole:?}");
     assert!((leak.width / hole.width - 1.0).abs() < 0.05, "seed {seed}: {} wide for {hole:?}", leak.width);

@@ -13,6 +13,16 @@ use moving::{cast, time_of_impact};
 use still::{nearest_within, overlaps, touches};
 
 /// A shape at a pose, ready for questions. [`Shape::at`] makes one.
+///
+/// ```
+/// use muro_geometry::{D2, Shape};
+///
+/// let (ball, square) = (Shape::<D2>::ball(1.0)?, Shape::cuboid([2.0, 2.0])?);
+/// let (ball, square) = (ball.at([5.0, 0.0])?, square.at([0.0, 0.0])?);
+/// assert!(!ball.overlaps(&square));
+/// assert_eq!(ball.proximity(&square).map(|apart| apart.distance), Some(3.0));
+/// # Ok::<(), muro_geometry::GeometryError>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Placed<'a, D: Dim> {
     shape: &'a Shape<D>,

@@ -25,11 +25,13 @@ impl<D: Dim> Shape<D> {
     }
 
     /// A disc or sphere about the origin.
+    #[doc(alias("sphere", "circle"))]
     pub fn ball(radius: f64) -> Result<Self, GeometryError> {
         Ok(Self::from_part(Part { core: Core::Point(Vector::ZERO), radius: check::positive("radius", radius)? }))
     }
 
     /// A rectangle or box about the origin, with sides of these full lengths.
+    #[doc(alias("box", "rectangle"))]
     pub fn cuboid(size: impl IntoVector<D::Vector>) -> Result<Self, GeometryError> {
         let size = check::positive("size", size.into_vector())?;
         Ok(Self::from_part(Core::Cuboid(Cuboid::aligned(Vector::ZERO, size * 0.5)).into()))
@@ -63,6 +65,7 @@ impl<D: Dim> Shape<D> {
     }
 
     /// The smallest convex polygon or polyhedron that holds the points: at most 20,000, in any order.
+    #[doc(alias("convex_hull", "polygon"))]
     pub fn hull(points: impl IntoIterator<Item = impl IntoVector<D::Vector>>) -> Result<Self, GeometryError> {
         let points = checked("points", points)?;
         if points.len() > MOST_HULL_POINTS {
@@ -131,6 +134,7 @@ impl Shape<D3> {
 
     /// Triangles without thickness, solid from both sides. Winding, duplicates, T-junctions and triangles without
     /// area need no clean-up. A hit's `part` is the triangle's position in `triangles`.
+    #[doc(alias("trimesh"))]
     pub fn mesh(
         vertices: impl IntoIterator<Item = impl IntoVector<DVec3>>,
         triangles: impl IntoIterator<Item = [u32; 3]>,

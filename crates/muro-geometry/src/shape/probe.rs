@@ -69,7 +69,13 @@ impl<D: Dim> Probe<D> {
             return Self { centre: self.centre - pose.position, radius, ..*self };
         }
         let turn = |vector| pose.rotation.inverse().apply(vector);
-        Self { centre: pose.undo(self.centre), arms: self.arms.map(turn), shift: turn(self.shift), radius, ..*self }
+        Self {
+            centre: pose.apply_inverse(self.centre),
+            arms: self.arms.map(turn),
+            shift: turn(self.shift),
+            radius,
+            ..*self
+        }
     }
 }
 

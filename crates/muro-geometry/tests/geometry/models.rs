@@ -38,7 +38,7 @@ impl Style {
             Self::Tilted => quarters + random.direction::<D::Angular>() * random.pick(&[0.0, 1e-12, 1e-9, 1e-6, 1e-3]),
             _ => random.vector(-3.0, 3.0),
         };
-        Pose { position: self.vector(random, -reach, reach), rotation: D::Rotation::from_turn(turn) }
+        Pose { position: self.vector(random, -reach, reach), rotation: D::Rotation::from_radians(turn) }
     }
 }
 

@@ -78,7 +78,7 @@ fn moments_match_sampling<D: Space>(random: &mut Random) {
 
 #[test]
 fn a_turned_cube_saved_in_single_precision_has_six_faces() {
-    let turn = DQuat::from_turn(DVec3::new(0.3, 0.7, 1.1));
+    let turn = DQuat::from_radians(DVec3::new(0.3, 0.7, 1.1));
     let lattice = (0..27).map(|i| turn.apply(DVec3::new((i % 3).into(), (i / 3 % 3).into(), (i / 9).into())).as_vec3());
     let shape = Shape::<D3>::hull(lattice).unwrap();
     assert!(matches!(&shape.parts()[0].core, Core::Hull(hull, _) if hull.faces.len() == 6));
@@ -89,12 +89,12 @@ fn a_turned_cube_saved_in_single_precision_has_six_faces() {
 fn bad_shapes_get_errors_that_name_the_cause() {
     use GeometryError::*;
     let error = |made: Result<Shape<D3>, GeometryError>| made.unwrap_err();
-    assert_eq!(error(Shape::ball(0.0)), NotPositive { what: "radius", value: 0.0 });
-    assert_eq!(error(Shape::cuboid([1.0, -2.0, 1.0])), NotPositive { what: "size", value: -2.0 });
+    assert!(matches!(error(Shape::ball(0.0)), NotPositive { what: "radius", value: 0.0, .. }));
+    assert!(matches!(error(Shape::cuboid([1.0, -2.0, 1.0])), NotPositive { what: "size", value: -2.0, .. }));
     assert!(matches!(error(Shape::cylinder(1.0, f64::NAN)), OutOfRange { what: "height", .. }));
     assert!(matches!(error(Shape::capsule(1.0, 1.9)), Invalid(_)));
     assert!(matches!(error(Shape::ball(1e10).unwrap().scaled(1e10)), OutOfRange { .. }));
-    assert_eq!(error(Shape::mesh([[0.0; 3]], [[0, 0, 1]])), BadIndex { triangle: 0, index: 1, vertices: 1 });
+    assert!(matches!(error(Shape::mesh([[0.0; 3]], [[0, 0, 1]])), BadIndex { triangle: 0, index: 1, vertices: 1, .. }));
     assert_eq!(error(Shape::mesh([[0.0; 3]], [])), Empty("the mesh"));
     assert_eq!(error(Shape::compound(Vec::<(_, DVec3)>::new())), Empty("the compound"));
     assert!(matches!(error(Shape::<D3>::height_field(&[0.0; 5], 2, [1.0, 1.0])), Invalid(_)));
@@ -120,7 +120,7 @@ fn bad_queries_get_errors_that_name_the_cause() {
     assert!(matches!(ball.at([f64::NAN; 3]), Err(OutOfRange { what: "position", .. })));
     assert_eq!(ball.at(Pose::new(DVec3::ZERO, DQuat::from_array([0.0; 4]))).unwrap_err(), Zero("rotation"));
     assert_eq!(placed.cast_ray(DVec3::X, DVec3::ZERO, 1.0), Err(Zero("direction")));
-    assert_eq!(placed.cast(DVec3::X, -1.0, &placed), Err(Negative { what: "max distance", value: -1.0 }));
+    assert!(matches!(placed.cast(DVec3::X, -1.0, &placed), Err(Negative { what: "max distance", value: -1.0, .. })));
     assert!(matches!(placed.cast_ray(DVec3::X, DVec3::X, f64::NAN), Err(OutOfRange { what: "max distance", .. })));
     assert!(matches!(placed.moving(DVec3::X, DVec3::INFINITY), Err(OutOfRange { what: "turn", .. })));
 }

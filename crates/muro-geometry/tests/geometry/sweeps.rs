@@ -19,7 +19,7 @@ fn any_motion<D: Space>(random: &mut Random, style: Style, pivot: D::Vector) -> 
 }
 
 fn pose_at<D: Space>(start: &Pose<D>, motion: &Motion<D>, fraction: f64) -> Pose<D> {
-    let turn = D::Rotation::from_turn(motion.turn * fraction);
+    let turn = D::Rotation::from_radians(motion.turn * fraction);
     let position = motion.pivot + turn.apply(start.position - motion.pivot) + motion.shift * fraction;
     Pose { position, rotation: turn.after(start.rotation) }
 }

@@ -148,7 +148,7 @@ impl<D: Dim> Herd<D> {
         let body = self.world.body(walker.id)?;
         let (mut from, end) = (D::lift(body.interpolated_pose(0.0).position), body.position());
         let spine = [-walker.neck, DVec3::ZERO, walker.neck];
-        for to in self.world.turns(walker.id).chain([end]).map(D::lift) {
+        for to in self.world.waypoints(walker.id).into_iter().flatten().chain([end]).map(D::lift) {
             if spine.iter().any(|&offset| self.judge.is_crossed(from + offset, to + offset)) {
                 eprintln!("walker {} crossed a wall from {from} to {to}", walker.id);
                 self.tally.crossed += 1;

@@ -56,7 +56,8 @@ fn with_dynamics<D: Dim>(body: &format::Body, mut def: BodyDef<D>) -> Result<Bod
     let turns_about = |axis: &Axis| D::N == 3 || *axis == Axis::Z;
     ensure(body.lock_rotation.iter().all(turns_about), "lock_rotation", "in 2D a body turns only about z")?;
     def = body.mass.into_iter().fold(def, BodyDef::mass);
-    def = body.density.into_iter().fold(def, BodyDef::density);
+    // A scene's default is for its own units, whatever a metre is.
+    def = def.density(body.density.unwrap_or(1000.0));
     def = optional!(body.centre_of_mass, vector::<D>)?.into_iter().fold(def, BodyDef::centre_of_mass);
     def = optional!(body.inertia, angular::<D>)?.into_iter().fold(def, BodyDef::inertia);
     def = optional!(body.angular_velocity, spin::<D>)?.into_iter().fold(def, BodyDef::angular_velocity);

@@ -123,7 +123,7 @@ impl<D: Dim> Change<D> {
     pub fn apply(&self, world: &mut World<D>, body: BodyId) -> std::result::Result<(), Error> {
         let id = HitboxId { body, number: self.number };
         self.enabled.map(|enabled| world.set_hitbox_active(id, enabled)).transpose()?;
-        self.restart.as_ref().map(|animation| world.play(id, animation)).transpose()?;
+        self.restart.as_ref().map(|animation| world.play_hitbox(id, animation)).transpose()?;
         if self.rearm { world.rearm(id) } else { Ok(()) }
     }
 }

@@ -152,7 +152,7 @@ impl<D: SceneDim> Stage<D> {
 }
 
 fn explain<D: SceneDim>(cast: &Cast<D>, body: &format::Body, error: Error) -> Mistake {
-    let Error::NoRoom { body: own, obstacle } = error else { return Mistake::in_table(body, error) };
+    let Error::NoRoom { body: own, obstacle, .. } = error else { return Mistake::in_table(body, error) };
     let [own, obstacle] = [own, obstacle].map(|id| cast.name_of(id).unwrap_or_default());
     let subject = if own == body.name { "it".into() } else { format!("its copy `{own}`") };
     Mistake::new("position", format!("there is no room: {subject} would start inside `{obstacle}`"))

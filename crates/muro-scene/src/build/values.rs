@@ -78,7 +78,7 @@ pub(crate) fn spin<D: Dim>(values: &Numbers) -> Result<D::Angular> {
 
 pub(crate) fn rotation<D: Dim>(rotation: &format::Rotation) -> Result<D::Rotation> {
     let about = |axis: DVec3, degrees| {
-        Ok(D::Rotation::from_turn(D::lower_angular(axis * (number(degrees)? % 360.0).to_radians())))
+        Ok(D::Rotation::from_radians(D::lower_angular(axis * (number(degrees)? % 360.0).to_radians())))
     };
     match (rotation, D::N) {
         (format::Rotation::Degrees(degrees), 2) => about(DVec3::Z, degrees),

@@ -2,7 +2,7 @@
 
 use super::{Body, BodyId, BodyKind, Collider, Drag, Inertia, Layers, MassDef, Material, Memory, Twist, WhenBlocked};
 use crate::tolerance::Tolerances;
-use crate::{Character, Controller, Dim, Error, IntoVector, Pose, Shape, Vector};
+use crate::{Character, Controller, Dim, Error, IntoRotation, IntoVector, Pose, Shape, Vector};
 use muro_geometry::raw::check;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -25,6 +25,7 @@ pub struct BodyDef<D: Dim> {
     pose: Pose<D>,
     velocity: Twist<D>,
     mass: MassDef<D>,
+    density: Option<f64>,
     bad_axis: bool,
     material: Material,
     part_materials: BTreeMap<u64, Material>,
@@ -53,7 +54,8 @@ impl<D: Dim> BodyDef<D> {
             shape,
             pose: Pose::IDENTITY,
             velocity: Twist::ZERO,
-            mass: MassDef { density: 1000.0, mass: None, centre: None, inertia: None, free },
+            mass: MassDef { density: 0.0, mass: None, centre: None, inertia: None, free },
+            density: None,
             bad_axis: false,
             material: Material { friction: 0.5, restitution: 0.0 },
             part_materials: BTreeMap::new(),
@@ -74,6 +76,7 @@ impl<D: Dim> BodyDef<D> {
     }
 
     /// A static body: a wall, of any shape.
+    #[doc(alias("static"))]
     pub fn fixed(shape: Shape<D>) -> Self {
         Self::new(BodyKind::Static, shape)
     }
@@ -110,8 +113,8 @@ impl<D: Dim> BodyDef<D> {
     }
 
     /// How it is turned: radians in 2D, a quaternion in 3D.
-    pub fn rotation(self, rotation: impl Into<D::Rotation>) -> Self {
-        Self { pose: Pose { rotation: rotation.into(), ..self.pose }, ..self }
+    pub fn rotation(self, rotation: impl IntoRotation<D::Rotation>) -> Self {
+        Self { pose: Pose { rotation: rotation.into_rotation(), ..self.pose }, ..self }
     }
 
     /// Its position and rotation at once.
@@ -129,9 +132,10 @@ impl<D: Dim> BodyDef<D> {
         Self { velocity: Twist { angular: angular_velocity.into_vector(), ..self.velocity }, ..self }
     }
 
-    /// Mass for each unit of volume, or in 2D of area: 1000 by default. A point has a mass of one.
+    /// Mass for each of the world's units of volume, or in 2D of area. By default it is 1000 for each cubic or square
+    /// metre. A point has a mass of one.
     pub fn density(self, density: f64) -> Self {
-        Self { mass: MassDef { density, ..self.mass }, ..self }
+        Self { density: Some(density), ..self }
     }
 
     /// Its mass, whatever its density.
@@ -140,6 +144,7 @@ impl<D: Dim> BodyDef<D> {
     }
 
     /// Its centre of mass in its own frame, in place of its shape's.
+    #[doc(alias("center_of_mass"))]
     pub fn centre_of_mass(self, centre: impl IntoVector<D::Vector>) -> Self {
         Self { mass: MassDef { centre: Some(centre.into_vector()), ..self.mass }, ..self }
     }
@@ -161,11 +166,11 @@ impl<D: Dim> BodyDef<D> {
         self
     }
 
-    /// Keeps a dynamic body from turning about one of the world's axes: 0 is x. In 2D only 2, z, has an effect.
+    /// Keeps a dynamic body from turning about one of the world's axes: 0 is x. In 2D it can only be 2, z.
     pub fn lock_rotation_about(mut self, axis: usize) -> Self {
         let others = crate::glam::DVec3::ONE - <crate::glam::DVec3 as Vector>::axis(axis);
         self.mass.free.angular = self.mass.free.angular * D::lower_angular(others);
-        Self { bad_axis: self.bad_axis || axis >= 3, ..self }
+        Self { bad_axis: self.bad_axis || axis >= 3 || (D::N == 2 && axis != 2), ..self }
     }
 
     /// Its friction: 0.5 by default. A pair takes the geometric mean.
@@ -264,7 +269,7 @@ impl<D: Dim> BodyDef<D> {
     fn check(&self) -> Result<(), Error> {
         check::finite("velocity", self.velocity.linear)?;
         check::finite("angular velocity", self.velocity.angular)?;
-        check::positive("density", self.mass.density)?;
+        self.density.map(|density| check::positive("density", density)).transpose()?;
         self.mass.centre.map(|centre| check::finite("centre of mass", centre)).transpose()?;
         self.mass.inertia.map(|moments| check::positive("inertia", moments)).transpose()?;
         check::not_negative("linear damping", self.drag.linear)?;
@@ -275,8 +280,20 @@ impl<D: Dim> BodyDef<D> {
         if self.shapeless && self.sensor {
             return Err(Error::Invalid("a sensor needs a shape"));
         }
+        let pieces = self.shape.parts().len() + self.shape.facets().len() / D::N;
+        if self.part_materials.last_key_value().is_some_and(|(&last, _)| pieces > 0 && last >= pieces as u64) {
+            return Err(Error::Invalid("a part material names a part that the shape does not have"));
+        }
+        if self.kind != BodyKind::Character && self.controller != Controller::new() {
+            return Err(Error::Invalid("only a character can have a controller"));
+        }
+        if self.kind != BodyKind::Kinematic && self.when_blocked != WhenBlocked::Stop {
+            return Err(Error::Invalid("only a kinematic body can crush"));
+        }
         if self.bad_axis {
-            return Err(Error::Invalid("a locked axis must be 0 for x, 1 for y or, where there is one, 2 for z"));
+            return Err(Error::Invalid(
+                "a locked axis must be 0 for x, 1 for y or 2 for z; in 2D, bodies move along 0 and 1 and turn about 2",
+            ));
         }
         if self.kind == BodyKind::Static && self.velocity != Twist::ZERO {
             return Err(Error::Invalid("a static body cannot have a velocity: make it kinematic"));
@@ -287,8 +304,9 @@ impl<D: Dim> BodyDef<D> {
         Ok(())
     }
 
-    pub(crate) fn build(self, id: BodyId, tolerances: Tolerances) -> Result<Body<D>, Error> {
+    pub(crate) fn build(mut self, id: BodyId, tolerances: Tolerances) -> Result<Body<D>, Error> {
         self.check()?;
+        self.mass.density = self.density.unwrap_or_else(|| (0..D::N).fold(1000.0, |per, _| per / tolerances.metre));
         let pose = check::pose(self.pose)?;
         let collider = Collider::new(self.shape, self.kind, self.mass.centre, tolerances)?;
         let inertia = Inertia::new(&self.mass, &collider, self.kind)?;

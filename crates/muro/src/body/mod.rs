@@ -13,7 +13,8 @@ use muro_geometry::raw::check;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// The name of a body. A world never hands out the same one twice, so a stale id is an error and never another body.
+/// The name of a body. A world never hands out the same one twice, so a stale id is an error and not another body,
+/// unless the game chooses that id again or [restores](crate::World::restore) an earlier state.
 ///
 /// Wherever order matters, it goes by id. Worlds with the same bodies under the same ids give the same bits, in
 /// whatever order those were added.
@@ -30,7 +31,7 @@ impl std::fmt::Display for BodyId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BodyKind {
-    /// Nothing: a wall.
+    /// Nothing: a wall. [`BodyDef::fixed`] makes one, since `static` is a keyword.
     Static,
     /// The game, by a velocity or a target pose: a wall that moves. It passes through other walls.
     Kinematic,
@@ -169,6 +170,7 @@ impl<D: Dim> Body<D> {
     }
 
     /// Where its shape's origin is.
+    #[doc(alias("translation"))]
     pub fn position(&self) -> D::Vector {
         self.pose.position
     }
@@ -189,7 +191,8 @@ impl<D: Dim> Body<D> {
         self.collider.shape.bounds_at(&self.pose)
     }
 
-    /// The velocity of its centre of mass; for a kinematic body, of its origin.
+    /// The velocity of its centre of mass; for a kinematic body, of its origin. For a character it is how it moved at
+    /// the end of the last tick, walk included.
     pub fn velocity(&self) -> D::Vector {
         self.velocity.linear
     }
@@ -205,6 +208,7 @@ impl<D: Dim> Body<D> {
     }
 
     /// The point of the world that it turns about; for a static or kinematic body, its origin.
+    #[doc(alias("center_of_mass"))]
     pub fn centre_of_mass(&self) -> D::Vector {
         self.collider.centre_at(&self.pose)
     }
@@ -212,6 +216,21 @@ impl<D: Dim> Body<D> {
     /// Its mass. Zero for a static or kinematic body.
     pub fn mass(&self) -> f64 {
         self.inertia.mass
+    }
+
+    /// How strongly gravity acts on it.
+    pub fn gravity_scale(&self) -> f64 {
+        self.gravity_scale
+    }
+
+    /// The rate at which it loses speed.
+    pub fn linear_damping(&self) -> f64 {
+        self.drag.linear
+    }
+
+    /// The rate at which it loses spin.
+    pub fn angular_damping(&self) -> f64 {
+        self.drag.angular
     }
 
     /// Its friction.

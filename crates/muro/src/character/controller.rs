@@ -31,6 +31,14 @@ impl<D: Dim> Response<D> {
 }
 
 /// The settings of a character. Lengths that are given are in the world's units; the defaults are in metres.
+///
+/// ```
+/// use muro::d3::{BodyDef, Controller, Response, Shape, World};
+///
+/// let careful = Controller::new().max_slope(30f64.to_radians()).step_height(0.15).response(Response::Stop);
+/// World::new().add(BodyDef::character(Shape::capsule(0.4, 1.8)?).controller(careful))?;
+/// # Ok::<(), muro::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Controller<D: Dim> {
@@ -40,6 +48,8 @@ pub struct Controller<D: Dim> {
     pub(crate) step_height: Option<f64>,
     pub(crate) snap: Option<f64>,
     pub(crate) strength: f64,
+    pub(crate) braking: Option<f64>,
+    pub(crate) max_fall_speed: Option<f64>,
     pub(crate) response: Response<D>,
 }
 
@@ -52,8 +62,17 @@ impl<D: Dim> Default for Controller<D> {
 impl<D: Dim> Controller<D> {
     /// Up against gravity, slopes of 45°, steps and a snap of 0.3 m, and sliding.
     pub fn new() -> Self {
-        Self { up: None, slope: None, step_height: None, snap: None, strength: 1.0, response: Response::Slide }
-            .max_slope(FRAC_PI_4)
+        Self {
+            up: None,
+            slope: None,
+            step_height: None,
+            snap: None,
+            strength: 1.0,
+            braking: None,
+            max_fall_speed: None,
+            response: Response::Slide,
+        }
+        .max_slope(FRAC_PI_4)
     }
 
     /// Which way is up. By default it is against the world's gravity, and without gravity there is no ground and
@@ -82,6 +101,16 @@ impl<D: Dim> Controller<D> {
         Self { strength, ..self }
     }
 
+    /// How much speed a knock loses in each second on the ground: 20 m/s by default.
+    pub fn braking(self, deceleration: f64) -> Self {
+        Self { braking: Some(deceleration), ..self }
+    }
+
+    /// The speed beyond which gravity does not make it fall. There is none by default.
+    pub fn max_fall_speed(self, speed: f64) -> Self {
+        Self { max_fall_speed: Some(speed), ..self }
+    }
+
     /// What it does about walls.
     pub fn response(self, response: Response<D>) -> Self {
         Self { response, ..self }
@@ -92,6 +121,8 @@ impl<D: Dim> Controller<D> {
         check::not_negative("step height", self.step_height.unwrap_or(0.0))?;
         check::not_negative("snap", self.snap.unwrap_or(0.0))?;
         check::not_negative("strength", self.strength)?;
+        check::not_negative("braking", self.braking.unwrap_or(0.0))?;
+        check::not_negative("max fall speed", self.max_fall_speed.unwrap_or(0.0))?;
         self.response.checked()?;
         self.slope.map(|_| self).ok_or(Error::Invalid("the max slope must be from 0 to below a right angle"))
     }
@@ -104,7 +135,8 @@ impl<D: Dim> Controller<D> {
     pub(super) fn rules(&self, env: &Env<D>) -> Rules<D> {
         let (usual, [cos, sin]) = (0.3 * env.tolerances.metre, self.slope.unwrap_or([1.0, 0.0]));
         let (step_height, snap) = (self.step_height.unwrap_or(usual), self.snap.unwrap_or(usual));
-        Rules { up: self.up_under(env.gravity), cos, sin, step_height, snap }
+        let braking = self.braking.unwrap_or(20.0 * env.tolerances.metre);
+        Rules { up: self.up_under(env.gravity), cos, sin, step_height, snap, braking }
     }
 }
 
@@ -117,6 +149,7 @@ pub(super) struct Rules<D: Dim> {
     pub sin: f64,
     pub step_height: f64,
     pub snap: f64,
+    pub braking: f64,
 }
 
 impl<D: Dim> Rules<D> {

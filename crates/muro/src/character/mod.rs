@@ -13,7 +13,7 @@ pub use controller::{Controller, Response};
 pub(crate) use footing::Plane;
 pub(crate) use walk::Walk;
 
-use crate::step::path::Paths;
+use crate::step::path::{Note, Paths};
 use crate::step::workers::Tools;
 use crate::step::{Env, still_walls};
 use crate::{Body, BodyId, Dim, Hooks, Vector, World};
@@ -24,6 +24,8 @@ use crate::{Body, BodyId, Dim, Hooks, Vector, World};
 pub struct Ground<D: Dim> {
     /// The body underfoot.
     pub body: BodyId,
+    /// Its part, triangle, segment or tile.
+    pub part: u64,
     /// Where the two touch.
     pub point: D::Vector,
     /// The ground's unit normal. On the edge of a step it is the up direction.
@@ -58,6 +60,25 @@ pub(crate) struct Stance<D: Dim> {
     pub on_ceiling: bool,
     /// It is falling through one-way surfaces, until it is in none's skin.
     pub dropping: bool,
+    /// The game has given it momentum, which the ground takes away by braking and not at once.
+    pub knocked: bool,
+}
+
+impl<D: Dim> Stance<D> {
+    /// How fast a knock is taking it over its ground.
+    pub fn skid(&self, up: D::Vector) -> D::Vector {
+        let ground = self.ground.filter(|_| self.knocked);
+        ground.map_or(Vector::ZERO, |ground| (self.momentum - ground.velocity).across(up))
+    }
+
+    /// Takes up to `speed` off its skid.
+    fn brake(&mut self, up: D::Vector, speed: f64) {
+        if let Some(ground) = self.ground.filter(|_| self.knocked) {
+            let skid = self.skid(up);
+            self.knocked = skid.length() > speed;
+            self.momentum = ground.velocity + skid * if self.knocked { 1.0 - speed / skid.length() } else { 0.0 };
+        }
+    }
 }
 
 /// The state of a character, from [`Body::character`](crate::Body::character).
@@ -69,7 +90,13 @@ pub struct Character<D: Dim> {
 
 impl<D: Dim> Character<D> {
     pub(crate) fn new(controller: Controller<D>, momentum: D::Vector) -> Self {
-        Self { controller, stance: Stance { momentum, ..Stance::default() } }
+        Self { controller, stance: Stance { momentum, knocked: momentum != Vector::ZERO, ..Stance::default() } }
+    }
+
+    pub(crate) fn knock(&mut self, momentum: D::Vector) {
+        if momentum != self.stance.momentum {
+            self.stance = Stance { momentum, ground: None, knocked: true, ..self.stance };
+        }
     }
 
     /// How it walks.
@@ -80,6 +107,12 @@ impl<D: Dim> Character<D> {
     /// The velocity that it is trying to walk at.
     pub fn walk(&self) -> D::Vector {
         self.stance.walk
+    }
+
+    /// The velocity that it has besides its walk: from falling, jumping, a knock, or the ground that it is on or has
+    /// left. [`World::set_velocity`] sets it.
+    pub fn free_velocity(&self) -> D::Vector {
+        self.stance.momentum
     }
 
     /// Whether it stands on something.
@@ -121,6 +154,17 @@ impl<D: Dim> Character<D> {
     }
 }
 
+/// The surfaces that a character's notes say it ran into, each once.
+pub(crate) fn list_hits<D: Dim>(bodies: &[Body<D>], notes: &[Note<D>], hits: &mut Vec<CharacterHit<D>>) {
+    hits.clear();
+    for &Note { other, part, point, normal, .. } in notes.iter().filter(|note| note.impulse > 0.0) {
+        let hit = CharacterHit { body: bodies[other as usize].id, part, point, normal: -normal };
+        if !hits.iter().any(|known| known.body == hit.body && known.normal.dot(hit.normal) > 0.9999) {
+            hits.push(hit);
+        }
+    }
+}
+
 /// Moves a character at once, with every other body standing still. The hits are left in `world.hits`.
 pub(crate) fn move_now<D: Dim>(world: &mut World<D>, id: BodyId, by: D::Vector, hooks: &dyn Hooks<D>) {
     let (slot, env) = (world.slots[&id], Env::of(world, 0));
@@ -137,25 +181,15 @@ pub(crate) fn move_now<D: Dim>(world: &mut World<D>, id: BodyId, by: D::Vector, 
     let walk = Walk::at_once((&walls, &env), body, character, by);
     let (_, stance) = Tools::lend(&mut worker.tools, |tools| walk.go(tools, paths, &mut path));
     let (pose, loose) = (paths.stretches.last().map_or(body.pose, |last| last.leg.end()), walls.met_hooks.get());
-    world.hits.clear();
-    for note in paths.notes.iter().filter(|note| note.impulse > 0.0) {
-        let hit = CharacterHit {
-            body: world.bodies[note.other as usize].id,
-            part: note.part,
-            point: note.point,
-            normal: -note.normal,
-        };
-        if !world.hits.iter().any(|known| known.body == hit.body && known.normal.dot(hit.normal) > 0.9999) {
-            world.hits.push(hit);
-        }
-    }
+    list_hits(&world.bodies, &paths.notes, &mut world.hits);
     drop(others);
     world.history.note_walk(id, body.pose);
     crate::step::sensors::sweep_move(world, slot);
     let body = &mut world.bodies[slot as usize];
     (body.pose, body.memory.loose) = (pose, body.memory.loose || loose);
     if let Some(character) = &mut body.character {
-        character.stance = Stance { walk: character.stance.walk, momentum: character.stance.momentum, ..stance };
+        let Stance { walk, momentum, knocked, .. } = character.stance;
+        character.stance = Stance { walk, momentum, knocked, ..stance };
     }
     world.indexes.moved(slot);
 }

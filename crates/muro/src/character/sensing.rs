@@ -41,6 +41,14 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
             rows.clear();
             rows.extend(planes.iter().map(row));
             project(rows, &mut stance.momentum);
+        } else if stance.knocked {
+            let skid = stance.skid(self.rules.up);
+            let still = |plane: &Plane<D>| plane.upright(self.rules.up).map(|normal| Row::new(normal, normal, 0.0));
+            let mut left = skid;
+            rows.clear();
+            rows.extend(planes.iter().filter_map(still));
+            project(rows, &mut left);
+            stance.momentum += left - skid;
         }
     }
 
@@ -75,12 +83,13 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
         }
         self.now.stance.ground = ground.map(|plane| Ground {
             body: self.walls.body(plane.slot).id,
+            part: plane.part,
             point: plane.point,
             normal: normal_of(plane),
             velocity: self.carry(plane),
         });
         if let Some(ground) = self.now.stance.ground {
-            (self.now.walking, self.now.stance.momentum) = (true, ground.velocity);
+            (self.now.walking, self.now.stance.momentum) = (true, ground.velocity + self.now.stance.skid(up));
             self.now.foothold = ground.point.dot(up) - self.footing().feet();
         }
     }

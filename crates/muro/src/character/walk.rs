@@ -85,7 +85,11 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
             sunk: 0.0,
             foothold: stance.ground.map_or(0.0, |ground| ground.point.dot(rules.up) - feet(body, &body.pose, rules.up)),
         };
-        let (response, gravity) = (character.controller.response, body.acceleration(env.gravity).linear);
+        let (response, mut gravity) = (character.controller.response, body.acceleration(env.gravity).linear);
+        if let Some(most) = character.controller.max_fall_speed {
+            let allowed = f64::max(most + stance.momentum.dot(rules.up), 0.0) / env.seconds;
+            gravity += rules.up * f64::max(-gravity.dot(rules.up) - allowed, 0.0);
+        }
         Self {
             walls,
             env,
@@ -132,6 +136,7 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
         let (velocity, up) = (by / context.1.seconds, walk.rules.up);
         (walk.now.walk, walk.now.stance.momentum) = (velocity.across(up), up * velocity.dot(up));
         walk.now.walking &= velocity.dot(up) <= 0.0;
+        walk.now.stance.knocked = false;
         walk
     }
 
@@ -155,6 +160,7 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
     fn walk_on(&mut self, out: &mut Out<'_, 'w, D>) -> Fate<D> {
         self.look_ahead();
         self.sense(out);
+        self.brake();
         let mut strode = false;
         while self.now.time < 1.0 {
             let may_snap = self.now.time >= WALK_END || (strode && self.now.time < WALK_END - 4.0 * HOP);
@@ -193,7 +199,13 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
                 self.sense(out);
             }
         }
+        self.brake();
         Fate::Arrived
+    }
+
+    /// Half a step's braking comes before the move and half after, so that a skid is as long at any tick rate.
+    fn brake(&mut self) {
+        self.now.stance.brake(self.rules.up, 0.5 * self.rules.braking * self.env.seconds);
     }
 
     /// Searches the static walls once, along the way that it will most likely take.

@@ -107,7 +107,7 @@ impl<D: Dim> Leg<D> {
         if turn == Vector::ZERO || fraction == 0.0 {
             return Pose { position: self.pose.position + shift * fraction, ..self.pose };
         }
-        let rotation = D::Rotation::from_turn(turn * fraction);
+        let rotation = D::Rotation::from_radians(turn * fraction);
         let position = pivot + rotation.apply(self.pose.position - pivot) + shift * fraction;
         Pose { position, rotation: rotation.after(self.pose.rotation).normalized() }
     }

@@ -5,7 +5,7 @@
 
 mod moment;
 
-pub use moment::{Moment, Overlap, Targets};
+pub use moment::{Moment, Overlapping, Targets};
 
 use crate::hitbox::Attached;
 use crate::{Aabb, Body, BodyId, BodyKind, Dim, Pose, Role, Shape, Vector, World};

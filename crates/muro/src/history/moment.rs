@@ -50,7 +50,7 @@ pub struct Moment<'w, D: Dim> {
 /// A shape or a hurtbox that a query overlaps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub struct Overlap {
+pub struct Overlapping {
     /// The body.
     pub body: BodyId,
     /// The hurtbox, or `None` for the body's own shape.
@@ -88,7 +88,7 @@ struct Search<'s, D: Dim> {
     bounds: Aabb<D>,
     shift: D::Vector,
     filter: Filter<'s>,
-    visit: &'s mut dyn FnMut(Overlap, &Placed<D>),
+    visit: &'s mut dyn FnMut(Overlapping, &Placed<D>),
 }
 
 impl<D: Dim> Search<'_, D> {
@@ -134,7 +134,7 @@ impl<D: Dim> Moment<'_, D> {
         shape: &Shape<D>,
         pose: impl Into<Pose<D>>,
         filter: Filter,
-    ) -> Result<Vec<Overlap>, Error> {
+    ) -> Result<Vec<Overlapping>, Error> {
         let (placed, mut found) = (shape.at(pose)?, Vec::new());
         let visit = &mut |what, target: &Placed<D>| found.extend(placed.overlaps(target).then_some(what));
         self.search(&mut Search { bounds: padded(placed.bounds()), shift: Vector::ZERO, filter, visit })?;
@@ -146,7 +146,7 @@ impl<D: Dim> Moment<'_, D> {
         let mut best = None::<BodyHit<D>>;
         // Of a hurtbox and its body's shape at one distance, the hurtbox says more.
         let rank = |hit: &BodyHit<D>| (hit.distance, hit.body, hit.hurtbox.is_none(), hit.hurtbox);
-        let visit = &mut |Overlap { body, hurtbox }, target: &Placed<D>| {
+        let visit = &mut |Overlapping { body, hurtbox }, target: &Placed<D>| {
             let Some(hit) = D::cast(caster, course, target) else { return };
             let (part, distance, point, normal) = (hit.part, hit.distance, hit.point, hit.normal);
             let hit = BodyHit { body, hurtbox, part, distance, point, normal };
@@ -206,7 +206,7 @@ impl<D: Dim> Moment<'_, D> {
         let from_first = &self.boxes()[self.boxes().partition_point(|own| own.id.body < body)..];
         let mut own = from_first.iter().take_while(|own| own.id.body == body);
         if self.targets != Targets::Hurtboxes || !own.any(|own| own.rules.role == Role::Hurt) {
-            (search.visit)(Overlap { body, hurtbox: None }, placed);
+            (search.visit)(Overlapping { body, hurtbox: None }, placed);
         }
     }
 
@@ -219,7 +219,7 @@ impl<D: Dim> Moment<'_, D> {
             && search.filter.lets_through(body, layers, false)
         {
             let shape = if seen.scale == 1.0 { seen.shape.clone() } else { seen.shape.scaled(seen.scale)? };
-            (search.visit)(Overlap { body, hurtbox: Some(own.id) }, &shape.at_unchecked(seen.pose));
+            (search.visit)(Overlapping { body, hurtbox: Some(own.id) }, &shape.at_unchecked(seen.pose));
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! How a hitbox moves on its body.
 
-use crate::{Dim, Error, IntoVector, Pose, Rotation, Vector};
+use crate::{Dim, Error, IntoRotation, IntoVector, Pose, Rotation, Vector};
 use muro_geometry::raw::check;
 use std::sync::Arc;
 
@@ -28,8 +28,8 @@ impl<D: Dim> Keyframe<D> {
     }
 
     /// Its rotation in the body's frame: radians in 2D, a quaternion in 3D.
-    pub fn rotation(self, rotation: impl Into<D::Rotation>) -> Self {
-        Self { pose: Pose { rotation: rotation.into(), ..self.pose }, ..self }
+    pub fn rotation(self, rotation: impl IntoRotation<D::Rotation>) -> Self {
+        Self { pose: Pose { rotation: rotation.into_rotation(), ..self.pose }, ..self }
     }
 
     /// Its position and rotation at once.
@@ -122,7 +122,7 @@ impl<D: Dim> Gesture<D> {
 
     pub fn at(&self, fraction: f64) -> (Pose<D>, f64) {
         let position = self.pose.position + self.shift * fraction;
-        let rotation = D::Rotation::from_turn(self.turn * fraction).after(self.pose.rotation);
+        let rotation = D::Rotation::from_radians(self.turn * fraction).after(self.pose.rotation);
         (Pose { position, rotation }, self.scale + self.growth * fraction)
     }
 
@@ -184,7 +184,7 @@ fn gesture<D: Dim>(keys: &[Keyframe<D>], next: usize, times: [f64; 2]) -> Gestur
     let turns = after.pose.rotation != before.pose.rotation;
     let whole = Gesture {
         shift: after.pose.position - before.pose.position,
-        turn: if turns { after.pose.rotation.after(before.pose.rotation.inverse()).to_turn() } else { held.turn },
+        turn: if turns { after.pose.rotation.after(before.pose.rotation.inverse()).to_radians() } else { held.turn },
         growth: after.scale - before.scale,
         ..held
     };

@@ -39,7 +39,7 @@ impl<D: Dim> World<D> {
     }
 
     /// Starts an animation from its time zero, as a new swing. The box jumps to where the animation begins.
-    pub fn play(&mut self, id: HitboxId, animation: &Animation<D>) -> Result<(), Error> {
+    pub fn play_hitbox(&mut self, id: HitboxId, animation: &Animation<D>) -> Result<(), Error> {
         self.set_track(id, Track::Played(animation.clone()))?;
         self.hitboxes.rearm(id);
         Ok(())

@@ -8,7 +8,7 @@ use crate::{
 
 const ABSURD: [f64; 12] =
     [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, 1e300, 0.0, -0.0, -1.0, 1e-300, 1e-15, 1e9, 1e15, -1e15];
-const KINDS_OF_CALL: usize = 27;
+const KINDS_OF_CALL: usize = 30;
 /// The layer of movers that pass through walls. Every other body is on layer 1.
 const GHOSTS: u64 = 2;
 
@@ -43,7 +43,7 @@ impl<D: Space> Caller<D> {
 
     fn pose(&mut self) -> Pose<D> {
         let place = self.centre + self.rng.within(HALF);
-        Pose::new(self.spoiled(place), D::Rotation::from_turn(self.arrow(3.0)))
+        Pose::new(self.spoiled(place), D::Rotation::from_radians(self.arrow(3.0)))
     }
 
     /// Any id so far but the room's, whether or not it is still in use.
@@ -155,6 +155,9 @@ impl<D: Space> Caller<D> {
                 let def = BodyDef::kinematic(self.any_shape()?).sensor(true).pose(pose).velocity(vector);
                 self.trial.world.add(def).map(drop)
             }
+            24 => world.set_kind(mover, self.rng.pick(&[BodyKind::Dynamic, BodyKind::Character])),
+            25 => world.set_mass(id, amount),
+            26 => world.set_damping(id, amount, share),
             _ => {
                 world.step();
                 Ok(())
@@ -214,6 +217,6 @@ fn any_sequence_of_calls_keeps_the_promise_and_refused_ones_change_nothing() {
         run::<D3>(seed, &mut outcomes);
     }
     assert!(outcomes.iter().all(|&[_, accepted]| accepted > 0), "{outcomes:?}");
-    let refusable = |kind: &usize| *kind < 24;
+    let refusable = |kind: &usize| *kind < 27;
     assert!((0..KINDS_OF_CALL).filter(refusable).all(|kind| outcomes[kind][0] > 0), "{outcomes:?}");
 }

@@ -72,7 +72,7 @@ fn fault<D: Space>(
     if side != piston_side(trial, mover) {
         return Some("passed the piston");
     }
-    let turns = trial.world.turns(mover.id).map(D::lift);
+    let turns = trial.world.waypoints_of(mover.id).map(D::lift);
     let route: Vec<_> = [before].into_iter().chain(turns).chain([own.position]).collect();
     // A body that is out of budget may ride a turning wall, along an arc.
     let stalled = |event: &Event<D>| event.kind == EventKind::Stall && event.bodies[0] == mover.id;
@@ -97,7 +97,8 @@ fn is_in_room<D: Space>(trial: &Trial<D>, mover: &Mover) -> bool {
 
 fn is_buried<D: Space>(trial: &Trial<D>, facets: &[Facet], mover: &Mover) -> bool {
     let own = frame_of(trial, mover.id);
-    let mut near = facets.iter().filter(|facet| (own.position - facet.corners[0]).dot(facet.normal).abs() < mover.extent);
+    let mut near =
+        facets.iter().filter(|facet| (own.position - facet.corners[0]).dot(facet.normal).abs() < mover.extent);
     near.any(|facet| mover.keels.iter().any(|keel| keel.meets(&facet.corners.map(|corner| own.to_local(corner)))))
 }
 
@@ -139,7 +140,7 @@ fn worlds_times() -> u64 {
 
 /// Runs `worlds` worlds in each dimension, and returns the shares of body-steps that stalled and that moved.
 fn survey(name: &str, worlds: u64, conditions: Conditions) -> (f64, f64) {
-        let (mut tally, first) = (Tally::default(), name.bytes().map(u64::from).sum::<u64>() * 1_000_000);
+    let (mut tally, first) = (Tally::default(), name.bytes().map(u64::from).sum::<u64>() * 1_000_000);
     for seed in first..first + worlds * worlds_times() {
         run::<D2>(seed, conditions, &mut tally);
         run::<D3>(seed, conditions, &mut tally);
@@ -193,7 +194,7 @@ fn the_judge_sees_a_body_that_is_in_or_past_a_wall() {
     let (room, id) = (trial.world.body(trial.walls[0].id).unwrap().position(), trial.movers[0].id);
     for (beyond, verdict) in [(-1e-5, "is deeper than its skin in a wall"), (0.5, "left the room")] {
         let position = room + DVec3::X * (HALF + beyond);
-        trial.world.set_pose_forced(id, position).unwrap();
+        trial.world.teleport_forced(id, position).unwrap();
         assert_eq!(fault(&trial, &facets(&trial), &trial.movers[0], position, None), Some(verdict));
     }
 }

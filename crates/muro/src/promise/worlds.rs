@@ -60,7 +60,7 @@ impl Space for D3 {
 }
 
 pub fn frame<D: Dim>(pose: Pose<D>) -> Frame {
-    let rotation = <DQuat as Rotation>::from_turn(D::lift_angular(pose.rotation.to_turn()));
+    let rotation = <DQuat as Rotation>::from_radians(D::lift_angular(pose.rotation.to_radians()));
     Frame { position: D::lift(pose.position), rotation }
 }
 
@@ -188,7 +188,7 @@ impl<D: Space> Trial<D> {
                 true => (Shape::cuboid(half * 2.0).unwrap(), box_facets::<D>(half, 0..D::N)),
                 false => (D::sheet(&shard), shard),
             };
-            let pose = Pose::new(centre + rng.within(HALF), D::Rotation::from_turn(rng.within(3.0)));
+            let pose = Pose::new(centre + rng.within(HALF), D::Rotation::from_radians(rng.within(3.0)));
             trial.add_wall(drive(rng, shape, 0.4).pose(pose), &facets);
         }
         if moving_walls
@@ -217,7 +217,7 @@ impl<D: Space> Trial<D> {
         let def = match rng.range(0.0, 1.0) < 0.12 {
             true => BodyDef::character(shape),
             false => BodyDef::dynamic(shape)
-                .rotation(D::Rotation::from_turn(rng.within(3.0)))
+                .rotation(D::Rotation::from_radians(rng.within(3.0)))
                 .velocity(rng.arrow::<D::Vector>(0.1, self.conditions.top_speed))
                 .angular_velocity(rng.arrow::<D::Angular>(0.1, self.conditions.top_speed)),
         };

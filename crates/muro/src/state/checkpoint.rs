@@ -47,9 +47,10 @@ pub struct Checkpoint<D: Dim> {
     pub(super) touching: Vec<[BodyId; 2]>,
     pub(super) any_reports: bool,
     pub(super) events: Vec<Event<D>>,
-    pub(super) turns: Vec<(BodyId, u32, D::Vector)>,
+    pub(super) waypoints: Vec<(BodyId, u32, D::Vector)>,
     pub(super) stopped: Vec<u32>,
     pub(super) hits: Vec<CharacterHit<D>>,
+    pub(super) tick_hits: Vec<(BodyId, CharacterHit<D>)>,
     pub(super) sensors: Sensors<D>,
     pub(super) hitboxes: Hitboxes<D>,
     pub(super) history: History<D>,
@@ -81,9 +82,10 @@ impl<D: Dim> Default for Checkpoint<D> {
             touching: Vec::new(),
             any_reports: false,
             events: Vec::new(),
-            turns: Vec::new(),
+            waypoints: Vec::new(),
             stopped: Vec::new(),
             hits: Vec::new(),
+            tick_hits: Vec::new(),
             sensors: Sensors::default(),
             hitboxes: Hitboxes::default(),
             history: History::default(),
@@ -126,9 +128,10 @@ pub(crate) fn save<D: Dim>(world: &World<D>, saved: &mut Checkpoint<D>) {
         touching,
         any_reports,
         events,
-        turns,
+        waypoints,
         stopped,
         hits,
+        tick_hits,
         sensors,
         hitboxes,
         history,
@@ -157,9 +160,10 @@ pub(crate) fn save<D: Dim>(world: &World<D>, saved: &mut Checkpoint<D>) {
     copy_islands(&mut saved.islands, islands);
     saved.touching.clone_from(touching);
     saved.events.clone_from(events);
-    saved.turns.clone_from(turns);
+    saved.waypoints.clone_from(waypoints);
     saved.stopped.clone_from(stopped);
     saved.hits.clone_from(hits);
+    saved.tick_hits.clone_from(tick_hits);
     saved.sensors.clone_from(sensors);
     saved.hitboxes.clone_from(hitboxes);
     saved.history.clone_from(history);

@@ -36,8 +36,9 @@ pub(crate) fn of_world<D: Dim>(world: &World<D>) -> u64 {
         ledger: _,
         // What the last tick gave out, and working memory.
         events: _,
-        turns: _,
+        waypoints: _,
         hits: _,
+        tick_hits: _,
         loose: _,
         scratch: _,
     } = world;
@@ -139,19 +140,26 @@ fn of_movable<D: Dim>(world: &World<D>, body: &Body<D>) -> Digest {
 }
 
 fn with_character<D: Dim>(digest: Digest, &Character { controller, stance }: &Character<D>) -> Digest {
-    let Controller { up, slope, step_height, snap, strength, response } = controller;
-    let Stance { walk, momentum, ground, wall, on_ceiling, dropping } = stance;
+    let Controller { up, slope, step_height, snap, strength, braking, max_fall_speed, response } = controller;
+    let Stance { walk, momentum, ground, wall, on_ceiling, dropping, knocked } = stance;
     let digest = slope.unwrap_or_default().into_iter().fold(digest, Digest::number);
-    let digest = digest.optional(up).optional(step_height).optional(snap).number(strength);
+    let digest = digest
+        .optional(up)
+        .optional(step_height)
+        .optional(snap)
+        .number(strength)
+        .optional(braking)
+        .optional(max_fall_speed);
     let digest = match response {
         Response::Slide => digest.word(0),
         Response::Stop => digest.word(1),
         Response::Bounce(share) => digest.word(2).number(share),
         Response::Redirect(velocity) => digest.word(3).vector(velocity),
     };
-    let digest = digest.vector(walk).vector(momentum).optional(wall).flags([ground.is_some(), on_ceiling, dropping]);
-    ground.map_or(digest, |Ground { body, point, normal, velocity }| {
-        digest.word(body.0).vector(point).vector(normal).vector(velocity)
+    let digest =
+        digest.vector(walk).vector(momentum).optional(wall).flags([ground.is_some(), on_ceiling, dropping, knocked]);
+    ground.map_or(digest, |Ground { body, part, point, normal, velocity }| {
+        digest.word(body.0).word(part).vector(point).vector(normal).vector(velocity)
     })
 }
 

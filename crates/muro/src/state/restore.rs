@@ -24,9 +24,10 @@ pub(crate) fn restore<D: Dim>(world: &mut World<D>, saved: &Checkpoint<D>) {
         touching,
         any_reports,
         events,
-        turns,
+        waypoints,
         stopped,
         hits,
+        tick_hits,
         sensors,
         hitboxes,
         history,
@@ -42,9 +43,10 @@ pub(crate) fn restore<D: Dim>(world: &mut World<D>, saved: &Checkpoint<D>) {
     copy_islands(&mut world.islands, islands);
     world.touching.clone_from(touching);
     world.events.clone_from(events);
-    world.turns.clone_from(turns);
+    world.waypoints.clone_from(waypoints);
     world.stopped.clone_from(stopped);
     world.hits.clone_from(hits);
+    world.tick_hits.clone_from(tick_hits);
     world.sensors.clone_from(sensors);
     world.hitboxes.clone_from(hitboxes);
     world.history.clone_from(history);

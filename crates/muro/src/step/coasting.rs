@@ -47,7 +47,7 @@ pub(super) fn move_loners<D: Dim>(world: &mut World<D>, env: &Env<D>) {
         let body = &mut world.bodies[slot as usize];
         let moved = Twist::ZERO + Twist { linear: leg.motion().shift, angular: leg.motion().turn };
         if env.substep > 0 {
-            world.turns.push((body.id, world.turns.len() as u32, body.pose.position));
+            world.waypoints.push((body.id, world.waypoints.len() as u32, body.pose.position));
         }
         arrive(body, env, &world.settings, (leg.end(), course.end, moved));
         (body.memory.resting, body.memory.contacts) = (0.0, 0..0);

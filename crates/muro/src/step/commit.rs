@@ -4,11 +4,13 @@ use super::Env;
 use super::islands::time_rest;
 use super::path::{Fate, Stretch};
 use crate::body::Twist;
+use crate::character::list_hits;
 use crate::{Body, Dim, Pose, Settings, Vector, World};
 
 pub(super) fn begin_tick<D: Dim>(world: &mut World<D>) {
     world.events.clear();
-    world.turns.clear();
+    world.tick_hits.clear();
+    world.waypoints.clear();
     // Only bodies that moved in the last tick have a previous pose that differs from their pose.
     for slot in world.stopped.drain(..) {
         let body = &mut world.bodies[slot as usize];
@@ -75,19 +77,19 @@ pub(super) fn arrive<D: Dim>(
 }
 
 fn commit_path<D: Dim>(world: &mut World<D>, env: &Env<D>, rank: usize) {
-    let (scratch, awake) = (&world.scratch, rank < world.scratch.plans.busy.len());
+    let (awake, scratch) = (rank < world.scratch.plans.busy.len(), &mut world.scratch);
     let (slot, path) = (scratch.plans.list[rank].slot, &scratch.paths.list[rank]);
     let (body, stretches) = (&mut world.bodies[slot as usize], scratch.paths.stretches(rank));
     let [.., last] = stretches else { return };
     if env.substep > 0 {
-        world.turns.push((body.id, world.turns.len() as u32, body.pose.position));
+        world.waypoints.push((body.id, world.waypoints.len() as u32, body.pose.position));
     }
     let (start, end) = (body.pose.position, last.leg.end());
     let mut moved = Twist::ZERO;
     for Stretch { leg, .. } in stretches {
         let corner = leg.start().position;
         if corner != start && corner != end.position && leg.motion().shift != Vector::ZERO {
-            world.turns.push((body.id, world.turns.len() as u32, corner));
+            world.waypoints.push((body.id, world.waypoints.len() as u32, corner));
         }
         moved = moved + Twist { linear: leg.motion().shift, angular: leg.motion().turn };
     }
@@ -100,6 +102,12 @@ fn commit_path<D: Dim>(world: &mut World<D>, env: &Env<D>, rank: usize) {
     if let (Some(character), Some(ending)) = (&mut body.character, scratch.paths.ending(rank)) {
         character.stance = ending.stance.unwrap_or(character.stance);
     }
+    if body.character.is_some() && body.report_contacts {
+        let id = body.id;
+        list_hits(&world.bodies, scratch.paths.notes(rank), &mut scratch.hits);
+        world.tick_hits.extend(scratch.hits.iter().map(|&hit| (id, hit)));
+    }
+    let body = &mut world.bodies[slot as usize];
     if body.memory.loose {
         world.loose.push(slot);
     }
@@ -119,7 +127,7 @@ pub(super) fn end_tick<D: Dim>(world: &mut World<D>) {
         let body = &mut world.bodies[world.slots[&id] as usize];
         body.velocity = Twist::ZERO;
     }
-    world.turns.sort_unstable_by_key(|&(id, order, _)| (id, order));
+    world.waypoints.sort_unstable_by_key(|&(id, order, _)| (id, order));
     super::report::sort(world);
     world.ticks += 1;
 }

@@ -39,7 +39,7 @@ pub(super) fn aim_at_targets<D: Dim>(world: &mut World<D>) {
         let body = &mut world.bodies[world.slots[id] as usize];
         let same_way = target.rotation == body.pose.rotation;
         let angular =
-            if same_way { Vector::ZERO } else { target.rotation.after(body.pose.rotation.inverse()).to_turn() };
+            if same_way { Vector::ZERO } else { target.rotation.after(body.pose.rotation.inverse()).to_radians() };
         body.velocity = Twist { linear: target.position - body.pose.position, angular } * world.settings.tick_rate;
     }
 }

@@ -151,6 +151,7 @@ pub(crate) struct Scratch<D: Dim> {
     blocks: Vec<(u32, path::Block<D>)>,
     /// The slots of bodies that were hit in their sleep or crushed, and which of the two.
     roused: Vec<(u32, bool)>,
+    hits: Vec<crate::CharacterHit<D>>,
     pushes: Vec<Option<jams::Push<D>>>,
     records: report::Records<D>,
     groups: islands::Groups,

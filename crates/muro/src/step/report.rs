@@ -14,6 +14,7 @@ struct Record<D: Dim> {
     ids: [BodyId; 2],
     time: f64,
     order: usize,
+    wall_part: Option<u64>,
     point: D::Vector,
     normal: D::Vector,
     impulse: f64,
@@ -91,21 +92,26 @@ fn merged<D: Dim>(kind: EventKind, env: &Env<D>, records: &[Record<D>]) -> Event
     let weight: f64 = alike().map(|record| record.impulse).sum();
     let offset = alike().fold(D::Vector::ZERO, |sum, record| sum + (record.point - hardest.point) * record.impulse);
     let point = if weight > 0.0 { hardest.point + offset / weight } else { hardest.point };
-    Event { normal: hardest.normal, impulse, ..Event::new(kind, env.time(hardest.time), hardest.ids, point) }
+    Event {
+        wall_part: hardest.wall_part,
+        normal: hardest.normal,
+        impulse,
+        ..Event::new(kind, env.time(hardest.time), hardest.ids, point)
+    }
 }
 
 fn collect_records<D: Dim>(world: &mut World<D>) {
     let Scratch { plans, contacts, paths, records, .. } = &mut world.scratch;
     records.list.clear();
-    let mut add = |slots: [u32; 2], time, point, normal: D::Vector, impulse, stays| {
+    let mut add = |slots: [u32; 2], part: u64, time, point, normal: D::Vector, impulse, stays| {
         let [a, b] = slots.map(|slot| &world.bodies[slot as usize]);
         if is_reported(a, b) {
             let (slots, ids, normal) = match b.is_mover() && b.id < a.id {
                 true => ([slots[1], slots[0]], [b.id, a.id], -normal),
                 false => (slots, [a.id, b.id], normal),
             };
-            let order = records.list.len();
-            records.list.push(Record { slots, ids, time, order, point, normal, impulse, stays });
+            let (order, wall_part) = (records.list.len(), (!b.is_mover()).then_some(part));
+            records.list.push(Record { slots, ids, time, order, wall_part, point, normal, impulse, stays });
         }
     };
     for (rank, plan) in plans.list.iter().enumerate() {
@@ -113,10 +119,18 @@ fn collect_records<D: Dim>(world: &mut World<D>) {
             let arm =
                 contact.points().iter().map(|point| point.arm).sum::<crate::glam::Vec3>() / f32::from(contact.count);
             let (point, normal) = (plan.centre + widen::<D>(arm), widen::<D>(contact.normal));
-            add([plan.slot, contact.other_slot], contact.time.into(), point, normal, contact.borne.into(), true);
+            add(
+                [plan.slot, contact.other_slot],
+                contact.parts[1],
+                contact.time.into(),
+                point,
+                normal,
+                contact.borne.into(),
+                true,
+            );
         }
         for note in paths.notes(rank) {
-            add([plan.slot, note.other], note.time, note.point, note.normal, note.impulse, note.stays);
+            add([plan.slot, note.other], note.part, note.time, note.point, note.normal, note.impulse, note.stays);
         }
     }
     records.list.sort_unstable_by_key(|record| (record.ids, record.time.to_bits(), record.order));

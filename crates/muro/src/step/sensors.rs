@@ -371,7 +371,10 @@ fn next_exit<D: Dim>(a: &Moving<D>, b: &Moving<D>, from: f64, level: f64, resolu
 
 impl<D: Dim> World<D> {
     /// The bodies that are in a sensor, in order of id: those that have entered it and not yet left.
-    pub fn bodies_in_sensor(&self, sensor: BodyId) -> impl Iterator<Item = BodyId> {
-        self.sensors.inside.iter().filter(move |pair| pair[1] == sensor).map(|pair| pair[0])
+    pub fn bodies_in_sensor(&self, sensor: BodyId) -> Result<impl Iterator<Item = BodyId>, crate::Error> {
+        if !self.body(sensor)?.is_sensor() {
+            return Err(crate::Error::WrongKind { body: sensor, needed: "a sensor" });
+        }
+        Ok(self.sensors.inside.iter().filter(move |pair| pair[1] == sensor).map(|pair| pair[0]))
     }
 }

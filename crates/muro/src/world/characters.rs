@@ -20,8 +20,9 @@ impl<D: Dim> World<D> {
         if up == Vector::ZERO {
             return Err(Error::Invalid("a character cannot jump without gravity or an up direction"));
         }
+        let skid = stance.skid(up);
         stance.momentum =
-            stance.ground.take().map_or(stance.momentum.across(up), |ground| ground.velocity) + up * speed;
+            stance.ground.take().map_or(stance.momentum.across(up), |ground| ground.velocity + skid) + up * speed;
         Ok(())
     }
 
@@ -30,6 +31,16 @@ impl<D: Dim> World<D> {
         let stance = &mut self.character_mut(id)?.stance;
         stance.dropping |= stance.ground.take().is_some();
         Ok(())
+    }
+
+    /// What a character ran into in the last tick, in order, such as the tile that it bumped its head on. It must have
+    /// [`report_contacts`](crate::BodyDef::report_contacts).
+    pub fn character_hits(&self, id: BodyId) -> Result<impl Iterator<Item = CharacterHit<D>>, Error> {
+        let body = self.body(id)?;
+        if body.character.is_none() || !body.report_contacts {
+            return Err(Error::WrongKind { body: id, needed: "a character with report_contacts" });
+        }
+        Ok(self.tick_hits.iter().filter(move |hit| hit.0 == id).map(|hit| hit.1))
     }
 
     /// Changes how a character walks.

@@ -1,12 +1,13 @@
 //! Changes to a body that cannot put it in a wall.
 
-use crate::body::{Material, Twist};
+use crate::body::{Inertia, MassDef, Material, Twist};
 use crate::{Body, BodyId, BodyKind, Dim, Error, IntoVector, Pose, Vector, World};
 use muro_geometry::raw::check;
 
 impl<D: Dim> World<D> {
-    /// Sets a body's velocity. For a character it is the velocity besides its walk, as from a blast, which lasts until
-    /// ground or walls take it away.
+    /// Sets a body's velocity. For a character it sets the [free velocity](crate::Character::free_velocity), to which
+    /// its walk is added.
+    #[doc(alias = "set_linvel")]
     pub fn set_velocity(&mut self, id: BodyId, velocity: impl IntoVector<D::Vector>) -> Result<(), Error> {
         let linear = check::finite("velocity", velocity.into_vector())?;
         let body = self.movable(id)?;
@@ -27,8 +28,8 @@ impl<D: Dim> World<D> {
     }
 
     /// Has a kinematic body sweep to a pose during the next tick, along the shorter arc, and stop there.
-    pub fn set_target(&mut self, id: BodyId, pose: impl Into<Pose<D>>) -> Result<(), Error> {
-        let (pose, body) = (check::pose(pose.into())?, self.body(id)?);
+    pub fn set_target(&mut self, id: BodyId, pose: Pose<D>) -> Result<(), Error> {
+        let (pose, body) = (check::pose(pose)?, self.body(id)?);
         if body.kind != BodyKind::Kinematic || !body.enabled {
             return Err(Error::WrongKind { body: id, needed: "an enabled kinematic body" });
         }
@@ -38,6 +39,13 @@ impl<D: Dim> World<D> {
             Err(place) => self.targets.insert(place, (id, pose)),
         }
         Ok(())
+    }
+
+    /// [`Self::set_target`] for the position alone. The rotation is that of any target so far, or else the body's own.
+    pub fn set_target_position(&mut self, id: BodyId, position: impl IntoVector<D::Vector>) -> Result<(), Error> {
+        let target = self.targets.iter().find(|target| target.0 == id);
+        let so_far = target.map_or(self.body(id)?.pose, |target| target.1);
+        self.set_target(id, Pose { position: position.into_vector(), ..so_far })
     }
 
     /// Changes a body's momentum at once, at its centre of mass.
@@ -88,6 +96,28 @@ impl<D: Dim> World<D> {
         let body = &mut self.bodies[slot as usize];
         (body.material, body.memory.fresh) = (material, true);
         self.ledger.changed(slot);
+        Ok(())
+    }
+
+    /// Changes a body's mass. Its inertia follows, unless that was given.
+    pub fn set_mass(&mut self, id: BodyId, mass: f64) -> Result<(), Error> {
+        let body = self.body(id)?;
+        if !body.is_mover() {
+            return Err(Error::WrongKind { body: id, needed: "a dynamic body or a character" });
+        }
+        let def = MassDef { mass: Some(mass), ..*body.mass_def };
+        let inertia = Inertia::new(&def, &body.collider, body.kind)?;
+        let body = self.movable(id)?;
+        (body.mass_def, body.inertia, body.memory.fresh) = (def.into(), inertia, true);
+        Ok(())
+    }
+
+    /// Changes the rates at which a body loses [speed](crate::BodyDef::linear_damping) and spin.
+    pub fn set_damping(&mut self, id: BodyId, linear: f64, angular: f64) -> Result<(), Error> {
+        let linear = check::not_negative("linear damping", linear)?;
+        let angular = check::not_negative("angular damping", angular)?;
+        let drag = &mut self.movable(id)?.drag;
+        (drag.linear, drag.angular) = (linear, angular);
         Ok(())
     }
 
@@ -160,7 +190,7 @@ impl<D: Dim> Body<D> {
     fn set_velocity(&mut self, velocity: Twist<D>) {
         self.velocity = if self.is_mover() { self.inertia.allowed(velocity) } else { velocity };
         if let Some(character) = &mut self.character {
-            (character.stance.momentum, character.stance.ground) = (velocity.linear, None);
+            character.knock(velocity.linear);
         }
     }
 }

@@ -1,17 +1,16 @@
 //! Every change that could put a body in a wall. Each either keeps the promise or is refused, and has a forced twin.
 
-use crate::body::{Collider, Inertia, Layers, Twist};
-use crate::guard::CLEARANCE;
-use crate::step::projection::{Row, project};
-use crate::step::still_walls;
+use super::room::{intrudes, is_buried, pieces};
+use crate::body::{Collider, Inertia, Layers, Memory, Twist};
 use crate::{
-    Aabb, Body, BodyDef, BodyId, BodyKind, Dim, Error, Hooks, IntoVector, Pose, Shape, TileKind, Vector, World,
+    Aabb, Body, BodyDef, BodyId, BodyKind, Character, Controller, Dim, Error, IntoVector, Pose, Shape, TileKind,
+    Vector, World,
 };
-use muro_geometry::raw::{Core, Found, GO_ON, Motion, Moving, Piece, Probe, check, query_touch, separation};
+use muro_geometry::raw::check;
 
 /// How a change is let in.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Entry {
+pub(super) enum Entry {
     Checked,
     Forced,
 }
@@ -67,14 +66,19 @@ impl<D: Dim> World<D> {
         self.set_pose(id, Pose { position: position.into_vector(), ..self.body(id)?.pose })
     }
 
+    /// Puts a body at a position even where there is no room.
+    pub fn teleport_forced(&mut self, id: BodyId, position: impl IntoVector<D::Vector>) -> Result<(), Error> {
+        self.set_pose_forced(id, Pose { position: position.into_vector(), ..self.body(id)?.pose })
+    }
+
     /// Puts a body at a position and rotation, if there is room.
-    pub fn set_pose(&mut self, id: BodyId, pose: impl Into<Pose<D>>) -> Result<(), Error> {
-        self.place(id, pose.into(), Entry::Checked)
+    pub fn set_pose(&mut self, id: BodyId, pose: Pose<D>) -> Result<(), Error> {
+        self.place(id, pose, Entry::Checked)
     }
 
     /// Puts a body at a position and rotation even where there is no room.
-    pub fn set_pose_forced(&mut self, id: BodyId, pose: impl Into<Pose<D>>) -> Result<(), Error> {
-        self.place(id, pose.into(), Entry::Forced)
+    pub fn set_pose_forced(&mut self, id: BodyId, pose: Pose<D>) -> Result<(), Error> {
+        self.place(id, pose, Entry::Forced)
     }
 
     /// Changes a body's shape, if there is room. A character's feet stay where they are. A dynamic body is moved out
@@ -86,6 +90,33 @@ impl<D: Dim> World<D> {
     /// Changes a body's shape even where there is no room.
     pub fn set_shape_forced(&mut self, id: BodyId, shape: Shape<D>) -> Result<(), Error> {
         self.reshape(id, shape, Entry::Forced)
+    }
+
+    /// Changes what moves a body, as when a crate is picked up, unless that would leave a body in a wall. It keeps its
+    /// velocity unless it becomes static, and a new character has the default [`Controller`].
+    #[doc(alias = "set_body_type")]
+    pub fn set_kind(&mut self, id: BodyId, kind: BodyKind) -> Result<(), Error> {
+        let (slot, old) = (self.slot(id)?, self.body(id)?);
+        if old.kind == kind {
+            return Ok(());
+        }
+        let collider = Collider::new(old.collider.shape.clone(), kind, old.mass_def.centre, self.settings.tolerances)?;
+        let inertia = Inertia::new(&old.mass_def, &collider, kind)?;
+        let linear = old.velocity_at(collider.centre_at(&old.pose));
+        let velocity = Twist { linear, ..old.velocity };
+        let velocity = if kind == BodyKind::Kinematic { velocity } else { inertia.allowed(velocity) };
+        let character =
+            (kind == BodyKind::Character).then(|| Box::new(Character::new(Controller::new(), velocity.linear)));
+        let (memory, pushed) = (Memory::default(), Twist::ZERO);
+        let mut body = Body { kind, collider, inertia, velocity, character, memory, pushed, ..old.clone() };
+        if body.is_mover() && body.one_way.is_some() {
+            return Err(Error::Invalid("only a static or kinematic body can be one-way"));
+        }
+        self.admit(&mut body, Entry::Checked)?;
+        self.disable_slot(slot);
+        self.announce_change(id, kind, body.sensor);
+        self.install(slot, body);
+        Ok(())
     }
 
     /// Changes the layers that a body is on and that it meets, unless that would leave a body in a wall.
@@ -293,159 +324,4 @@ impl<D: Dim> World<D> {
             self.targets.retain(|target| target.0 != body.id);
         }
     }
-
-    /// The slots of the movers in `bounds` that `wall` is solid against and that pass `test`.
-    fn movers_in(&self, wall: &Body<D>, bounds: &Aabb<D>, test: impl Fn(&Body<D>) -> bool) -> Vec<u32> {
-        let mut found = Vec::new();
-        if wall.is_solid() && wall.one_way.is_none() {
-            self.indexes.others(&self.bodies).index.overlapping(bounds, |slot| {
-                let mover = &self.bodies[slot as usize];
-                found.extend(
-                    (mover.is_mover() && mover.is_solid() && mover.layers.accepts(wall.layers) && test(mover))
-                        .then_some(slot),
-                );
-            });
-        }
-        found
-    }
-
-    /// Visits the pieces of two-way walls that `probe` may meet, with their bodies' ids.
-    fn for_wall_pieces(
-        &self,
-        body: &Body<D>,
-        probe: &Probe<D>,
-        hooks: &dyn Hooks<D>,
-        visit: &mut dyn FnMut(BodyId, &Found<D>),
-    ) {
-        let walls = still_walls(&self.bodies, &self.indexes, hooks);
-        walls.search(body, probe, [0.0; 2], true, GO_ON, &mut |wall| {
-            if wall.found.one_way.is_none() {
-                visit(walls.body(wall.slot).id, &wall.found);
-            }
-            GO_ON
-        });
-    }
-
-    /// The wall of lowest id that a mover's guard shape is not clear of.
-    pub(crate) fn wall_in_the_way(&self, body: &Body<D>, hooks: &dyn Hooks<D>) -> Option<BodyId> {
-        let mut first: Option<BodyId> = None;
-        for own in pieces(body.collider.guard(), &body.pose).filter(|_| body.is_solid()) {
-            self.for_wall_pieces(
-                body,
-                &Probe::of(&own, Vector::ZERO).grown(body.collider.skin),
-                hooks,
-                &mut |id, found| {
-                    if first.is_none_or(|first| id < first) && intrudes(body, &own, &found.piece) {
-                        first = Some(id);
-                    }
-                },
-            );
-        }
-        first
-    }
-
-    /// The wall of lowest id on the straight way from the middle of a body's old shape to that of any new part.
-    fn wall_between(&self, old: &Body<D>, new: &Body<D>) -> Option<BodyId> {
-        let mut first: Option<BodyId> = None;
-        for to in pieces(new.collider.solid(), &new.pose).map(|piece| piece.centre()).filter(|_| old.is_solid()) {
-            let starts = pieces(old.collider.solid(), &old.pose).map(|piece| piece.centre());
-            let from = starts.min_by(|a, b| (*a - to).length().total_cmp(&(*b - to).length()))?;
-            let (point, motion) = (Piece::from(Core::Point(from)), Motion::straight(to - from));
-            self.for_wall_pieces(new, &Probe::of(&point, motion.shift), &(), &mut |id, found| {
-                let crosses =
-                    query_touch(&Moving::new(&point, &motion), &Moving::new(&found.piece, &Motion::STILL), GO_ON);
-                if first.is_none_or(|first| id < first) && crosses.is_some() {
-                    first = Some(id);
-                }
-            });
-        }
-        first
-    }
-
-    /// Moves a body out of the walls that it overlaps, as far as a few rounds of pushing can.
-    fn make_room(&self, body: &mut Body<D>) {
-        let start = body.pose.position;
-        for _ in 0..8 {
-            if self.wall_in_the_way(body, &()).is_none() {
-                return;
-            }
-            let mut overlaps = Vec::new();
-            for (own, part) in pieces(body.collider.solid(), &body.pose).zip(0..) {
-                self.for_wall_pieces(body, &Probe::of(&own, Vector::ZERO), &(), &mut |id, found| {
-                    let apart = separation(&own, &found.piece);
-                    overlaps.extend((apart.distance < 0.0).then_some(((id, part, found.part), apart)));
-                });
-            }
-            overlaps.sort_unstable_by_key(|overlap: &((BodyId, usize, u64), _)| overlap.0);
-            let free = body.inertia.free.linear;
-            let mut rows: Vec<_> = overlaps
-                .iter()
-                .map(|(_, apart)| Row::new(-apart.normal, -apart.normal * free, -apart.distance))
-                .collect();
-            let mut shift = D::Vector::ZERO;
-            if project(&mut rows, &mut shift) > 0.0
-                || (body.pose.position + shift - start).length() > 2.0 * body.collider.extent
-            {
-                break;
-            }
-            body.pose.position += shift;
-        }
-        if self.wall_in_the_way(body, &()).is_some() {
-            body.pose.position = start;
-        }
-    }
-
-    /// Whether a mover is in a wall without thickness, which has no outside to move it to.
-    fn touches_a_sheet(&self, body: &Body<D>) -> bool {
-        let mut touches = false;
-        for own in pieces(body.collider.guard(), &body.pose) {
-            self.for_wall_pieces(
-                body,
-                &Probe::of(&own, Vector::ZERO).grown(body.collider.skin),
-                &(),
-                &mut |_, found| {
-                    touches |= found.piece.inradius() == 0.0 && intrudes(body, &own, &found.piece);
-                },
-            );
-        }
-        touches
-    }
-
-    /// Characters block one another, so one may not be moved or grown into another that it was clear of.
-    fn check_other_characters(&self, body: &Body<D>, entry: Entry) -> Result<(), Error> {
-        if body.character.is_none() || entry == Entry::Forced {
-            return Ok(());
-        }
-        let old = self.body(body.id)?;
-        let new_overlap = |other: &Body<D>| {
-            other.character.is_some() && other.id != body.id && is_buried(other, body) && !is_buried(other, old)
-        };
-        let first = self
-            .movers_in(body, &body.bounds(), new_overlap)
-            .into_iter()
-            .map(|slot| self.bodies[slot as usize].id)
-            .min();
-        first.map_or(Ok(()), |obstacle| Err(Error::NoRoom { body: body.id, obstacle }))
-    }
-}
-
-fn pieces<'a, D: Dim>(shape: &'a Shape<D>, pose: &'a Pose<D>) -> impl Iterator<Item = Piece<'a, D>> {
-    shape.parts().iter().map(|part| part.at(pose))
-}
-
-/// Whether a piece of a mover's guard shape is too near a wall's piece for the guard to take over.
-fn intrudes<D: Dim>(mover: &Body<D>, guard: &Piece<D>, wall: &Piece<D>) -> bool {
-    separation(guard, wall).distance < 0.5 * CLEARANCE * mover.collider.skin
-}
-
-fn is_buried<D: Dim>(mover: &Body<D>, wall: &Body<D>) -> bool {
-    let mut buried = false;
-    for own in pieces(mover.collider.guard(), &mover.pose) {
-        let probe = Probe::of(&own, Vector::ZERO).grown(mover.collider.skin);
-        wall.collider.solid().search(&wall.pose, &probe, GO_ON, &mut |found| {
-            buried |= found.one_way.is_none() && intrudes(mover, &own, &found.piece);
-            GO_ON
-        });
-    }
-    buried
 }

@@ -5,6 +5,7 @@ mod edit;
 mod entry;
 mod indexes;
 mod query;
+mod room;
 
 pub(crate) use indexes::Indexes;
 pub(crate) use query::padded;
@@ -64,12 +65,15 @@ pub struct World<D: Dim> {
     pub(crate) indexes: Indexes<D>,
     pub(crate) events: Vec<Event<D>>,
     /// Where bodies changed direction in the last tick, by id and then in order.
-    pub(crate) turns: Vec<(BodyId, u32, D::Vector)>,
+    pub(crate) waypoints: Vec<(BodyId, u32, D::Vector)>,
     /// The slots of bodies that moved in the last tick and may not in the next.
     pub(crate) stopped: Vec<u32>,
     /// The slots of the bodies that may be too deep in a wall at the end of this step.
     pub(crate) loose: Vec<u32>,
+    /// What the last character that was moved by hand hit.
     pub(crate) hits: Vec<CharacterHit<D>>,
+    /// What characters hit in the last tick, in order for each.
+    pub(crate) tick_hits: Vec<(BodyId, CharacterHit<D>)>,
     /// Must be told whenever a body is added or removed, or a static one changes.
     pub(crate) ledger: Ledger<D>,
     pub(crate) sensors: Sensors<D>,
@@ -81,6 +85,15 @@ pub struct World<D: Dim> {
 impl<D: Dim> Default for World<D> {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+/// The copy shares the level, and has worker threads of its own.
+impl<D: Dim> Clone for World<D> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::with_settings(self.settings).unwrap_or_default();
+        copy.restore(&self.save());
+        copy
     }
 }
 
@@ -116,10 +129,11 @@ impl<D: Dim> World<D> {
             any_reports: false,
             indexes,
             events: Vec::new(),
-            turns: Vec::new(),
+            waypoints: Vec::new(),
             stopped: Vec::new(),
             loose: Vec::new(),
             hits: Vec::new(),
+            tick_hits: Vec::new(),
             ledger: Ledger::default(),
             sensors: Sensors::default(),
             hitboxes: Hitboxes::default(),
@@ -144,8 +158,12 @@ impl<D: Dim> World<D> {
     }
 
     /// The positions at which a body changed direction within the last tick, in order.
-    pub fn turns(&self, id: BodyId) -> impl Iterator<Item = D::Vector> {
-        let from_first = &self.turns[self.turns.partition_point(|turn| turn.0 < id)..];
+    pub fn waypoints(&self, id: BodyId) -> Result<impl Iterator<Item = D::Vector>, Error> {
+        self.slot(id).map(|_| self.waypoints_of(id))
+    }
+
+    pub(crate) fn waypoints_of(&self, id: BodyId) -> impl Iterator<Item = D::Vector> {
+        let from_first = &self.waypoints[self.waypoints.partition_point(|turn| turn.0 < id)..];
         from_first.iter().take_while(move |turn| turn.0 == id).map(|turn| turn.2)
     }
 

@@ -4,14 +4,27 @@ use crate::{Aabb, Body, BodyId, BodyKind, Dim, Error, HitboxId, IntoVector, Pose
 use muro_geometry::raw::{Caster, Course, check};
 use muro_geometry::{BroadPhase, Placed};
 
-/// Which bodies a query sees. By default, every enabled body that is not a sensor.
+/// Which bodies a query sees. By default, every enabled body that is not a sensor. Each method replaces what an
+/// earlier call of it set.
+///
+/// ```
+/// use muro::d2::{BodyDef, Filter, Shape, World};
+///
+/// let mut world = World::new();
+/// let shooter = world.add(BodyDef::character(Shape::ball(0.5)?))?;
+/// let target = world.add(BodyDef::fixed(Shape::ball(0.5)?).at([9.0, 0.0]))?;
+/// let hit = world.cast_ray([0.0, 0.0], [1.0, 0.0], 100.0, Filter::new().except(shooter))?;
+/// assert_eq!(hit.map(|hit| hit.body), Some(target));
+/// # Ok::<(), muro::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Filter<'a> {
     layers: u64,
     sensors: bool,
     except: Option<BodyId>,
-    test: Option<&'a dyn Fn(BodyId) -> bool>,
+    except_all: &'a [BodyId],
+    test: Option<&'a (dyn Fn(BodyId) -> bool + Sync)>,
 }
 
 impl std::fmt::Debug for Filter<'_> {
@@ -31,7 +44,7 @@ impl Default for Filter<'_> {
 impl<'a> Filter<'a> {
     /// Every enabled body that is not a sensor.
     pub const fn new() -> Self {
-        Self { layers: u64::MAX, sensors: false, except: None, test: None }
+        Self { layers: u64::MAX, sensors: false, except: None, except_all: &[], test: None }
     }
 
     /// Only bodies on one of these layers.
@@ -44,13 +57,18 @@ impl<'a> Filter<'a> {
         Self { sensors, ..self }
     }
 
-    /// Not this body, such as the one that shoots.
+    /// Not this body, such as the one that shoots. For several, see [`Self::except_all`].
     pub fn except(self, id: BodyId) -> Self {
         Self { except: Some(id), ..self }
     }
 
+    /// None of these bodies.
+    pub fn except_all(self, ids: &'a [BodyId]) -> Self {
+        Self { except_all: ids, ..self }
+    }
+
     /// Only bodies that pass a test.
-    pub fn only(self, test: &'a dyn Fn(BodyId) -> bool) -> Self {
+    pub fn only(self, test: &'a (dyn Fn(BodyId) -> bool + Sync)) -> Self {
         Self { test: Some(test), ..self }
     }
 
@@ -66,6 +84,7 @@ impl<'a> Filter<'a> {
         (self.layers == u64::MAX || layers & self.layers != 0)
             && (self.sensors || !is_sensor)
             && self.except != Some(id)
+            && !self.except_all.contains(&id)
             && self.test.is_none_or(|test| test(id))
     }
 }
@@ -98,6 +117,7 @@ impl<D: Dim> Body<D> {
 impl<D: Dim> World<D> {
     /// The first body on a ray. `direction` may have any length, and `max_distance` may be infinite. One-way
     /// surfaces are met from both sides.
+    #[doc(alias("raycast"))]
     pub fn cast_ray(
         &self,
         origin: impl IntoVector<D::Vector>,
@@ -109,7 +129,47 @@ impl<D: Dim> World<D> {
         Ok(self.cast(caster, &Course::new(direction.into_vector(), max_distance)?, &filter))
     }
 
+    /// Where a ray first meets each body on it, nearest first.
+    pub fn cast_ray_all(
+        &self,
+        origin: impl IntoVector<D::Vector>,
+        direction: impl IntoVector<D::Vector>,
+        max_distance: f64,
+        filter: Filter,
+    ) -> Result<Vec<BodyHit<D>>, Error> {
+        let caster = Caster::Ray(check::finite("origin", origin.into_vector())?);
+        let mut hits = Vec::new();
+        self.for_hits(caster, &Course::new(direction.into_vector(), max_distance)?, &filter, |hit| {
+            hits.push(hit);
+            f64::INFINITY
+        });
+        hits.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance).then(a.body.cmp(&b.body)));
+        Ok(hits)
+    }
+
+    /// The body that is nearest to a point, within `max_distance`, and the nearest point of its surface. The distance is
+    /// zero inside a solid.
+    #[doc(alias = "project_point")]
+    pub fn nearest(
+        &self,
+        point: impl IntoVector<D::Vector>,
+        max_distance: f64,
+        filter: Filter,
+    ) -> Result<Option<BodyHit<D>>, Error> {
+        let (shape, reach) = (Shape::point(), Course::<D>::new(Vector::axis(0), max_distance)?.length);
+        let (placed, mut best) = (shape.at(Pose::at(point))?, None::<BodyHit<D>>);
+        self.for_bodies_in(&placed.bounds().grown(reach), &filter, |body| {
+            if let Some(apart) = body.placed().proximity(&placed).filter(|apart| apart.distance <= reach) {
+                let (part, point, distance) = (apart.parts[0], apart.points[0], apart.distance.max(0.0));
+                BodyHit { body: body.id, hurtbox: None, part, distance, point, normal: apart.normal }
+                    .improve(&mut best);
+            }
+        });
+        Ok(best)
+    }
+
     /// The first body that `shape` meets, moved from `pose` along `direction`.
+    #[doc(alias("shapecast", "sweep"))]
     pub fn cast_shape(
         &self,
         shape: &Shape<D>,
@@ -129,26 +189,35 @@ impl<D: Dim> World<D> {
         filter: Filter,
     ) -> Result<Vec<BodyId>, Error> {
         let (placed, mut found) = (shape.at(pose)?, Vec::new());
-        for index in [&self.indexes.fixed, &self.indexes.others(&self.bodies).index] {
-            index.overlapping(&padded(placed.bounds()), |slot| {
-                let body = &self.bodies[slot as usize];
-                found.extend((filter.sees(body) && placed.overlaps(&body.placed())).then_some(body.id));
-            });
-        }
+        self.for_bodies_in(&placed.bounds(), &filter, |body| {
+            found.extend(placed.overlaps(&body.placed()).then_some(body.id));
+        });
         found.sort_unstable();
         Ok(found)
     }
 
-    /// Every pair of bodies that touch or overlap, are not static, and are on layers that meet. Each pair has the
+    /// Every pair of bodies that touch or overlap, are on layers that meet, and are not both static. Each pair has the
     /// lower id first, and the list is in order.
     pub fn overlapping_pairs(&mut self, filter: Filter) -> Vec<[BodyId; 2]> {
-        let seen = |body: &&Body<D>| body.kind != BodyKind::Static && filter.sees(body);
-        let candidates = self.indexes.synced_others(&self.bodies).pairs().iter().filter_map(|slots| {
-            let [a, b] = slots.map(|slot| Some(&self.bodies[slot as usize]).filter(seen));
-            a.zip(b).map(|(a, b)| if a.id < b.id { (a, b) } else { (b, a) })
-        });
-        let touching = candidates.filter(|(a, b)| a.layers.accepts(b.layers) && a.placed().overlaps(&b.placed()));
-        let mut found: Vec<_> = touching.map(|(a, b)| [a.id, b.id]).collect();
+        let mut found = Vec::new();
+        let mut examine = |slots: [u32; 2]| {
+            let mut pair = slots.map(|slot| &self.bodies[slot as usize]);
+            pair.sort_unstable_by_key(|body| body.id);
+            let wanted =
+                pair.iter().all(|body| filter.sees(body)) && pair.iter().any(|body| body.kind != BodyKind::Static);
+            let [a, b] = pair;
+            found.extend(
+                (wanted && a.layers.accepts(b.layers) && a.placed().overlaps(&b.placed())).then_some([a.id, b.id]),
+            );
+        };
+        self.indexes.fixed.refresh();
+        self.indexes.synced_others(&self.bodies).pairs().iter().copied().for_each(&mut examine);
+        for &slot in self.slots.values().filter(|_| !self.indexes.fixed.is_empty()) {
+            let body = &self.bodies[slot as usize];
+            if body.kind != BodyKind::Static && body.enabled && !body.shapeless {
+                self.indexes.fixed.overlapping(&padded(body.bounds()), |wall| examine([slot, wall]));
+            }
+        }
         found.sort_unstable();
         found
     }
@@ -180,24 +249,51 @@ impl<D: Dim> World<D> {
         ids
     }
 
+    fn for_bodies_in(&self, bounds: &Aabb<D>, filter: &Filter, mut visit: impl FnMut(&Body<D>)) {
+        for index in [&self.indexes.fixed, &self.indexes.others(&self.bodies).index] {
+            index.overlapping(&padded(*bounds), |slot| {
+                let body = &self.bodies[slot as usize];
+                if filter.sees(body) {
+                    visit(body);
+                }
+            });
+        }
+    }
+
     fn cast(&self, caster: Caster<D>, course: &Course<D>, filter: &Filter) -> Option<BodyHit<D>> {
-        let (bounds, mut best) = (padded(caster.bounds()), None::<BodyHit<D>>);
-        let limit = |best: &Option<BodyHit<D>>| {
-            best.map_or(1.0, |best| f64::min(best.distance / course.length * (1.0 + 1e-9), 1.0))
-        };
+        let mut best = None;
+        self.for_hits(caster, course, filter, |hit| hit.improve(&mut best));
+        best
+    }
+
+    /// Visits each body's first hit, as far as the distance that `visit` returns.
+    fn for_hits(
+        &self,
+        caster: Caster<D>,
+        course: &Course<D>,
+        filter: &Filter,
+        mut visit: impl FnMut(BodyHit<D>) -> f64,
+    ) {
+        let (bounds, mut limit) = (padded(caster.bounds()), 1.0);
         for index in [&self.indexes.fixed, &self.indexes.others(&self.bodies).index] {
             index.along(&bounds, course.direction * course.length, |slot| {
                 let body = &self.bodies[slot as usize];
-                if let Some(hit) = filter.sees(body).then(|| D::cast(caster, course, &body.placed())).flatten()
-                    && best.is_none_or(|best| (hit.distance, body.id) < (best.distance, best.body))
-                {
+                if let Some(hit) = filter.sees(body).then(|| D::cast(caster, course, &body.placed())).flatten() {
                     let (part, distance, point, normal) = (hit.part, hit.distance, hit.point, hit.normal);
-                    best = Some(BodyHit { body: body.id, hurtbox: None, part, distance, point, normal });
+                    let reach = visit(BodyHit { body: body.id, hurtbox: None, part, distance, point, normal });
+                    limit = f64::min(reach / course.length * (1.0 + 1e-9), 1.0);
                 }
-                limit(&best)
+                limit
             });
         }
-        best
+    }
+}
+
+impl<D: Dim> BodyHit<D> {
+    /// Takes the place of `best` if it is nearer, or as near with a lower id. Returns the distance of the winner.
+    fn improve(self, best: &mut Option<Self>) -> f64 {
+        best.take_if(|best| (self.distance, self.body) < (best.distance, best.body));
+        best.get_or_insert(self).distance
     }
 }
 

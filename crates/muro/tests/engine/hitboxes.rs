@@ -145,7 +145,7 @@ fn a_target_is_hit_once_until_the_box_is_rearmed<D: Dim>() -> Outcome {
     assert_eq!(struck(&mut world), [foe, other]);
     world.remove_hitbox(shin)?;
     world.remove(other.body)?;
-    world.play(sword, &slash)?;
+    world.play_hitbox(sword, &slash)?;
     assert_eq!(struck(&mut world), [foe]);
     assert_eq!(world.add_hitbox(foe.body, head())?.number, 2);
     Ok(())
@@ -311,7 +311,7 @@ impl Dance {
         let body = BodyDef::shapeless(BodyKind::Kinematic).at(D::lower(start)).velocity(D::lower(shift * 60.0));
         let body = world.add(body.angular_velocity(D::lower_angular(turn * 60.0)))?;
         let keys = self.keys.map(|(time, position, turn, scale)| {
-            let rotation = D::Rotation::from_turn(D::lower_angular(turn));
+            let rotation = D::Rotation::from_radians(D::lower_angular(turn));
             Keyframe::new(time / 60.0).at(D::lower(position)).rotation(rotation).scale(scale)
         });
         world.add_hitbox(body, def.animation(Animation::new(keys)?)).map(drop)

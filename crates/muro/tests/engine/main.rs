@@ -12,3 +12,10 @@ mod sensors;
 #[cfg(feature = "snapshot")]
 mod snapshots;
 mod staging;
+
+/// The body and the obstacle of a refusal for lack of room.
+#[track_caller]
+fn lack_of_room(error: muro::Error) -> [muro::BodyId; 2] {
+    let muro::Error::NoRoom { body, obstacle, .. } = error else { panic!("{error}") };
+    [body, obstacle]
+}

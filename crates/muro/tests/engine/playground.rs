@@ -165,7 +165,7 @@ pub fn world_of<D: Space>(settings: Settings<D>, bodies: Vec<BodyDef<D>>) -> Res
 
 /// A blow over the head, from one side to the other, again and again.
 fn swing<D: Dim>(seconds: f64) -> Result<Animation<D>, Error> {
-    let turned = |angle| D::Rotation::from_turn(D::lower_angular(DVec3::new(0.0, 0.0, angle)));
+    let turned = |angle| D::Rotation::from_radians(D::lower_angular(DVec3::new(0.0, 0.0, angle)));
     let keys = [(0.0, 0.0, 1.0), (0.4, 1.5, 1.2), (1.0, 3.8, 0.9)];
     let keys = keys.map(|(share, angle, scale)| Keyframe::new(share * seconds).rotation(turned(angle)).scale(scale));
     Animation::new(keys)?.active(0.0, seconds)?.repeating(2.0 * seconds)
@@ -221,7 +221,7 @@ fn fight<D: Space>(world: &mut World<D>, body: BodyId, random: &mut Random) -> R
     let id = known.get(random.below(known.len() as u64 + 1) as usize).copied();
     match (id, random.below(9)) {
         (Some(id), 0) => world.remove_hitbox(id),
-        (Some(id), 1) => world.play(id, &swing(random.between(0.02, 0.3))?),
+        (Some(id), 1) => world.play_hitbox(id, &swing(random.between(0.02, 0.3))?),
         (Some(id), 2) => world.set_hitbox_target(id, Pose::at(D::lower(random.around(2.0))), random.between(0.5, 2.0)),
         (Some(id), 3) => world.set_hitbox_active(id, random.below(2) == 0),
         (Some(id), 4) => world.set_hitbox_team(id, Some(random.below(2) as u32)),
@@ -241,7 +241,7 @@ fn steer<D: Space>(world: &mut World<D>, id: BodyId, random: &mut Random) -> Res
         (BodyKind::Character, 3) => world.set_controller(id, Controller::new().max_slope(random.between(0.3, 1.0))),
         (BodyKind::Character, _) => world.walk(id, push * at::<D>(1.0, 0.0, 1.0)),
         (BodyKind::Kinematic, 0..3) => {
-            world.set_target(id, Pose::new(pose.position + push * 0.05, D::Rotation::from_turn(turn)))
+            world.set_target(id, Pose::new(pose.position + push * 0.05, D::Rotation::from_radians(turn)))
         }
         (BodyKind::Dynamic, 0) => world.apply_force_at(id, push * (20.0 * mass), pose.position),
         (BodyKind::Dynamic, 1) => world.apply_impulse(id, push * mass),
@@ -275,6 +275,6 @@ pub fn describe<D: Dim>(world: &World<D>) -> String {
 
 /// What the last tick gave out.
 pub fn describe_tick<D: Dim>(world: &World<D>) -> String {
-    let turns: Vec<_> = world.bodies().flat_map(|body| world.turns(body.id())).collect();
+    let turns: Vec<_> = world.bodies().flat_map(|body| world.waypoints(body.id()).unwrap()).collect();
     format!("{:?}\n{turns:?}\n", world.events())
 }

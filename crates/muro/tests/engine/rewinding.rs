@@ -56,7 +56,10 @@ fn a_tick_outside_the_history_is_an_error<D: Dim>() -> Outcome {
         (0..9).for_each(|_| world.step());
         assert!(world.rewind(oldest as f64).is_ok() && world.rewind(9.0).is_ok() && world.rewind(f64::NAN).is_err());
         for tick in [oldest as f64 - 0.01, 9.01, f64::INFINITY] {
-            assert_eq!(world.rewind(tick).err(), Some(Error::OutsideHistory { tick, oldest, newest: 9 }));
+            let error = world.rewind(tick).err();
+            assert!(
+                matches!(error, Some(Error::OutsideHistory { tick: asked, oldest: from, newest: 9, .. }) if (asked, from) == (tick, oldest))
+            );
         }
         world.restart_history();
         assert_eq!(world.history_range(), 9..=9);

@@ -28,7 +28,7 @@ pub fn about_z<D: Dim>(radians: f64) -> D::Angular {
 }
 
 pub fn degrees<D: Dim>(angle: f64) -> D::Rotation {
-    D::Rotation::from_turn(about_z::<D>(angle.to_radians()))
+    D::Rotation::from_radians(about_z::<D>(angle.to_radians()))
 }
 
 pub fn weightless<D: Dim>() -> Settings<D> {

@@ -150,14 +150,16 @@ pub fn load_memory<D: Dim>(stored: &format::Memory, body: &mut Body<D>) -> Resul
 }
 
 fn store_character<D: Dim>(&Character { controller, stance }: &Character<D>) -> format::Character {
-    let Controller { up, slope, step_height, snap, strength, response } = controller;
-    let Stance { walk, momentum, ground, wall, on_ceiling, dropping } = stance;
+    let Controller { up, slope, step_height, snap, strength, braking, max_fall_speed, response } = controller;
+    let Stance { walk, momentum, ground, wall, on_ceiling, dropping, knocked } = stance;
     format::Character {
         up: up.map(store_vector),
         slope: slope.unwrap_or_default(),
         step_height,
         snap,
         strength,
+        braking,
+        max_fall_speed,
         response: match response {
             Response::Slide => format::Response::Slide,
             Response::Stop => format::Response::Stop,
@@ -166,20 +168,22 @@ fn store_character<D: Dim>(&Character { controller, stance }: &Character<D>) -> 
         },
         walk: store_vector(walk),
         momentum: store_vector(momentum),
-        ground: ground.map(|Ground { body, point, normal, velocity }| {
+        ground: ground.map(|Ground { body, part, point, normal, velocity }| {
             let [point, normal, velocity] = [point, normal, velocity].map(store_vector);
-            format::Ground { body: body.0, point, normal, velocity }
+            format::Ground { body: body.0, part, point, normal, velocity }
         }),
         wall: wall.map(store_vector),
         on_ceiling,
         dropping,
+        knocked,
     }
 }
 
 fn load_character<D: Dim>(stored: &format::Character) -> Result<Character<D>, Error> {
     #[rustfmt::skip]
     let &format::Character {
-        up, slope, step_height, snap, strength, ref response, walk, momentum, ref ground, wall, on_ceiling, dropping,
+        up, slope, step_height, snap, strength, braking, max_fall_speed, ref response, walk, momentum, ref ground, wall,
+        on_ceiling, dropping, knocked,
     } = stored;
     let response = match response {
         format::Response::Slide => Response::Slide,
@@ -189,14 +193,23 @@ fn load_character<D: Dim>(stored: &format::Character) -> Result<Character<D>, Er
     };
     let angle: crate::glam::DVec2 = load_direction(&[slope[0], slope[1], 0.0])?;
     let slope = (angle.x > 0.0 && angle.y >= 0.0).then_some(slope);
-    let controller = Controller { up: load_optional(&up)?, slope, step_height, snap, strength, response }.checked()?;
-    let load_ground = |format::Ground { body, point, normal, velocity }: &format::Ground| {
+    let controller =
+        Controller { up: load_optional(&up)?, slope, step_height, snap, strength, braking, max_fall_speed, response }
+            .checked()?;
+    let load_ground = |format::Ground { body, part, point, normal, velocity }: &format::Ground| {
         let [point, normal, velocity] = [point, normal, velocity].map(load_vector);
-        Ok::<_, Error>(Ground { body: BodyId(*body), point: point?, normal: normal?, velocity: velocity? })
+        Ok::<_, Error>(Ground { body: BodyId(*body), part: *part, point: point?, normal: normal?, velocity: velocity? })
     };
     let (ground, wall) = (ground.as_ref().map(load_ground).transpose()?, load_optional(&wall)?);
-    let stance =
-        Stance { walk: load_vector(&walk)?, momentum: load_vector(&momentum)?, ground, wall, on_ceiling, dropping };
+    let stance = Stance {
+        walk: load_vector(&walk)?,
+        momentum: load_vector(&momentum)?,
+        ground,
+        wall,
+        on_ceiling,
+        dropping,
+        knocked,
+    };
     Ok(Character { controller, stance })
 }
 

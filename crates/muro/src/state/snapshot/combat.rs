@@ -22,7 +22,7 @@ pub fn load_pairs(pairs: &[[u64; 2]]) -> Result<Vec<[BodyId; 2]>, Error> {
 }
 
 pub fn store_sensors<D: Dim>(Sensors { inside, changed, pending }: &Sensors<D>) -> format::Sensors {
-    let crossing = |&Event { kind, time, bodies, point, normal, impulse: _ }: &Event<D>| {
+    let crossing = |&Event { kind, time, bodies, point, normal, impulse: _, wall_part: _ }: &Event<D>| {
         let (point, normal) = (store_vector(point), store_vector(normal));
         format::Crossing { enters: kind == EventKind::SensorEnter, time, bodies: bodies.map(|id| id.0), point, normal }
     };

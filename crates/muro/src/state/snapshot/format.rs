@@ -153,6 +153,8 @@ stored! {
         pub step_height: Option<f64>,
         pub snap: Option<f64>,
         pub strength: f64,
+        pub braking: Option<f64>,
+        pub max_fall_speed: Option<f64>,
         pub response: Response,
         pub walk: Vector,
         pub momentum: Vector,
@@ -160,6 +162,7 @@ stored! {
         pub wall: Option<Vector>,
         pub on_ceiling: bool,
         pub dropping: bool,
+        pub knocked: bool,
     }
 
     pub enum Response {
@@ -171,6 +174,7 @@ stored! {
 
     pub struct Ground {
         pub body: u64,
+        pub part: u64,
         pub point: Vector,
         pub normal: Vector,
         pub velocity: Vector,

@@ -26,7 +26,7 @@ pub fn store<D: Dim>(saved: &Checkpoint<D>, level: &Checkpoint<D>) -> format::Sn
         // These follow from the bodies.
         slot_count: _, awake: _, awake_is_tidy: _, kinematic: _, any_reports: _, stopped: _,
         // What the last tick gave out.
-        events: _, turns: _, hits: _,
+        events: _, waypoints: _, hits: _, tick_hits: _,
     } = saved;
     let (level, statics) = (roster(&level.statics), roster(statics));
     let mut writer = Writer::new(&level);

@@ -23,8 +23,8 @@ fn a_flipper_strikes_between_its_poses<D: Space>() {
     world.set_target(flipper, Pose::new(v::<D>(0.0, 0.0), turned::<D>(30f64.to_radians()))).unwrap();
     near(run(&mut world, 1)[0].time * 60.0, 0.319885, 1e-6);
     let pose = world.body(flipper).unwrap().pose();
-    near(pose.rotation.to_turn(), about_z::<D>(30f64.to_radians()), 1e-12);
-    assert!(pose.undo(at(&world, pinball)).at(1) > 0.0 && velocity(&world, pinball).at(1) > 30.0);
+    near(pose.rotation.to_radians(), about_z::<D>(30f64.to_radians()), 1e-12);
+    assert!(pose.apply_inverse(at(&world, pinball)).at(1) > 0.0 && velocity(&world, pinball).at(1) > 30.0);
     run(&mut world, 1);
     assert_eq!(world.body(flipper).unwrap().pose(), pose, "it stops at its target");
 }
@@ -112,8 +112,8 @@ fn a_door_sweeps_a_box_aside_and_wakes_it<D: Space>() {
     world.set_angular_velocity(door, about_z::<D>(120.0)).unwrap();
     run(&mut world, 1);
     let pose = world.body(door).unwrap().pose();
-    near(pose.rotation.to_turn(), about_z::<D>(2.0), 1e-9);
-    assert!(pose.undo(at(&world, thing)).at(1) > 0.0 || at(&world, thing).length() > 3.0);
+    near(pose.rotation.to_radians(), about_z::<D>(2.0), 1e-9);
+    assert!(pose.apply_inverse(at(&world, thing)).at(1) > 0.0 || at(&world, thing).length() > 3.0);
     assert!(velocity(&world, thing).length() > 100.0);
 }
 

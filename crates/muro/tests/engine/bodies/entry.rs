@@ -1,6 +1,7 @@
 //! Changes either keep the promise or are refused, and bad input changes nothing.
 
 use super::kit::*;
+use crate::lack_of_room;
 
 /// Checks that a call is refused with this error, and leaves the world as it was.
 #[track_caller]
@@ -18,18 +19,18 @@ fn nothing_is_placed_in_a_wall_and_no_wall_on_a_body<D: Space>() {
     let mut world = world::<D>(0.0);
     let wall = world.add(BodyDef::fixed(slab([0.0, 1.0], [-5.0, 5.0]))).unwrap();
     let body = world.add(free(ball(0.5), -0.5 + 0.009, 0.0)).unwrap();
-    let (in_wall, on_body) = (Error::NoRoom { body, obstacle: wall }, Error::NoRoom { body: wall, obstacle: body });
+    let (in_wall, on_body) = ([body, wall], [wall, body]);
     assert!(matches!(refused(&mut world, |world| world.add(free(ball(0.5), -0.5 + 0.011, 3.0))), Error::NoRoom { .. }));
     assert!(matches!(refused(&mut world, |world| world.add(BodyDef::kinematic(ball(0.2)))), Error::NoRoom { .. }));
-    assert_eq!(refused(&mut world, |world| world.teleport(body, v::<D>(0.5, 0.0))), in_wall);
-    assert_eq!(refused(&mut world, |world| world.teleport(wall, v::<D>(-1.0, 0.0))), on_body);
-    assert_eq!(refused(&mut world, |world| world.set_shape(wall, ball(3.0))), on_body);
+    assert_eq!(lack_of_room(refused(&mut world, |world| world.teleport(body, v::<D>(0.5, 0.0)))), in_wall);
+    assert_eq!(lack_of_room(refused(&mut world, |world| world.teleport(wall, v::<D>(-1.0, 0.0)))), on_body);
+    assert_eq!(lack_of_room(refused(&mut world, |world| world.set_shape(wall, ball(3.0)))), on_body);
     world.set_layers(body, 1, 0).unwrap();
     world.teleport(body, v::<D>(0.5, 0.0)).unwrap();
-    assert_eq!(refused(&mut world, |world| world.set_layers(body, 1, 1)), in_wall);
+    assert_eq!(lack_of_room(refused(&mut world, |world| world.set_layers(body, 1, 1))), in_wall);
     world.set_enabled(body, false).unwrap();
     world.set_layers(body, 1, 1).unwrap();
-    assert_eq!(refused(&mut world, |world| world.set_enabled(body, true)), in_wall);
+    assert_eq!(lack_of_room(refused(&mut world, |world| world.set_enabled(body, true))), in_wall);
     world.teleport(body, v::<D>(2.0, 0.0)).unwrap();
     world.set_enabled(body, true).unwrap();
 }
@@ -65,7 +66,7 @@ fn a_new_shape_cannot_sit_beyond_a_wall<D: Space>() {
     let wall = world.add(BodyDef::fixed(D::sheet(&[[1.0, -5.0], [1.0, 5.0]]))).unwrap();
     let body = world.add(free(ball(0.3), 0.0, 0.0)).unwrap();
     let offset = |x: f64| Shape::compound([(ball::<D>(0.3), Pose::at(v::<D>(x, 0.0)))]).unwrap();
-    assert_eq!(refused(&mut world, |world| world.set_shape(body, offset(2.0))), Error::NoRoom { body, obstacle: wall });
+    assert_eq!(lack_of_room(refused(&mut world, |world| world.set_shape(body, offset(2.0)))), [body, wall]);
     world.set_shape(body, offset(-2.0)).unwrap();
 }
 
@@ -95,7 +96,7 @@ fn tiles_are_edited_under_bodies_but_not_into_them<D: Space>() {
     run(&mut world, 90);
     assert!(world.body(body).unwrap().is_sleeping());
     let error = refused(&mut world, |world| world.set_tile(map, inside, TileKind::SOLID));
-    assert_eq!(error, Error::NoRoom { body: map, obstacle: body });
+    assert_eq!(lack_of_room(error), [map, body]);
     world.set_tile(map, under, TileKind::EMPTY).unwrap();
     run(&mut world, 60);
     assert!(at(&world, body).at(1) < -3.0);

@@ -40,7 +40,7 @@ pub fn about_z<D: Dim>(radians: f64) -> D::Angular {
 }
 
 pub fn turned<D: Dim>(radians: f64) -> D::Rotation {
-    D::Rotation::from_turn(about_z::<D>(radians))
+    D::Rotation::from_radians(about_z::<D>(radians))
 }
 
 pub fn world<D: Dim>(gravity: f64) -> World<D> {

@@ -13,6 +13,7 @@ macro_rules! in_both {
 }
 
 mod driven;
+mod edits;
 mod entry;
 mod events;
 mod flight;

@@ -17,6 +17,15 @@ fn rays_casts_and_overlaps_follow_the_bodies_and_the_filter<D: Space>() {
     assert_eq!(ray(&world, Filter::new().sensors(true)), Some((zone, 1.0)));
     assert_eq!(ray(&world, Filter::new().layers(1)), Some((wall, 10.0)));
     assert_eq!(ray(&world, Filter::new().except(wall).only(&|id| id != agent)), None);
+    assert_eq!(ray(&world, Filter::new().except_all(&[agent, wall])), None);
+    let all = world.cast_ray_all(v::<D>(0.0, 0.0), v::<D>(1.0, 0.0), 50.0, Filter::new().sensors(true)).unwrap();
+    assert!(all.iter().map(|hit| hit.body).eq([zone, agent, wall]));
+    let nearest = |x: f64, reach: f64| world.nearest(v::<D>(x, 0.0), reach, Filter::new()).unwrap();
+    assert_eq!(
+        [nearest(7.0, 2.0), nearest(8.0, 2.5), nearest(8.0, 1.9)].map(|hit| Some(hit?.body)),
+        [Some(agent), Some(wall), None]
+    );
+    near(nearest(7.0, f64::INFINITY).unwrap().point, v::<D>(5.5, 0.0), 1e-9);
     let cast = world
         .cast_shape(&brick(1.0, 1.0), Pose::at(v::<D>(20.0, 0.0)), v::<D>(-1.0, 0.0), 8.5, Filter::new())
         .unwrap()
@@ -26,6 +35,7 @@ fn rays_casts_and_overlaps_follow_the_bodies_and_the_filter<D: Space>() {
     world.teleport(agent, v::<D>(10.0, 3.0)).unwrap();
     assert_eq!(ray(&world, Filter::new()), Some((wall, 10.0)));
     assert_eq!(world.overlapping(&ball(0.1), Pose::at(v::<D>(10.0, 3.0)), Filter::new()), Ok(vec![wall, agent]));
+    assert_eq!(world.overlapping_pairs(Filter::new()), [[wall, agent]]);
     world.set_enabled(agent, false).unwrap();
     assert_eq!(world.overlapping(&ball(0.1), Pose::at(v::<D>(10.0, 3.0)), Filter::new()), Ok(vec![wall]));
 }

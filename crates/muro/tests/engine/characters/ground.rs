@@ -147,7 +147,8 @@ fn it_steps_onto_the_side_of_a_ramp_and_up_a_step_that_it_grazes() {
             let mut rig = Rig::<D3>::with_floor(setup);
             let scaled = |x, y, z| xyz::<D3>(x, y, z) * setup.metre;
             let ramp = Shape::aabb(scaled(-20.0, -1.0, 0.5), scaled(20.0, 0.12, 9.0)).unwrap();
-            let ramp = rig.add(BodyDef::fixed(ramp).rotation(muro::glam::DQuat::from_turn(xyz::<D3>(0.0, 0.0, tilt))));
+            let ramp =
+                rig.add(BodyDef::fixed(ramp).rotation(muro::glam::DQuat::from_radians(xyz::<D3>(0.0, 0.0, tilt))));
             rig.spawn(0.0, 0.0);
             rig.world.walk(rig.hero, scaled(x, 0.0, z)).unwrap();
             rig.run_grounded(3.0);
@@ -208,7 +209,7 @@ fn it_jumps_out_of_a_steep_ditch<D: Space>() {
 fn up_may_be_any_direction<D: Space>() {
     let mut random = Random(2);
     for setup in setups() {
-        let turn = D::Rotation::from_turn(Vector::from_fn(|_| random.range(-3.0, 3.0)));
+        let turn = D::Rotation::from_radians(Vector::from_fn(|_| random.range(-3.0, 3.0)));
         let mut rig = Rig::<D>::new(setup, 0.0);
         rig.world.set_gravity(turn.apply(rig.xy(0.0, -10.0))).unwrap();
         for (x, top) in [(-9.0, 0.0), (1.0, 0.25), (3.4, 0.6)] {

@@ -19,6 +19,7 @@ macro_rules! in_2d_and_3d {
 
 mod company;
 mod ground;
+mod knocks;
 mod one_way;
 mod platforms;
 mod rig;

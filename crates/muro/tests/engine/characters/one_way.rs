@@ -46,7 +46,7 @@ fn a_rising_platform_catches_a_fall<D: Space>() {
     rig.set_velocity(rig.hero, 0.0, -6.0);
     rig.tick();
     near(rig.feet(), 0.5, 1e-9);
-    near(rig.world.turns(rig.hero).next().unwrap().at(1), 0.5 + 0.5 / 3.0, 1e-9);
+    near(rig.world.waypoints(rig.hero).unwrap().next().unwrap().at(1), 0.5 + 0.5 / 3.0, 1e-9);
     assert_eq!(rig.ground(), Some(platform));
 }
 

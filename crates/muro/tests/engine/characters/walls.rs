@@ -198,7 +198,7 @@ fn standing_up_needs_room<D: Space>() {
         rig.spawn_shape(rig.cuboid(1.25, 1.25), 0.0, 0.625);
         rig.run(0.1);
         let verdict = rig.world.set_shape(rig.hero, rig.cuboid(1.25, 2.5));
-        assert_eq!(verdict, if fits { Ok(()) } else { Err(Error::NoRoom { body: rig.hero, obstacle: roof }) });
+        assert_eq!(verdict.err().map(crate::lack_of_room), (!fits).then_some([rig.hero, roof]));
         rig.run_grounded(0.1);
         near(rig.y(), if fits { 1.25 } else { 0.625 }, 1e-9);
     }
