@@ -79,7 +79,7 @@ impl<D: Dim> Shape<D> {
     pub fn compound(members: impl IntoIterator<Item = (Self, impl Into<Pose<D>>)>) -> Result<Self, GeometryError> {
         let mut parts = Vec::new();
         for (shape, pose) in members {
-            parts.extend(shape.parts_at(&check::pose(pose.into())?));
+            parts.extend(shape.parts_at(&check::pose(pose.into())?)?);
         }
         Self::from_parts(parts)
     }

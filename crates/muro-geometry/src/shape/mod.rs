@@ -103,7 +103,7 @@ impl<D: Dim> Shape<D> {
         if let Kind::Mesh(mesh) = &self.0.kind {
             return Self::from_facets(mesh.corners().iter().map(|&corner| corner * factor).collect(), "the mesh");
         }
-        Self::from_parts(self.parts_at(&Pose::IDENTITY).iter().map(|part| part.scaled(factor)).collect())
+        Self::from_parts(self.parts_at(&Pose::IDENTITY)?.iter().map(|part| part.scaled(factor)).collect())
     }
 
     fn of(kind: Kind<D>) -> Self {
@@ -115,12 +115,19 @@ impl<D: Dim> Shape<D> {
     }
 
     /// Copies of all the pieces.
-    fn parts_at(&self, pose: &Pose<D>) -> Vec<Part<D>> {
+    fn parts_at(&self, pose: &Pose<D>) -> Result<Vec<Part<D>>, GeometryError> {
+        let mut one_way = false;
         let mut parts: Vec<_> = self.parts().iter().map(|part| part.transformed(pose, Arc::clone)).collect();
         if parts.is_empty() {
-            self.for_each_piece(pose, &mut |found| parts.push(found.piece.to_part()));
+            self.for_each_piece(pose, &mut |found| {
+                parts.push(found.piece.to_part());
+                one_way |= found.one_way.is_some();
+            });
         }
-        parts
+        match one_way {
+            true => Err(GeometryError::Invalid("a grid with one-way tiles cannot be scaled or be part of a compound")),
+            false => Ok(parts),
+        }
     }
 }
 

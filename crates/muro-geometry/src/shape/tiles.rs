@@ -102,7 +102,7 @@ impl<D: Dim> Tiles<D> {
     /// `one_way` must be of unit length.
     #[doc(hidden)]
     pub fn add(&mut self, shape: &Shape<D>, one_way: Option<D::Vector>) -> Result<TileKind, GeometryError> {
-        let parts = shape.parts_at(&Pose::IDENTITY);
+        let parts = shape.parts_at(&Pose::IDENTITY)?;
         if parts.len() > 1 << PART_BITS {
             return Err(GeometryError::Invalid("a tile has at most 1,024 parts"));
         }

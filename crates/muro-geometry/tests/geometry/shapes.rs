@@ -95,6 +95,10 @@ fn bad_shapes_get_errors_that_name_the_cause() {
     assert!(matches!(error(Shape::capsule(1.0, 1.9)), Invalid(_)));
     assert!(matches!(error(Shape::ball(1e10).unwrap().scaled(1e10)), OutOfRange { .. }));
     assert!(matches!(error(Shape::mesh([[0.0; 3]], [[0, 0, 1]])), BadIndex { triangle: 0, index: 1, vertices: 1, .. }));
+    let mut shelves = muro_geometry::Tiles::<D3>::new([1.0; 3]).unwrap();
+    let shelf = shelves.add_one_way_kind(&Shape::cuboid([1.0; 3]).unwrap(), DVec3::Y).unwrap();
+    shelves.set([0; 3], shelf).unwrap();
+    assert!(error(Shape::from(shelves).scaled(2.0)).to_string().contains("one-way"));
     assert_eq!(error(Shape::mesh([[0.0; 3]], [])), Empty("the mesh"));
     assert_eq!(error(Shape::compound(Vec::<(_, DVec3)>::new())), Empty("the compound"));
     assert!(matches!(error(Shape::<D3>::height_field(&[0.0; 5], 2, [1.0, 1.0])), Invalid(_)));

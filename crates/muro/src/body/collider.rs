@@ -3,7 +3,7 @@
 use super::BodyKind;
 use crate::tolerance::Tolerances;
 use crate::{Aabb, Dim, Error, Pose, Shape, Vector};
-use muro_geometry::raw::{Core, Part};
+use muro_geometry::raw::{Core, Part, Piece};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Collider<D: Dim> {
@@ -68,6 +68,16 @@ impl<D: Dim> Collider<D> {
     #[inline(always)]
     pub fn guard(&self) -> &Shape<D> {
         self.eroded.as_ref().unwrap_or(&self.shape)
+    }
+
+    /// One part of the guard shape, given that part of the solid at `pose`. A round part is eroded here, which saves
+    /// fetching the guard shape.
+    #[inline(always)]
+    pub fn guard_part<'a>(&'a self, part: usize, whole: &Piece<'a, D>, pose: &Pose<D>) -> Piece<'a, D> {
+        match whole.radius > 0.0 {
+            true => Piece { radius: whole.radius - self.skin, ..*whole },
+            false => self.guard().parts()[part].at(pose),
+        }
     }
 
     pub fn has_points(&self) -> bool {

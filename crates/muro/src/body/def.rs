@@ -44,6 +44,37 @@ pub struct BodyDef<D: Dim> {
     user_data: u64,
 }
 
+impl<D: Dim> Body<D> {
+    /// A description of it as it is now, without its id: for a copy, or for [`World::redefine`](crate::World::redefine).
+    pub fn definition(&self) -> BodyDef<D> {
+        BodyDef {
+            id: None,
+            kind: self.kind,
+            shape: self.collider.shape.clone(),
+            pose: self.pose,
+            velocity: self.character().map_or(self.velocity, |own| Twist::straight(own.free_velocity())),
+            mass: *self.mass_def,
+            density: Some(self.mass_def.density),
+            bad_axis: false,
+            material: self.material,
+            part_materials: self.part_materials.iter().flat_map(|all| all.iter().copied()).collect(),
+            drag: self.drag,
+            gravity_scale: self.gravity_scale,
+            layers: self.layers,
+            one_way: self.one_way,
+            when_blocked: self.when_blocked,
+            controller: self.character().map(Character::controller).unwrap_or_default(),
+            sensor: self.is_sensor(),
+            shapeless: self.shapeless,
+            hooks: self.hooks,
+            report_contacts: self.report_contacts,
+            report_impulses: self.report_impulses,
+            can_sleep: self.can_sleep,
+            user_data: self.user_data,
+        }
+    }
+}
+
 impl<D: Dim> BodyDef<D> {
     /// A body of any kind, at the origin and at rest.
     pub fn new(kind: BodyKind, shape: Shape<D>) -> Self {
@@ -264,6 +295,12 @@ impl<D: Dim> BodyDef<D> {
     /// A number for the game's own use.
     pub fn user_data(self, user_data: u64) -> Self {
         Self { user_data, ..self }
+    }
+
+    /// The same body as another kind, without what that kind cannot have.
+    pub(crate) fn of_kind(self, kind: BodyKind) -> Self {
+        let velocity = if kind == BodyKind::Static { Twist::ZERO } else { self.velocity };
+        Self { kind, velocity, controller: Controller::new(), when_blocked: WhenBlocked::Stop, ..self }
     }
 
     fn check(&self) -> Result<(), Error> {

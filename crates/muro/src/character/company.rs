@@ -10,7 +10,7 @@ use muro_geometry::BroadPhase;
 use muro_geometry::raw::Motion;
 
 /// A character leans on a body with at most this many times the body's weight. More squeezes light ones into each other.
-const HARDEST_PUSH: f64 = 20.0;
+const HARDEST_PUSH: f64 = 30.0;
 
 /// A moving body that a character has run into.
 #[derive(Clone, Copy, Debug)]
@@ -100,7 +100,9 @@ pub(super) fn find_underfoot<D: Dim>(
     let order = |other: &Body<D>| (other.id != ground.body, other.id);
     movers.overlapping(&zone, |slot| {
         let other = walls.body(slot);
-        let wanted = other.id != body.id && (other.id == ground.body || top(other, &other.pose, rules.up) <= level);
+        let wanted = other.id != body.id
+            && other.layers.accepts(body.layers)
+            && (other.id == ground.body || top(other, &other.pose, rules.up) <= level);
         if wanted && other.is_solid() && other.bounds().overlaps(&zone) && bumps.iter().all(|bump| bump.slot != slot) {
             // If it starts to rise, the two meet, and their masses decide who gives way.
             let mut velocity = course(slot);

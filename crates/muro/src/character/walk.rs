@@ -152,7 +152,9 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
         if paths.stretches.len() as u32 == path.stretches.start {
             paths.stretches.push(Stretch::passive(Leg::resting(self.body).until(0.0)));
         }
-        path.frozen |= matches!(fate, Fate::Stalled(..));
+        if let Fate::Stalled(time, _) = fate {
+            path.frozen_from = time;
+        }
         path.velocity = Twist::straight(self.now.velocity);
         (fate, self.now.stance)
     }

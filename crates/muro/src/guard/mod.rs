@@ -2,8 +2,9 @@
 //!
 //! The solver, the impact handler and the character controller all *propose* a motion. [`certify`] gathers every
 //! wall piece near it, proves for each how far the body's guard shape stays clear, and returns that much of the
-//! motion as a [`Leg`]. Legs can be shortened and followed, but not made or lengthened, outside this module. So a
-//! fault anywhere else costs quality, never safety.
+//! motion as a [`Leg`]. Outside this module a leg can be shortened but not lengthened, and made only by
+//! [`Leg::unguarded`] and its kin, for what the promise does not cover. So a fault in a proposer costs quality, never
+//! safety.
 
 mod corridor;
 mod leg;
@@ -77,13 +78,12 @@ pub(crate) fn certify<'w, D: Dim>(
         let own = Moving::new(&whole, motion);
         // Standing still beside a wall that stands still needs no proof.
         walls.search(body, &probe_of(&own), *span, !still, limit, &mut |wall| {
+            if still && wall.motion.shift == Vector::ZERO && !wall.motion.turns() {
+                return limit;
+            }
             let (advised, hint) = adviser.advise(index, &own, wall, limit);
             limit = limit.min(advised).max(0.0);
-            // A round part is eroded here, which saves fetching the guard shape.
-            let guard = match whole.radius > 0.0 {
-                true => Piece { radius: whole.radius - body.collider.skin, ..whole },
-                false => body.collider.guard().parts()[index].at(pose),
-            };
+            let guard = body.collider.guard_part(index, &whole, pose);
             if let Some(Touch { fraction, gave_up, .. }) =
                 first_block(walls, body, (index, &guard), motion, wall, hint, limit)
             {
@@ -134,7 +134,7 @@ fn first_block<D: Dim>(
     let least = rounding(&own, &other);
     if touch.fraction == 0.0
         && clear_until(&own, &other, normal, 0.0, least, gap - least) >= 1.0
-        && gap_at(&own, &other, normal, limit) >= gap
+        && gap_at(&own, &other, normal, 1.0) >= gap
     {
         return None;
     }

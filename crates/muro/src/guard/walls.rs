@@ -7,7 +7,7 @@ use crate::tolerance::INSTANT;
 use crate::{Aabb, Body, Dim, Hooks, Pose, Rotation, Vector};
 use arrayvec::ArrayVec;
 use muro_geometry::BroadPhase;
-use muro_geometry::raw::{Found, GO_ON, Motion, Moving, Probe, STOP, search_moving};
+use muro_geometry::raw::{Found, GO_ON, Motion, Moving, Probe, STOP, search_moving, separation};
 use std::cell::{Cell, RefCell};
 
 /// A one-way surface stops what meets it within about 73° of its side.
@@ -27,6 +27,16 @@ impl<D: Dim> WallPiece<'_, D> {
     #[inline(always)]
     pub fn moving(&self) -> Moving<'_, D> {
         Moving::new(&self.found.piece, &self.motion)
+    }
+
+    /// Whether it is one-way and a part of `body`, at `distance` from it, is on its way through: the guard shape is
+    /// in it. A corner gets deeper than the skin before that is so.
+    #[inline(always)]
+    pub fn is_being_passed(&self, body: &Body<D>, part: usize, pose: &Pose<D>, distance: f64) -> bool {
+        self.found.one_way.is_some() && distance <= -body.collider.skin && {
+            let whole = body.collider.solid().parts()[part].at(pose);
+            separation(&body.collider.guard_part(part, &whole, pose), &self.found.piece).distance <= 0.0
+        }
     }
 }
 

@@ -155,7 +155,8 @@ impl<D: Space> Caller<D> {
                 let def = BodyDef::kinematic(self.any_shape()?).sensor(true).pose(pose).velocity(vector);
                 self.trial.world.add(def).map(drop)
             }
-            24 => world.set_kind(mover, self.rng.pick(&[BodyKind::Dynamic, BodyKind::Character])),
+            24 if share < 0.02 => world.set_kind(BodyId(u64::MAX), BodyKind::Static),
+            24 => world.set_kind(mover, if switch { BodyKind::Dynamic } else { BodyKind::Character }),
             25 => world.set_mass(id, amount),
             26 => world.set_damping(id, amount, share),
             _ => {

@@ -8,13 +8,15 @@ mod worlds;
 
 use crate::body::{Coast, Twist};
 use crate::glam::DVec3;
-use crate::{BodyId, D2, D3, Dim, Event, EventKind, Vector};
+use crate::step::path::Stretch;
+use crate::{Body, BodyId, D2, D3, Dim, Event, EventKind, Vector};
 use judge::{Frame, Triangle, crosses};
 use std::cell::RefCell;
 use worlds::{Conditions, HALF, Mover, Rng, Space, Trial, frame};
 
 const TICKS: u32 = 100;
-const HARSH: Conditions = Conditions { budget: 64, top_speed: 200.0, densest: 1e5, moving_walls: false };
+const HARSH: Conditions =
+    Conditions { budget: 64, top_speed: 200.0, densest: 1e5, bounciest: 1.0, moving_walls: false };
 const MOVING: Conditions = Conditions { moving_walls: true, ..HARSH };
 
 thread_local! {
@@ -29,6 +31,16 @@ pub(crate) fn sabotage<D: Dim>(proposal: Option<Coast<D>>) -> Option<Coast<D>> {
         let nonsense = Coast { mean: twist(), end: twist() };
         Some(if rng.range(0.0, 1.0) < 0.02 { Coast { mean: nonsense.mean * f64::NAN, ..nonsense } } else { nonsense })
     })
+}
+
+/// A path's legs begin where and when the last ones end, and cover the step.
+pub(crate) fn assert_unbroken<D: Dim>(body: &Body<D>, path: &[Stretch<D>], crushed: bool) {
+    let (mut pose, mut time) = (body.pose, 0.0);
+    for Stretch { leg, .. } in path {
+        assert!(*leg.start() == pose && (leg.span()[0] - time).abs() < 1e-12, "{path:#?}");
+        (pose, time) = (leg.end(), leg.span()[1]);
+    }
+    assert!(crushed || time > 1.0 - 1e-12, "{path:#?}");
 }
 
 #[derive(Debug, Default)]
@@ -157,9 +169,23 @@ fn nothing_gets_through_at_everyday_speeds_and_hardly_anything_stalls() {
 }
 
 #[test]
-fn nothing_gets_through_at_high_speeds_and_little_stalls() {
+fn nothing_gets_through_at_high_speeds_with_any_masses() {
+    // An elastic feather between a boulder and a wall needs thousands of hits, and so stalls.
     let (stalled, moved) = survey("high speeds", 30, HARSH);
+    assert!(stalled < 0.03 && moved > 0.8, "{stalled} stalled, {moved} moved");
+}
+
+#[test]
+fn nothing_gets_through_at_high_speeds_with_like_masses() {
+    let (stalled, moved) = survey("like masses", 30, Conditions { densest: 10.0, bounciest: 0.5, ..HARSH });
     assert!(stalled < 1e-3 && moved > 0.8, "{stalled} stalled, {moved} moved");
+}
+
+#[test]
+fn nothing_gets_through_everyday_moving_walls_and_little_stalls() {
+    let everyday = Conditions { top_speed: 20.0, densest: 10.0, bounciest: 0.5, ..MOVING };
+    let (stalled, moved) = survey("everyday moving walls", 30, everyday);
+    assert!(stalled < 0.02 && moved > 0.8, "{stalled} stalled, {moved} moved");
 }
 
 #[test]
@@ -171,7 +197,7 @@ fn nothing_gets_through_at_absurd_speeds() {
 #[test]
 fn nothing_gets_through_moving_walls() {
     let (stalled, moved) = survey("moving walls", 15, MOVING);
-    assert!(stalled < 0.02 && moved > 0.8, "{stalled} stalled, {moved} moved");
+    assert!(stalled < 0.15 && moved > 0.8, "{stalled} stalled, {moved} moved");
 }
 
 #[test]

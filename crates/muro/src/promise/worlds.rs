@@ -88,6 +88,8 @@ pub struct Conditions {
     pub top_speed: f64,
     /// The greatest density; the least is one.
     pub densest: f64,
+    /// The greatest restitution. Moving walls pump perfectly elastic bodies up to any speed.
+    pub bounciest: f64,
     /// The room itself may move and turn, and has a piston and paddles.
     pub moving_walls: bool,
 }
@@ -223,7 +225,7 @@ impl<D: Space> Trial<D> {
         };
         let def = def
             .density(rng.scale(1.0, self.conditions.densest))
-            .restitution(rng.pick(&[0.0, 0.0, 0.5, 1.0]))
+            .restitution(rng.pick(&[0.0, 0.0, 0.5, self.conditions.bounciest]))
             .friction(rng.pick(&[0.0, 0.5, 1.0]));
         if let Ok(id) = self.world.add(def.at(centre + rng.within(HALF - 0.01))) {
             self.movers.push(Mover { id, keels, extent, centred });

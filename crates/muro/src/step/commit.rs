@@ -81,14 +81,18 @@ fn commit_path<D: Dim>(world: &mut World<D>, env: &Env<D>, rank: usize) {
     let (slot, path) = (scratch.plans.list[rank].slot, &scratch.paths.list[rank]);
     let (body, stretches) = (&mut world.bodies[slot as usize], scratch.paths.stretches(rank));
     let [.., last] = stretches else { return };
+    let crushed = scratch.paths.ending(rank).is_some_and(|ending| matches!(ending.fate, Fate::Crushed(_)));
+    #[cfg(test)]
+    crate::promise::assert_unbroken(body, stretches, crushed);
     if env.substep > 0 {
         world.waypoints.push((body.id, world.waypoints.len() as u32, body.pose.position));
     }
-    let (start, end) = (body.pose.position, last.leg.end());
+    let (mut latest, end) = (body.pose.position, last.leg.end());
     let mut moved = Twist::ZERO;
     for Stretch { leg, .. } in stretches {
         let corner = leg.start().position;
-        if corner != start && corner != end.position && leg.motion().shift != Vector::ZERO {
+        if corner != latest && corner + leg.motion().shift != corner {
+            latest = corner;
             world.waypoints.push((body.id, world.waypoints.len() as u32, corner));
         }
         moved = moved + Twist { linear: leg.motion().shift, angular: leg.motion().turn };
@@ -114,7 +118,6 @@ fn commit_path<D: Dim>(world: &mut World<D>, env: &Env<D>, rank: usize) {
     if !awake {
         world.stopped.push(slot);
     }
-    let crushed = scratch.paths.ending(rank).is_some_and(|ending| matches!(ending.fate, Fate::Crushed(_)));
     world.scratch.groups.any_drowsy |= world.settings.sleeping && time_rest(body, env);
     world.indexes.moved(slot);
     if crushed || !awake {

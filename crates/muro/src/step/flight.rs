@@ -135,7 +135,7 @@ impl<'w, D: Dim> Flight<'_, 'w, D> {
             }
             hits += 1;
             if hits > self.env.budget {
-                path.frozen = true;
+                path.frozen_from = self.time;
                 return wait_out((self.walls, self.env), self.body, self.pose, self.time, Some(slot), paths);
             }
             self.allowance.patient = hits >= HITS_BEFORE_PATIENCE;

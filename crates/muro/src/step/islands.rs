@@ -128,6 +128,7 @@ impl<D: Dim> World<D> {
         island.slots.push(slot);
         body.memory.contacts = first..island.contacts.len() as u32;
         (body.memory.island, body.memory.fresh, body.velocity) = (Some(number), true, Twist::ZERO);
+        body.pushed = Twist::ZERO;
         self.awake_is_tidy = false;
         self.stopped.push(slot);
         if !body.sensor {

@@ -47,6 +47,7 @@ struct Strike<'w, D: Dim> {
 struct Lookout<'a, 'w, D: Dim> {
     walls: &'a Walls<'w, D>,
     body: &'w Body<D>,
+    pose: &'a Pose<D>,
     allowance: &'a Allowance<'a>,
     graze: f64,
     first: Option<Strike<'w, D>>,
@@ -62,7 +63,7 @@ fn slack(distance: f64, skin: f64, graze: f64) -> f64 {
 impl<'w, D: Dim> Adviser<'w, D> for Lookout<'_, 'w, D> {
     fn advise(&mut self, part: usize, own: &Moving<D>, wall: &WallPiece<'w, D>, limit: f64) -> (f64, D::Vector) {
         let (start, skin) = (separation(own.piece, &wall.found.piece), self.body.collider.skin);
-        if wall.found.one_way.is_some() && start.distance <= -skin {
+        if wall.is_being_passed(self.body, part, self.pose, start.distance) {
             return (limit, start.normal);
         }
         let Allowance { sunk, solved, patient } = *self.allowance;
@@ -92,7 +93,7 @@ pub(crate) fn sweep<'w, D: Dim>(
     allowance: &Allowance,
 ) -> (Leg<D>, f64, Stop) {
     let graze = env.tolerances.graze(body.collider.skin);
-    let mut lookout = Lookout { walls, body, allowance, graze, first: None };
+    let mut lookout = Lookout { walls, body, pose: &proposal.pose, allowance, graze, first: None };
     let verdict = certify(walls, body, proposal, &mut lookout);
     let (leg, fraction) = (verdict.leg, verdict.fraction);
     match (&lookout.first, verdict.obstacle) {
@@ -146,12 +147,11 @@ pub(crate) fn wait_out<'w, D: Dim>(
             (Stop::Paused, _) => {}
             (Stop::Hit { slot, .. }, None) if walls.moves(slot, time) => carrier = Some(slot),
             (Stop::Hit { slot, .. }, _) => {
-                let Some(wall) = [carrier, Some(slot)].into_iter().flatten().find(|&slot| walls.moves(slot, time))
-                else {
-                    paths.stretches.push(Stretch::passive(leg.then_resting()));
-                    return stalled;
-                };
-                return Fate::Blocked(Block { wall, time, point: pivot, normal: Vector::ZERO, squeeze: None });
+                if let Some(wall) = [carrier, Some(slot)].into_iter().flatten().find(|&slot| walls.moves(slot, time)) {
+                    return Fate::Blocked(Block { wall, time, point: pivot, normal: Vector::ZERO, squeeze: None });
+                }
+                // A wall has just halted, but another may yet come.
+                carrier = None;
             }
         }
     }

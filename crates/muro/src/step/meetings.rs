@@ -197,8 +197,9 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
     fn examine(&mut self, mut slots: [u32; 2], from: f64) {
         slots.sort_unstable_by_key(|&slot| self.stage.body(slot).id);
         let (bodies, ranks) = (slots.map(|slot| self.stage.body(slot)), slots.map(|slot| self.plans.rank(slot)));
-        let frozen = |rank: Option<usize>| rank.is_some_and(|rank| self.paths.list[rank].frozen);
-        if !meet(self.stage.hooks, bodies[0], bodies[1]) || ranks.into_iter().all(frozen) {
+        let frozen_from = ranks.map(|rank| rank.map_or(f64::INFINITY, |rank| self.paths.list[rank].frozen_from));
+        let both_frozen = f64::max(frozen_from[0], frozen_from[1]);
+        if !meet(self.stage.hooks, bodies[0], bodies[1]) || both_frozen <= from {
             return;
         }
         let asleep = ranks.iter().position(Option::is_none).map(|side| Stretch::passive(Leg::resting(bodies[side])));
@@ -206,7 +207,7 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         let meetings = slots.map(|slot| self.count(slot));
         let contacts = ranks[0].map_or(&[][..], |rank| self.contacts.of(rank));
         let pair = Pair { bodies, paths, contacts, meetings: meetings[0].max(meetings[1]) };
-        if let Some(time) = pair.first_meeting(&self.stage, from) {
+        if let Some(time) = pair.first_meeting(&self.stage, from).filter(|&time| time < both_frozen) {
             let ids = bodies.map(|body| body.id);
             self.agenda.queue.push(Reverse(Meeting { time: time.abs().to_bits(), ids, slots, meetings }));
         }
@@ -229,8 +230,9 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
     /// Resolves one meeting. False if a wall has to halt before anything more can be settled.
     fn hold(&mut self, meeting: &Meeting, tools: &mut Tools<'w, D>) -> bool {
         let (time, ranks) = (f64::from_bits(meeting.time), meeting.slots.map(|slot| self.enlist(slot)));
-        let spent =
-            |&rank: &usize| self.paths.list[rank].frozen || self.paths.list[rank].meetings >= self.stage.env.budget;
+        let spent = |&rank: &usize| {
+            self.paths.list[rank].frozen_from <= time || self.paths.list[rank].meetings >= self.stage.env.budget
+        };
         let changed = match ranks.iter().any(spent) {
             true => [0, 1].map(|side| self.freeze(ranks[side], time, meeting.slots[1 - side])),
             false => self.collide(meeting.slots, ranks, time, tools),
@@ -260,13 +262,13 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
     fn freeze(&mut self, rank: usize, time: f64, cause: u32) -> bool {
         let stretch = *stretch_at(self.paths.stretches(rank), time);
         let old = &self.paths.list[rank];
-        if old.frozen && stretch.leg.motion().shift == Vector::ZERO && stretch.leg.span()[1] >= 1.0 {
+        let frozen = old.frozen_from <= time;
+        if frozen && stretch.leg.motion().shift == Vector::ZERO && stretch.leg.span()[1] >= 1.0 {
             return false;
         }
-        let velocity =
-            if old.frozen && stretch.velocity == Twist::ZERO { old.velocity } else { stretch.velocity_at(time) };
+        let velocity = if frozen && stretch.velocity == Twist::ZERO { old.velocity } else { stretch.velocity_at(time) };
         let stance = self.paths.ending(rank).and_then(|ending| ending.stance);
-        let path = Path { frozen: true, velocity, ..self.paths.reopen(rank, time) };
+        let path = Path { frozen_from: old.frozen_from.min(time), velocity, ..self.paths.reopen(rank, time) };
         let (body, pose) = (self.stage.body(self.plans.list[rank].slot), stretch.leg.until(time).end());
         let fate = wait_out((&self.walls, self.stage.env), body, pose, time, Some(cause), self.paths);
         self.finish(rank, path, fate, stance);

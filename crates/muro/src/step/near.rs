@@ -61,7 +61,7 @@ pub(crate) fn gather<'w, D: Dim>(
         let own = own.at(pose);
         walls.search(body, &Probe::of(&own, Vector::ZERO).grown(reach), [time; 2], true, GO_ON, &mut |wall| {
             let apart = separation(&own, &wall.found.piece);
-            let passing = wall.found.one_way.is_some() && apart.distance <= -skin;
+            let passing = wall.is_being_passed(body, part, pose, apart.distance);
             if let Some(height) = wall.found.one_way.filter(|_| passing).map(|side| wall.found.piece.reach(side)) {
                 passed = Some(passed.map_or(height, |lowest| lowest.min(height)));
             }

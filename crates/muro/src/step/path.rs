@@ -80,8 +80,8 @@ pub(crate) struct Path<D: Dim> {
     pub ending: Option<u32>,
     /// How often it has met other bodies.
     pub meetings: u32,
-    /// It has stopped for the rest of the step.
-    pub frozen: bool,
+    /// The fraction of the step from which it has stopped for want of budget, or infinity.
+    pub frozen_from: f64,
     pub near_walls: bool,
     pub met_drive: bool,
     pub met_hooks: bool,
@@ -138,7 +138,7 @@ impl<D: Dim> Paths<D> {
             velocity: Twist::ZERO,
             ending: None,
             meetings: 0,
-            frozen: false,
+            frozen_from: f64::INFINITY,
             near_walls: false,
             met_drive: false,
             met_hooks: false,
@@ -158,7 +158,8 @@ impl<D: Dim> Paths<D> {
             let note = self.notes[index as usize];
             self.notes.extend((note.time <= time).then_some(note));
         }
-        Path { stretches: new.stretches, notes: new.notes, ending: None, ..old }
+        let frozen_from = if old.frozen_from <= time { old.frozen_from } else { f64::INFINITY };
+        Path { stretches: new.stretches, notes: new.notes, ending: None, frozen_from, ..old }
     }
 
     #[inline(always)]

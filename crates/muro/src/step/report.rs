@@ -169,6 +169,8 @@ pub(super) fn overlaps<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn H
         let loose = world.wall_in_the_way(body, &()).is_some();
         if loose && let Some(wall) = world.wall_in_the_way(body, hooks) {
             world.events.push(Event::new(EventKind::Overlap, env.time(1.0), [body.id, wall], body.pose.position));
+            // Asleep, it would no longer be reported.
+            world.bodies[slot].memory.resting = 0.0;
         }
         world.bodies[slot].memory.loose = loose;
     }

@@ -1,12 +1,9 @@
 //! Every change that could put a body in a wall. Each either keeps the promise or is refused, and has a forced twin.
 
-use super::room::{intrudes, is_buried, pieces};
-use crate::body::{Collider, Inertia, Layers, Memory, Twist};
-use crate::{
-    Aabb, Body, BodyDef, BodyId, BodyKind, Character, Controller, Dim, Error, IntoVector, Pose, Shape, TileKind,
-    Vector, World,
-};
-use muro_geometry::raw::check;
+use super::room::{intrudes, is_buried, is_solid_to, is_two_way, pieces};
+use crate::body::{Collider, Inertia, Layers, Twist};
+use crate::{Aabb, Body, BodyDef, BodyId, BodyKind, Dim, Error, IntoVector, Pose, Shape, TileKind, Vector, World};
+use muro_geometry::raw::{Found, check};
 
 /// How a change is let in.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -93,28 +90,44 @@ impl<D: Dim> World<D> {
     }
 
     /// Changes what moves a body, as when a crate is picked up, unless that would leave a body in a wall. It keeps its
-    /// velocity unless it becomes static, and a new character has the default [`Controller`].
+    /// velocity unless it becomes static, and a new character has the default [`Controller`](crate::Controller).
     #[doc(alias = "set_body_type")]
     pub fn set_kind(&mut self, id: BodyId, kind: BodyKind) -> Result<(), Error> {
+        match self.body(id)? {
+            body if body.kind == kind => Ok(()),
+            body => self.redefine(id, body.definition().of_kind(kind)),
+        }
+    }
+
+    /// Changes anything about a body at once, if there is room. It keeps its id and hitboxes, stays disabled if it is,
+    /// and a character keeps its walk. Like a teleport, this is not swept.
+    ///
+    /// ```
+    /// use muro::d2::{BodyDef, Shape, World};
+    ///
+    /// let mut world = World::new();
+    /// let door = world.add(BodyDef::fixed(Shape::cuboid([0.1, 2.0])?))?;
+    /// world.redefine(door, world.body(door)?.definition().sensor(true))?;
+    /// assert!(world.body(door)?.is_sensor());
+    /// # Ok::<(), muro::Error>(())
+    /// ```
+    pub fn redefine(&mut self, id: BodyId, def: BodyDef<D>) -> Result<(), Error> {
         let (slot, old) = (self.slot(id)?, self.body(id)?);
-        if old.kind == kind {
-            return Ok(());
+        if def.id.is_some_and(|other| other != id) {
+            return Err(Error::Invalid("a body cannot be given another id"));
         }
-        let collider = Collider::new(old.collider.shape.clone(), kind, old.mass_def.centre, self.settings.tolerances)?;
-        let inertia = Inertia::new(&old.mass_def, &collider, kind)?;
-        let linear = old.velocity_at(collider.centre_at(&old.pose));
-        let velocity = Twist { linear, ..old.velocity };
-        let velocity = if kind == BodyKind::Kinematic { velocity } else { inertia.allowed(velocity) };
-        let character =
-            (kind == BodyKind::Character).then(|| Box::new(Character::new(Controller::new(), velocity.linear)));
-        let (memory, pushed) = (Memory::default(), Twist::ZERO);
-        let mut body = Body { kind, collider, inertia, velocity, character, memory, pushed, ..old.clone() };
-        if body.is_mover() && body.one_way.is_some() {
-            return Err(Error::Invalid("only a static or kinematic body can be one-way"));
+        let (old_kind, was_sensor) = (old.kind, old.sensor);
+        let mut body = Body { enabled: old.enabled, ..def.build(id, self.settings.tolerances)? };
+        if let (Some(new), Some(old)) = (&mut body.character, &old.character) {
+            let is_as_fast = new.stance.momentum == old.stance.momentum;
+            (new.stance.walk, new.stance.knocked) = (old.stance.walk, !is_as_fast || old.stance.knocked);
         }
+        self.check_other_characters(&body, Entry::Checked)?;
         self.admit(&mut body, Entry::Checked)?;
+        self.announce_change(id, old_kind, was_sensor);
         self.disable_slot(slot);
-        self.announce_change(id, kind, body.sensor);
+        self.announce_change(id, body.kind, body.sensor);
+        self.any_reports |= body.report_contacts || body.report_impulses;
         self.install(slot, body);
         Ok(())
     }
@@ -164,7 +177,9 @@ impl<D: Dim> World<D> {
                 character.stance.ground = None;
             }
             world.check_other_characters(body, entry)
-        })
+        })?;
+        self.targets.retain(|target| target.0 != id);
+        Ok(())
     }
 
     fn refilter(&mut self, id: BodyId, layers: Layers, entry: Entry) -> Result<(), Error> {
@@ -191,7 +206,11 @@ impl<D: Dim> World<D> {
                 };
                 body.pose.position += up * (depth(body) - depth(old));
             } else if entry == Entry::Checked {
-                world.make_room(body);
+                let shelves = |found: &Found<D>| is_solid_to(old, found);
+                world.make_room(body, &shelves);
+                if let Some(obstacle) = world.first_in_the_way(body, &(), &shelves) {
+                    return Err(Error::NoRoom { body: id, obstacle });
+                }
             }
             match world.wall_between(old, body).filter(|_| entry == Entry::Checked) {
                 Some(obstacle) => Err(Error::NoRoom { body: id, obstacle }),
@@ -258,7 +277,7 @@ impl<D: Dim> World<D> {
         self.indexes.driven.refresh();
         if body.collider.has_points() && self.wall_in_the_way(body, &()).is_some() {
             let (before, radius) = (body.clone(), self.settings.tolerances.point_radius());
-            self.make_room(body);
+            self.make_room(body, &is_two_way);
             let on_surface = (body.pose.position - before.pose.position).length() <= 2.0 * radius;
             if !on_surface || self.touches_a_sheet(&before) {
                 body.pose = before.pose;

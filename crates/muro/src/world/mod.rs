@@ -177,6 +177,11 @@ impl<D: Dim> World<D> {
         self.slots.values().map(|&slot| &self.bodies[slot as usize])
     }
 
+    /// Its settings, for making another like it.
+    pub fn settings(&self) -> Settings<D> {
+        self.settings
+    }
+
     /// How many ticks are done.
     pub fn ticks(&self) -> u64 {
         self.ticks

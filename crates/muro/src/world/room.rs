@@ -7,6 +7,19 @@ use crate::step::still_walls;
 use crate::{Aabb, Body, BodyId, Dim, Error, Hooks, Pose, Shape, Vector, World};
 use muro_geometry::raw::{Core, Found, GO_ON, Motion, Moving, Piece, Probe, query_touch, separation};
 
+/// Which wall pieces count.
+type Counts<'a, D> = &'a dyn Fn(&Found<D>) -> bool;
+
+pub(super) fn is_two_way<D: Dim>(found: &Found<D>) -> bool {
+    found.one_way.is_none()
+}
+
+/// Whether a piece is two-way, or has all of a mover on its solid side.
+pub(super) fn is_solid_to<D: Dim>(mover: &Body<D>, found: &Found<D>) -> bool {
+    let is_above = |side: D::Vector, own: Piece<D>| -own.reach(-side) > found.piece.reach(side);
+    found.one_way.is_none_or(|side| pieces(mover.collider.guard(), &mover.pose).all(|own| is_above(side, own)))
+}
+
 impl<D: Dim> World<D> {
     /// The slots of the movers in `bounds` that `wall` is solid against and that pass `test`.
     pub(super) fn movers_in(&self, wall: &Body<D>, bounds: &Aabb<D>, test: impl Fn(&Body<D>) -> bool) -> Vec<u32> {
@@ -27,18 +40,19 @@ impl<D: Dim> World<D> {
         found
     }
 
-    /// Visits the pieces of two-way walls that `probe` may meet, with their bodies' ids.
+    /// Visits the wall pieces that `probe` may meet, with their bodies' ids.
     fn for_wall_pieces(
         &self,
         body: &Body<D>,
         probe: &Probe<D>,
         hooks: &dyn Hooks<D>,
+        counts: Counts<D>,
         visit: &mut dyn FnMut(BodyId, &Found<D>),
     ) {
         let walls = still_walls(&self.bodies, &self.indexes, hooks);
         walls.search(body, probe, [0.0; 2], true, GO_ON, &mut |wall| {
             // A wall that is becoming a mover is not in its own way.
-            if wall.found.one_way.is_none() && walls.body(wall.slot).id != body.id {
+            if counts(&wall.found) && walls.body(wall.slot).id != body.id {
                 visit(walls.body(wall.slot).id, &wall.found);
             }
             GO_ON
@@ -47,12 +61,17 @@ impl<D: Dim> World<D> {
 
     /// The wall of lowest id that a mover's guard shape is not clear of.
     pub(crate) fn wall_in_the_way(&self, body: &Body<D>, hooks: &dyn Hooks<D>) -> Option<BodyId> {
+        self.first_in_the_way(body, hooks, &is_two_way)
+    }
+
+    pub(super) fn first_in_the_way(&self, body: &Body<D>, hooks: &dyn Hooks<D>, counts: Counts<D>) -> Option<BodyId> {
         let mut first: Option<BodyId> = None;
         for own in pieces(body.collider.guard(), &body.pose).filter(|_| body.is_solid()) {
             self.for_wall_pieces(
                 body,
                 &Probe::of(&own, Vector::ZERO).grown(body.collider.skin),
                 hooks,
+                counts,
                 &mut |id, found| {
                     if first.is_none_or(|first| id < first) && intrudes(body, &own, &found.piece) {
                         first = Some(id);
@@ -70,7 +89,7 @@ impl<D: Dim> World<D> {
             let starts = pieces(old.collider.solid(), &old.pose).map(|piece| piece.centre());
             let from = starts.min_by(|a, b| (*a - to).length().total_cmp(&(*b - to).length()))?;
             let (point, motion) = (Piece::from(Core::Point(from)), Motion::straight(to - from));
-            self.for_wall_pieces(new, &Probe::of(&point, motion.shift), &(), &mut |id, found| {
+            self.for_wall_pieces(new, &Probe::of(&point, motion.shift), &(), &is_two_way, &mut |id, found| {
                 let crosses =
                     query_touch(&Moving::new(&point, &motion), &Moving::new(&found.piece, &Motion::STILL), GO_ON);
                 if first.is_none_or(|first| id < first) && crosses.is_some() {
@@ -82,15 +101,15 @@ impl<D: Dim> World<D> {
     }
 
     /// Moves a body out of the walls that it overlaps, as far as a few rounds of pushing can.
-    pub(super) fn make_room(&self, body: &mut Body<D>) {
+    pub(super) fn make_room(&self, body: &mut Body<D>, counts: Counts<D>) {
         let start = body.pose.position;
         for _ in 0..8 {
-            if self.wall_in_the_way(body, &()).is_none() {
+            if self.first_in_the_way(body, &(), counts).is_none() {
                 return;
             }
             let mut overlaps = Vec::new();
             for (own, part) in pieces(body.collider.solid(), &body.pose).zip(0..) {
-                self.for_wall_pieces(body, &Probe::of(&own, Vector::ZERO), &(), &mut |id, found| {
+                self.for_wall_pieces(body, &Probe::of(&own, Vector::ZERO), &(), counts, &mut |id, found| {
                     let apart = separation(&own, &found.piece);
                     overlaps.extend((apart.distance < 0.0).then_some(((id, part, found.part), apart)));
                 });
@@ -109,7 +128,7 @@ impl<D: Dim> World<D> {
             }
             body.pose.position += shift;
         }
-        if self.wall_in_the_way(body, &()).is_some() {
+        if self.first_in_the_way(body, &(), counts).is_some() {
             body.pose.position = start;
         }
     }
@@ -122,6 +141,7 @@ impl<D: Dim> World<D> {
                 body,
                 &Probe::of(&own, Vector::ZERO).grown(body.collider.skin),
                 &(),
+                &is_two_way,
                 &mut |_, found| {
                     touches |= found.piece.inradius() == 0.0 && intrudes(body, &own, &found.piece);
                 },

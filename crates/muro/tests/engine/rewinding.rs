@@ -132,7 +132,7 @@ fn every_answer_is_the_one_that_was_given_then<D: Space>() -> Outcome {
         let cast = |start| world.cast_shape(&ball, Pose::at(start), down, 20.0, filter);
         answers.insert(world.ticks(), starts().map(cast).collect::<Result<Vec<_>, _>>()?);
         for (&tick, wanted) in answers.range(world.history_range()).step_by(3) {
-            let then = world.rewind(tick as f64)?;
+            let then = world.rewind(tick as f64)?.targets(Targets::Shapes);
             let found: Result<Vec<_>, _> =
                 starts().map(|start| then.cast_shape(&ball, Pose::at(start), down, 20.0, filter)).collect();
             assert_eq!(&found?, wanted, "tick {tick}");

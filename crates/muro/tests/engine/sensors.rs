@@ -124,7 +124,8 @@ fn changes_by_the_game_enter_and_leave<D: Dim>() -> Outcome {
                 .map(|(enters, time)| (enters, (time - now).abs() < 1e-9))
                 .collect();
             assert_eq!(found, Vec::from_iter(enters.map(|enters| (enters, true))));
-            assert!(enters.is_none_or(|enters| world.bodies_in_sensor(zone).unwrap().any(|id| id == body) == enters));
+            let is_inside = world.bodies_in_sensor(zone).is_ok_and(|mut inside| inside.any(|id| id == body));
+            assert!(enters.is_none_or(|enters| is_inside == enters));
         };
         expect(&|_| Ok(()), Some(true));
         expect(&|world| world.teleport(body, xy::<D>(0.5, 0.0)), None);

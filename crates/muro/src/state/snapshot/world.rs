@@ -192,7 +192,8 @@ fn load_bodies<D: Dim>(
                 // A contact with a body that is gone is never followed to it.
                 list.push(load_contact(contact, slots.get(&BodyId(contact.other)).copied().unwrap_or(slot))?);
             }
-            body.memory.contacts = first..list.len() as u32;
+            // No step renews the range of a wall or a disabled body, so it must hold for any list.
+            body.memory.contacts = if memory.contacts.is_empty() { 0..0 } else { first..list.len() as u32 };
         }
         saved.kinematic.extend((body.enabled && body.kind == BodyKind::Kinematic).then_some(slot));
         saved.awake.push(slot);

@@ -25,6 +25,60 @@ fn a_body_changes_its_kind_only_where_there_is_room<D: Space>() {
     assert_eq!(world.body(parcel).unwrap().kind(), BodyKind::Kinematic);
 }
 
+fn a_wall_turns_solid_again_only_once_it_is_clear<D: Space>() {
+    let mut world = world::<D>(0.0);
+    let door = world.add(BodyDef::fixed(slab([1.0, 2.0], [-5.0, 5.0])).user_data(7)).unwrap();
+    let visitor = world.add(free(ball(0.4), 0.0, 0.0).velocity(v::<D>(1.5, 0.0))).unwrap();
+    let open = |world: &mut World<D>, open| world.redefine(door, world.body(door).unwrap().definition().sensor(open));
+    open(&mut world, true).unwrap();
+    assert_eq!(only(&run(&mut world, 60), EventKind::SensorEnter).len(), 1);
+    assert_eq!(open(&mut world, false).map_err(crate::lack_of_room), Err([door, visitor]));
+    run(&mut world, 60);
+    open(&mut world, false).unwrap();
+    world.set_velocity(visitor, v::<D>(-90.0, 0.0)).unwrap();
+    run(&mut world, 5);
+    near(at(&world, visitor), v::<D>(2.4, 0.0), 0.01);
+    assert_eq!(world.body(door).unwrap().user_data(), 7);
+}
+
+fn a_body_that_grows_on_a_one_way_platform_stays_on_it<D: Space>() {
+    let mut world = world::<D>(10.0);
+    world.add(BodyDef::fixed(slab([-9.0, 9.0], [-0.1, 0.0])).one_way(v::<D>(0.0, 1.0))).unwrap();
+    let balloon = world.add(free(ball(0.5), 0.0, 0.5)).unwrap();
+    run(&mut world, 60);
+    world.set_shape(balloon, ball(0.7)).unwrap();
+    run(&mut world, 60);
+    near(at(&world, balloon), v::<D>(0.0, 0.7), 0.01);
+}
+
+fn a_body_that_is_forced_into_a_tight_place_is_reported_for_as_long<D: Space>() {
+    let mut world = world::<D>(10.0);
+    floor(&mut world);
+    world.add(BodyDef::fixed(slab([-9.0, 9.0], [0.8, 2.0]))).unwrap();
+    world.add_forced(free(brick(1.0, 1.0), 0.0, 0.4)).unwrap();
+    assert_eq!(only(&run(&mut world, 100), EventKind::Overlap).len(), 100);
+}
+
+fn a_force_lasts_one_tick_even_if_sleep_comes_within_it<D: Space>() {
+    let mut world = World::<D>::with_settings(settings(10.0).tick_rate(1.0).substeps(60)).unwrap();
+    let ground = floor(&mut world);
+    let parcel = world.add(free(brick(1.0, 1.0), 0.0, 0.5).friction(0.5).mass(1.0)).unwrap();
+    world.apply_force(parcel, v::<D>(1.0, 0.0)).unwrap();
+    run(&mut world, 3);
+    world.remove(ground).unwrap();
+    world.step();
+    near(velocity(&world, parcel), v::<D>(0.0, -10.0), 0.01);
+}
+
+fn a_teleport_cancels_a_target<D: Space>() {
+    let mut world = world::<D>(0.0);
+    let lift = world.add(BodyDef::kinematic(ball(1.0))).unwrap();
+    world.set_target_position(lift, v::<D>(0.1, 0.0)).unwrap();
+    world.teleport(lift, v::<D>(100.0, 0.0)).unwrap();
+    world.step();
+    assert_eq!(at(&world, lift), v::<D>(100.0, 0.0));
+}
+
 fn mass_and_damping_can_change<D: Space>() {
     let mut world = world::<D>(0.0);
     let puck = world.add(free(ball(0.5), 0.0, 0.0)).unwrap();
@@ -81,6 +135,11 @@ fn a_copy_of_a_world_goes_its_own_way_with_the_same_bits<D: Space>() {
 
 in_both!(
     a_body_changes_its_kind_only_where_there_is_room,
+    a_wall_turns_solid_again_only_once_it_is_clear,
+    a_body_that_grows_on_a_one_way_platform_stays_on_it,
+    a_body_that_is_forced_into_a_tight_place_is_reported_for_as_long,
+    a_force_lasts_one_tick_even_if_sleep_comes_within_it,
+    a_teleport_cancels_a_target,
     mass_and_damping_can_change,
     the_default_mass_is_the_same_in_any_units,
     a_target_position_keeps_the_rotation,

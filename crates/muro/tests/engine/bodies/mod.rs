@@ -12,6 +12,7 @@ macro_rules! in_both {
     };
 }
 
+mod budgets;
 mod driven;
 mod edits;
 mod entry;
