@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -20,19 +20,19 @@ pub fn write_file(path: &Path, contents: &[u8]) -> io::Result<()> {
 
 /// Buffered output to stdout or a file, whose errors name the destination.
 ///
-/// A file is written beside its destination and moved there by [`finish`](Self::finish). Dropped before that, it
+/// A file has no name until [`finish`](Self::finish). If the program ends before that, even by Ctrl-C or a kill, it
 /// leaves nothing behind and an existing file untouched.
 pub struct Output {
     name: String,
-    // Declared before `draft`, so that the file is closed before it is removed.
     writer: BufWriter<Box<dyn Write + Send>>,
-    draft: Option<Draft>,
+    /// The nameless file, and its destination.
+    spool: Option<(File, PathBuf)>,
 }
 
 impl Output {
     /// Standard output.
     pub fn stdout() -> Self {
-        Self { name: "the output".into(), writer: BufWriter::new(Box::new(io::stdout())), draft: None }
+        Self { name: "the output".into(), writer: BufWriter::new(Box::new(io::stdout())), spool: None }
     }
 
     /// A file, or standard output for `-`. Call it before long work, so that a wrong path fails at once.
@@ -44,22 +44,30 @@ impl Output {
         let open = || match fs::metadata(path) {
             // Devices and pipes have no contents to protect, and must not be replaced.
             Ok(existing) if !existing.is_file() => Ok((File::options().write(true).open(path)?, None)),
-            _ => Draft::beside(path).and_then(|draft| Ok((draft.file.try_clone()?, Some(draft)))),
+            _ => {
+                // Dropping the draft removes its name, and the file lives on while it is open.
+                let file = Draft::beside(path)?.file.try_clone()?;
+                Ok((file.try_clone()?, Some((file, path.to_owned()))))
+            }
         };
-        let (file, draft) = open().map_err(|error| named(&name, error))?;
-        Ok(Self { name, writer: BufWriter::new(Box::new(file)), draft })
+        let (file, spool) = open().map_err(|error| named(&name, error))?;
+        Ok(Self { name, writer: BufWriter::new(Box::new(file)), spool })
     }
 
     /// Writes what is buffered, and puts a file in its place.
     pub fn finish(mut self) -> io::Result<()> {
         self.flush()?;
-        let Some(draft) = &self.draft else { return Ok(()) };
-        // Some file systems report a full disk only when the data is synced.
-        draft
-            .file
-            .sync_all()
-            .and_then(|()| fs::rename(&draft.path, &draft.destination))
-            .map_err(|error| named(&self.name, error))
+        let Some((mut spool, path)) = self.spool else { return Ok(()) };
+        let mut install = || {
+            // No portable call gives a name back to a file, so it is copied.
+            let mut draft = Draft::beside(&path)?;
+            spool.rewind()?;
+            io::copy(&mut spool, &mut draft.file)?;
+            // Some file systems report a full disk only when the data is synced.
+            draft.file.sync_all()?;
+            fs::rename(&draft.path, &draft.destination)
+        };
+        install().map_err(|error| named(&self.name, error))
     }
 }
 

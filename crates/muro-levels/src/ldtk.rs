@@ -162,6 +162,7 @@ pub(crate) fn read(
     source: &mut Source<'_>,
     chosen: &mut Selection<'_>,
 ) -> Result<Vec<LayerDraft>> {
+    source.budget.spend_on_json(bytes)?;
     let (definitions, worlds) = parse_project(bytes)?;
     let legends: BTreeMap<i64, Legend<'_>> = definitions.iter().map(|layer| (layer.uid, Legend::new(layer))).collect();
     let (mut drafts, mut first_plane) = (Vec::new(), None);
@@ -217,6 +218,7 @@ fn layers(level: Level, project: &Path, source: &mut Source<'_>) -> Result<Vec<L
         return Ok(level.layer_instances.unwrap_or_default());
     };
     let (path, bytes) = source.follow(project, reference)?;
+    source.budget.spend_on_json(&bytes)?;
     let level =
         parse_json::<Level>(&bytes).and_then(|level| level.layer_instances.ok_or_else(|| malformed("has no layers")));
     level.map_err(|error| error.in_file(&path))

@@ -37,4 +37,5 @@ pub use loader::{Level, Loader};
 pub use map::{Cell, Figure, Grid, Layer, LayerKind, Map, Object, Piece, Reason, Tile};
 pub use model::{Marker, Model, Part};
 pub use property::{Properties, Property};
+#[doc(hidden)]
 pub use text::decode_text;

@@ -112,7 +112,7 @@ impl Loader {
     ///
     /// `path` picks the format and appears in errors. `resolve` gives the contents of a file that the level refers
     /// to, or `None`. It is asked for paths joined to the folder of `path`, with forward slashes and with `..` worked
-    /// out: first as written, then with percent-encoding undone.
+    /// out: first as written, then with percent-encoding and stray white space undone.
     pub fn load_bytes(
         &self,
         path: impl AsRef<Path>,

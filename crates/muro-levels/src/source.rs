@@ -8,6 +8,7 @@ use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use crate::error::{ErrorKind, LevelError, Result, malformed};
 
@@ -27,6 +28,11 @@ impl Budget {
         let left = count.checked_mul(size_of::<T>()).and_then(|bytes| self.left.checked_sub(bytes));
         self.left = left.ok_or_else(|| self.exceeded())?;
         Ok(())
+    }
+
+    /// Pays for parsing JSON, in which two bytes can stand for a large struct.
+    pub fn spend_on_json(&mut self, text: &[u8]) -> Result<()> {
+        self.spend::<[u8; 256]>(text.iter().filter(|&&byte| byte == b'{').count())
     }
 
     fn exceeded(&self) -> LevelError {
@@ -61,7 +67,8 @@ impl Source<'_> {
     /// Reads the file that `referrer` calls `reference`, and gives its path and contents.
     pub fn follow(&mut self, referrer: &Path, reference: &str) -> Result<(PathBuf, Vec<u8>)> {
         let folder = referrer.parent().unwrap_or(Path::new(""));
-        let mut spellings = vec![reference.into(), percent_decode_str(reference).decode_utf8_lossy()];
+        let tidied = reference.trim_matches(|letter| letter <= ' ').replace(['\t', '\n', '\r'], "");
+        let mut spellings = vec![reference.into(), percent_decode_str(&tidied).decode_utf8_lossy()];
         spellings.dedup();
         for spelling in spellings {
             let path = folder.join(spelling.replace('\\', "/"));
@@ -116,8 +123,33 @@ pub(crate) fn refuse_lfs_pointer(bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
+/// glTF lets an integer be written `4.0` or `4e0`, and the last of two equal keys count. Few files need that, so it
+/// is left to a second, slower attempt.
 pub(crate) fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    serde_json::from_str(&crate::decode_text(bytes)).map_err(LevelError::from_json)
+    let text = crate::decode_text(bytes);
+    let parsed = serde_json::from_str(&text).or_else(|first| {
+        if !["floating point", "duplicate field"].iter().any(|cause| first.to_string().contains(cause)) {
+            return Err(first);
+        }
+        let mut value = serde_json::from_str(&text)?;
+        make_integers(&mut value);
+        // Only the first error has a line.
+        T::deserialize(value)
+            .map_err(|second| if first.to_string().contains(&second.to_string()) { first } else { second })
+    });
+    parsed.map_err(LevelError::from_json)
+}
+
+fn make_integers(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_integers),
+        Value::Object(fields) => fields.values_mut().for_each(make_integers),
+        _ => {
+            if let Some(whole) = value.as_f64().filter(|number| number.fract() == 0.0 && number.abs() < 1e15) {
+                *value = (whole as i64).into();
+            }
+        }
+    }
 }
 
 /// Decodes Base64, with or without padding and white space.

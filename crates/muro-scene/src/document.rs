@@ -28,11 +28,6 @@ use toml::de::{DeTable, DeValue};
 /// The largest file that is read: room for an inline mesh of millions of triangles.
 const MAX_BYTES: u64 = 256 << 20;
 
-/// Reads and parses a file in one go. Use [`Document`] to report further mistakes with their lines.
-pub fn read<T: DeserializeOwned>(path: impl AsRef<Path>) -> Result<T, DocumentError> {
-    Document::open(path)?.parse()
-}
-
 /// The text of a TOML or JSON file.
 ///
 /// The file's ending picks the format, in any letter case; with another ending, text that starts with `{` is JSON.
@@ -71,6 +66,11 @@ impl Document {
     /// Where the document came from.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// What it says.
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     /// Parses the document. Numbers that are not finite are refused wherever they stand.

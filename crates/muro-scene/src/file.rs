@@ -1,13 +1,15 @@
 //! A scene together with where it came from.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use muro_levels::{Level, Loader};
 
 use crate::document::{Document, DocumentError};
 use crate::format::Scene;
-use crate::mistake::{Mistake, Result};
+use crate::mistake::{Mistake, Result, ensure};
 
 /// A [`Scene`], with the text that its mistakes are reported in and the place that its levels are loaded from.
 #[derive(Clone, Debug)]
@@ -15,7 +17,29 @@ pub struct SceneFile {
     scene: Scene,
     document: Document,
     /// `None` if levels are on disk.
-    files: Option<BTreeMap<PathBuf, Vec<u8>>>,
+    files: Option<Files>,
+    memory_limit: Option<usize>,
+}
+
+type Resolver = dyn Fn(&str) -> Option<Vec<u8>> + Send + Sync;
+
+/// Levels in memory.
+#[derive(Clone, Default)]
+struct Files {
+    given: BTreeMap<PathBuf, Vec<u8>>,
+    resolver: Option<Arc<Resolver>>,
+}
+
+impl Files {
+    fn find(&self, path: &str) -> Option<Vec<u8>> {
+        self.given.get(&tidy(Path::new(path))).cloned().or_else(|| self.resolver.as_ref()?(path))
+    }
+}
+
+impl fmt::Debug for Files {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_list().entries(self.given.keys()).finish()
+    }
 }
 
 impl SceneFile {
@@ -27,20 +51,39 @@ impl SceneFile {
     /// Takes a scene from memory; `path` picks the format and appears in errors. The disk is never touched: give its
     /// levels with [`with_file`](Self::with_file).
     pub fn from_text(path: impl AsRef<Path>, text: &str) -> std::result::Result<Self, DocumentError> {
-        Self::parse(Document::from_bytes(path, text.as_bytes()), Some(BTreeMap::new()))
+        Self::from_bytes(path, text.as_bytes())
+    }
+
+    /// As [`from_text`](Self::from_text), for a file's contents in UTF-8, UTF-16 or Latin-1.
+    pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> std::result::Result<Self, DocumentError> {
+        Self::parse(Document::from_bytes(path, bytes), Some(Files::default()))
     }
 
     /// Takes a scene that a program made. Its levels are loaded from disk, as if it were saved at `path`.
     pub fn from_scene(path: impl AsRef<Path>, scene: Scene) -> Self {
-        Self { scene, document: Document::from_bytes(path, b""), files: None }
+        Self { scene, document: Document::from_bytes(path, b""), files: None, memory_limit: None }
     }
 
     /// Supplies a level, or a file that a level refers to, under its path relative to the scene. From then on no
     /// level is loaded from disk.
     #[must_use]
     pub fn with_file(mut self, path: impl AsRef<Path>, contents: impl Into<Vec<u8>>) -> Self {
-        self.files.get_or_insert_default().insert(tidy(path.as_ref()), contents.into());
+        self.files.get_or_insert_default().given.insert(tidy(path.as_ref()), contents.into());
         self
+    }
+
+    /// Supplies a function that gives the contents of any other file, by its path relative to the scene. From then on
+    /// no level is loaded from disk.
+    #[must_use]
+    pub fn with_resolver(mut self, resolve: impl Fn(&str) -> Option<Vec<u8>> + Send + Sync + 'static) -> Self {
+        self.files.get_or_insert_default().resolver = Some(Arc::new(resolve));
+        self
+    }
+
+    /// Sets [`Loader::memory_limit`] for each of its levels.
+    #[must_use]
+    pub fn with_memory_limit(self, bytes: usize) -> Self {
+        Self { memory_limit: Some(bytes), ..self }
     }
 
     /// The scene.
@@ -58,29 +101,30 @@ impl SceneFile {
         self.document.path()
     }
 
-    fn parse(
-        document: Document,
-        files: Option<BTreeMap<PathBuf, Vec<u8>>>,
-    ) -> std::result::Result<Self, DocumentError> {
+    fn parse(document: Document, files: Option<Files>) -> std::result::Result<Self, DocumentError> {
         let scene: Scene = document.parse()?;
         if !(2..=3).contains(&scene.dimensions) {
             return Err(document.error_at("dimensions", "must be 2 or 3"));
         }
-        Ok(Self { scene, document, files })
+        Ok(Self { scene, document, files, memory_limit: None })
     }
 
     pub(crate) fn locate(&self, mistake: Mistake) -> DocumentError {
         self.document.error_at(&mistake.key, mistake.message)
     }
 
-    pub(crate) fn load_level(&self, loader: &Loader, path: &str) -> Result<Level> {
+    pub(crate) fn load_level(&self, loader: Loader, path: &str) -> Result<Level> {
+        let loader = self.memory_limit.into_iter().fold(loader, Loader::memory_limit);
         let path = path.replace('\\', "/");
         let Some(files) = &self.files else {
-            return Ok(loader.load(self.path().parent().unwrap_or(Path::new("")).join(path))?);
+            let path = self.path().parent().unwrap_or(Path::new("")).join(path);
+            // A device or a pipe could block for ever.
+            ensure(path.is_file() || !path.exists(), "", format_args!("{} is not a regular file", path.display()))?;
+            return Ok(loader.load(path)?);
         };
-        let find = |path: &str| files.get(&tidy(Path::new(path)));
-        let bytes = find(&path).ok_or_else(|| Mistake::new("", format!("{path} was not given with the scene")))?;
-        Ok(loader.load_bytes(&path, bytes, |other| find(other).cloned())?)
+        let bytes =
+            files.find(&path).ok_or_else(|| Mistake::new("", format!("{path} was not given with the scene")))?;
+        Ok(loader.load_bytes(&path, &bytes, |other| files.find(other))?)
     }
 }
 

@@ -23,6 +23,8 @@ mod action;
 mod build;
 mod cast;
 mod dim;
+// Shared with the `muro` program, for its other files.
+#[doc(hidden)]
 pub mod document;
 mod file;
 pub mod format;
@@ -32,6 +34,7 @@ mod runner;
 pub mod trace;
 
 pub use dim::SceneDim;
+#[doc(inline)]
 pub use document::DocumentError;
 pub use file::SceneFile;
 pub use runner::Runner;

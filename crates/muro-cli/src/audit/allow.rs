@@ -1,7 +1,7 @@
 //! The list of intended openings and traps.
 
 use muro_cli::Failure;
-use muro_levels::decode_text;
+use muro_scene::document::Document;
 
 use super::arguments::{Arguments, numbers};
 
@@ -18,8 +18,7 @@ impl Allowance {
         let mut list = given.collect::<Result<Vec<_>, _>>()?;
         if let Some(path) = &arguments.allow_list {
             let name = path.display();
-            let bytes = std::fs::read(path).map_err(|error| Failure::new(format!("cannot read {name}: {error}")))?;
-            for (line, number) in decode_text(&bytes).lines().zip(1..) {
+            for (line, number) in Document::open(path)?.text().lines().zip(1..) {
                 let text = line.split('#').next().unwrap_or_default().trim();
                 if !text.is_empty() {
                     list.push(Self::parse(text, &format!("{name}, line {number}"), dimensions)?);

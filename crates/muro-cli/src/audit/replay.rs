@@ -37,7 +37,7 @@ impl Replays {
             if body.name == PROBE {
                 body.name = spare.clone();
             }
-            body.shape.iter_mut().try_for_each(|shape| redirect(shape, source.parent().unwrap_or(&source), &real))?;
+            body.shape.iter_mut().for_each(|shape| redirect(shape, source.parent().unwrap_or(&source), &real));
         }
         scene.body.push(character(probe));
         let mut world = World::new();
@@ -98,16 +98,18 @@ fn character(probe: &Probe) -> Body {
 }
 
 /// Makes the paths of levels, which are relative to `old`, relative to `new`. A checkout can then move as a whole.
-fn redirect(shape: &mut Shape, old: &Path, new: &Path) -> std::io::Result<()> {
+fn redirect(shape: &mut Shape, old: &Path, new: &Path) {
     if let Some(path) = &mut shape.path {
         let file = old.join(path.replace('\\', "/"));
         // The file itself may be a link, and what it refers to is looked for beside the link.
-        let file = file.parent().unwrap_or(old).canonicalize()?.join(file.file_name().unwrap_or_default());
+        // A folder that is spelt in another letter case cannot be resolved, but the loader finds it.
+        let folder = file.parent().unwrap_or(old);
+        let file = folder.canonicalize().unwrap_or_else(|_| folder.into()).join(file.file_name().unwrap_or_default());
         let shared = file.components().zip(new.components()).take_while(|(a, b)| a == b).count();
         let up: PathBuf = new.components().skip(shared).map(|_| "..").collect();
         let is_related = file.ancestors().count() - file.components().skip(shared).count() > 1;
         let relative = up.join(file.components().skip(shared).collect::<PathBuf>());
         *path = if is_related { relative } else { file }.to_string_lossy().into();
     }
-    shape.parts.iter_mut().flatten().try_for_each(|part| redirect(&mut part.shape, old, new))
+    shape.parts.iter_mut().flatten().for_each(|part| redirect(&mut part.shape, old, new));
 }

@@ -18,6 +18,9 @@ use setup::Setup;
 const MAX_FRAMES: f64 = 5e6;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  muro examples break && muro billiards break.toml --picture break.gif
+  muro billiards break.toml --json --fps 60")]
 pub struct Arguments {
     /// A shot file, in TOML or JSON
     shot: PathBuf,

@@ -14,6 +14,9 @@ const GAMES: [(&str, Game); 4] = [
 const MOTIONS: [(&str, MotionModel); 2] = [("spin", MotionModel::Spin), ("simple", MotionModel::Simple)];
 const CUSHIONS: [(&str, CushionModel); 2] = [("mirror", CushionModel::Mirror), ("han", CushionModel::Han)];
 
+/// Of balls, of corners and of holes. Checking them takes time by the square of their number.
+const MOST: usize = 2000;
+
 /// A shot that is ready to play.
 pub struct Setup {
     pub simulator: Simulator,
@@ -24,6 +27,11 @@ pub struct Setup {
 impl Setup {
     pub fn read(document: &Document) -> Result<Self, DocumentError> {
         let file: ShotFile = document.parse()?;
+        let corners = file.table.outline.as_ref().map_or(0, Vec::len);
+        let counts = [("ball", file.ball.len()), ("table.outline", corners), ("table.hole", file.table.hole.len())];
+        if let Some((key, count)) = counts.into_iter().find(|&(_, count)| count > MOST) {
+            return Err(document.error_at(key, format!("has {count} entries; the limit is {MOST}")));
+        }
         let game = choose(document, "game", &file.game, &GAMES)?;
         let physics = physics(document, &file.physics, game)?;
         let table = table(document, &file.table, game, physics.radius)?;

@@ -1,4 +1,4 @@
-//! `muro examples`: the scenes that are built into the program.
+//! `muro examples`: the scenes and shots that are built into the program.
 
 use std::fs;
 use std::io::Write;
@@ -13,7 +13,7 @@ type File = (&'static str, &'static str);
 
 macro_rules! files {
     ($($path:literal),+ $(,)?) => {
-        &[$(($path, include_str!(concat!("../../../../scenes/", $path)))),+]
+        &[$(($path, include_str!(concat!(env!("MURO_SCENES"), "/", $path)))),+]
     };
 }
 
@@ -28,6 +28,7 @@ const SCENES: &[File] = files![
     "tunnelling-continuous.toml",
     "tunnelling-discrete.toml",
 ];
+const SHOTS: &[File] = files!["shots/break.toml", "shots/swerve.toml"];
 const LEVELS: &[File] = files!["hall.obj"];
 
 #[derive(clap::Args)]
@@ -35,7 +36,7 @@ const LEVELS: &[File] = files!["hall.obj"];
   muro examples
   muro examples bullets && muro run bullets.toml --picture bullets.gif")]
 pub struct Arguments {
-    /// The scene to write out, with any level that it needs. Without it, the scenes are listed
+    /// The scene or shot to write out, with any level that it needs. Without it, they are listed
     name: Option<String>,
     /// The folder to write it in
     #[arg(long, value_name = "DIR", requires = "name")]
@@ -53,25 +54,25 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
             let description = file.scene().description.as_deref().unwrap_or_default();
             writeln!(output, "{:width$}  {}D  {description}", stem(path), file.scene().dimensions)?;
         }
-        writeln!(output, "\n`muro examples NAME` writes one out.")?;
+        let shots: Vec<_> = SHOTS.iter().map(|shot| stem(shot.0)).collect();
+        writeln!(output, "\nShots for `muro billiards`: {}.\n`muro examples NAME` writes one out.", shots.join(", "))?;
     }
     output.finish()?;
     Ok(Outcome::Done)
 }
 
 fn stem(path: &str) -> &str {
-    path.trim_end_matches(".toml")
+    path.trim_start_matches("shots/").trim_end_matches(".toml")
 }
 
 fn write_out(name: &str, folder: &Path, output: &mut Output) -> Result<(), Failure> {
-    let Some(scene) = SCENES.iter().find(|scene| stem(scene.0) == stem(&name.to_lowercase())) else {
-        let names: Vec<_> = SCENES.iter().map(|scene| stem(scene.0)).collect();
+    let Some(scene) = SCENES.iter().chain(SHOTS).find(|scene| stem(scene.0) == stem(&name.to_lowercase())) else {
+        let names: Vec<_> = SCENES.iter().chain(SHOTS).map(|scene| stem(scene.0)).collect();
         return Err(Failure::new(format!("there is no example `{name}`; there are: {}", names.join(", "))));
     };
-    let file = SceneFile::from_text(scene.0, scene.1)?;
-    let paths: Vec<_> = file.scene().body.iter().filter_map(|body| body.shape.as_ref()?.path.as_deref()).collect();
-    let levels = LEVELS.iter().filter(|level| paths.contains(&level.0));
-    let files: Vec<_> = levels.chain([scene]).map(|(path, text)| (folder.join(path), text.as_bytes())).collect();
+    let levels = LEVELS.iter().filter(|level| scene.1.contains(&format!("{:?}", level.0)));
+    let place = |path: &str| folder.join(path.trim_start_matches("shots/"));
+    let files: Vec<_> = levels.chain([scene]).map(|(path, text)| (place(path), text.as_bytes())).collect();
     if let Some((path, _)) = files.iter().find(|(path, text)| fs::read(path).is_ok_and(|old| old != *text)) {
         let advice = "move it away, or choose another folder with --out";
         return Err(Failure::new(format!("{} is already there and differs: {advice}", path.display())));

@@ -22,8 +22,8 @@ use summary::Summary;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  muro run scenes/bullets.toml --picture bullets.gif
-  muro run scenes/crusher.toml --ticks 30 --trace -")]
+  muro examples bullets && muro run bullets.toml --picture bullets.gif
+  muro run bullets.toml --ticks 30 --trace -")]
 pub struct Arguments {
     /// A scene in TOML or JSON; `muro examples` has some
     scene: PathBuf,

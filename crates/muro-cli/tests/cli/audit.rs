@@ -1,15 +1,8 @@
 use std::path::Path;
-use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::scratch;
-
-/// The exit status, stdout and stderr of the program, run in `folder`.
-fn muro(folder: &Path, line: &str) -> (i32, String, String) {
-    let done = Command::new(env!("CARGO_BIN_EXE_muro")).current_dir(folder).args(line.split(' ')).output().unwrap();
-    (done.status.code().unwrap(), String::from_utf8(done.stdout).unwrap(), String::from_utf8(done.stderr).unwrap())
-}
+use crate::{muro, scratch};
 
 /// A room of 10 by 10 that lacks y from 4 to 4.7 at x = 10.
 fn write_room(folder: &Path, name: &str) {

@@ -1,25 +1,9 @@
 use std::fs;
 use std::io::Cursor;
-use std::path::Path;
-use std::process::Command;
 
 use serde_json::Value;
 
-use crate::scratch;
-
-/// The exit status, stdout and stderr.
-fn muro(folder: &Path, arguments: &str) -> (i32, String, String) {
-    let output = Command::new(env!("CARGO_BIN_EXE_muro")).current_dir(folder).args(arguments.split(' ')).output();
-    let output = output.unwrap();
-    let [out, messages] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    (output.status.code().unwrap(), out, messages)
-}
-
-fn succeed(folder: &Path, arguments: &str) -> String {
-    let (status, out, messages) = muro(folder, arguments);
-    assert_eq!(status, 0, "{arguments}: {messages}");
-    out
-}
+use crate::{muro, scratch, succeed};
 
 #[test]
 fn every_shipped_scene_is_listed_and_runs_where_it_is_written_out() {
@@ -101,4 +85,24 @@ fn empty_scenes_are_drawn_and_bad_flags_leave_no_files() {
     }
     succeed(&folder, "run a.toml --picture a.png --pixels 128");
     assert!(fs::read(folder.join("a.png")).unwrap().starts_with(b"\x89PNG"));
+}
+
+#[test]
+fn every_shipped_shot_is_built_in() {
+    let folder = scratch("examples-shots");
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../scenes/shots")).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        succeed(&folder, &format!("examples {name}"));
+        assert!(succeed(&folder, &format!("billiards {name} --json")).contains("ball_ball"));
+    }
+}
+
+#[test]
+fn every_command_has_examples_and_completions() {
+    let folder = scratch("help");
+    let scripts = ["bash", "zsh", "fish", "PowerShell"].map(|shell| succeed(&folder, &format!("completions {shell}")));
+    for name in ["", "run", "examples", "audit", "billiards", "inspect", "completions"] {
+        assert!(succeed(&folder, &format!("{name} --help")).contains("Examples:"), "{name}");
+        assert!(scripts.iter().all(|script| script.contains(name) && script.contains("jump-height")), "{name}");
+    }
 }

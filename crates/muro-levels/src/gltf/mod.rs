@@ -27,6 +27,7 @@ const FAN: u32 = 6;
 
 pub(crate) fn read(path: &Path, bytes: &[u8], source: &mut Source<'_>) -> Result<ModelDraft> {
     let (json, binary_chunk) = if bytes.starts_with(MAGIC) { split_glb(bytes)? } else { (bytes, None) };
+    source.budget.spend_on_json(json)?;
     let root = parse_root(json)?;
     let mut buffers = Buffers { root: &root, path, binary_chunk, source, loaded: BTreeMap::new() };
     let mut model = ModelDraft::default();
@@ -61,7 +62,7 @@ pub(crate) fn read(path: &Path, bytes: &[u8], source: &mut Source<'_>) -> Result
         for surface in surfaces {
             let bytes = size_of_val(&surface.vertices[..]) + size_of_val(&surface.triangles[..]);
             let names = size_of::<Part>() + name.len() + 2 * mesh_name.len() + surface.material.len();
-            buffers.source.budget.spend::<u8>(bytes.saturating_mul(instances.len()).saturating_add(names))?;
+            buffers.source.budget.spend::<u8>(bytes.max(1).saturating_mul(instances.len()).saturating_add(names))?;
             instances.iter().for_each(|&instance| surface.add_to(&mut model, transform * instance));
             model.end_part(name, &mesh_name, surface.material);
         }
@@ -100,8 +101,11 @@ fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
 fn parse_root(json: &[u8]) -> Result<Root> {
     let header: Header = parse_json(json).map_err(|error| error.within("not glTF"))?;
     let version = header.asset.version.to_string();
-    if !(header.asset.version.is_null() || version.trim_matches('"').starts_with('2')) {
+    if !(header.asset.version.is_null() || version.trim_matches('"').split('.').next() == Some("2")) {
         return Err(ErrorKind::Unsupported.error(format!("is glTF version {version}; only 2 is supported")));
+    }
+    if let Some(least) = header.asset.min_version.filter(|least| least != "2.0") {
+        return Err(ErrorKind::Unsupported.error(format!("needs glTF version {least}; only 2.0 is supported")));
     }
     let root: Root = parse_json(json)?;
     match root.extensions_required.iter().find(|name| COMPRESSIONS.contains(&name.as_str())) {
@@ -134,7 +138,11 @@ fn place_nodes(root: &Root) -> Result<Vec<(&Node, DAffine3)>> {
         placed.push((node, transform));
         pending.extend(node.children.iter().rev().map(|&child| (child, transform)));
     }
-    Ok(placed)
+    // Without scenes every node is placed, unless it has no root above it.
+    match visited.iter().position(|&visited| !visited).filter(|_| root.scenes.is_empty()) {
+        Some(index) => Err(malformed(format!("node {index} is part of a cycle, or hangs from one"))),
+        None => Ok(placed),
+    }
 }
 
 fn compose(translation: [f64; 3], rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> DAffine3 {
@@ -187,18 +195,25 @@ impl Surface<'_> {
 /// The primitives that have triangles: points and lines block nothing.
 fn surfaces<'a>(mesh: &Mesh, weights: &[f64], buffers: &mut Buffers<'a, '_>) -> Result<Vec<Surface<'a>>> {
     let mut surfaces = Vec::new();
+    // A mesh's primitives often share one list of vertices, of which each uses a little.
+    let (mut read, mut vertices) = (None, Vec::new());
     buffers.source.budget.spend::<Surface<'_>>(mesh.primitives.len())?;
     for primitive in &mesh.primitives {
         let mode = primitive.mode.unwrap_or(TRIANGLES);
         let Some(position) = primitive.attributes.position.filter(|_| mode >= TRIANGLES) else { continue };
-        let vertices = morphed(primitive, position, weights, buffers)?;
-        let corners: Vec<u32> = match primitive.indices {
+        let wanted = primitive.targets.is_empty().then_some(position);
+        if wanted.is_none() || wanted != read {
+            (read, vertices) = (wanted, morphed(primitive, position, weights, buffers)?);
+        }
+        let mut corners: Vec<u32> = match primitive.indices {
             Some(indices) => {
                 let corner = |[index]: [f64; 1]| whole_index(index, vertices.len()).map(|index| index as u32);
                 buffers.read(indices)?.into_iter().map(corner).collect::<Result<_>>()?
             }
             None => (0..vertices.len() as u32).collect(),
         };
+        let vertices = used_vertices(&vertices, &mut corners);
+        buffers.source.budget.spend::<DVec3>(vertices.len())?;
         let triangles = match mode {
             TRIANGLES => corners.as_chunks().0.to_vec(),
             STRIP => corners
@@ -213,6 +228,19 @@ fn surfaces<'a>(mesh: &Mesh, weights: &[f64], buffers: &mut Buffers<'a, '_>) -> 
         surfaces.push(Surface { vertices, triangles, material: material.unwrap_or_default() });
     }
     Ok(surfaces)
+}
+
+/// A copy of the vertices. If there are more of them than corners, it has only those in use, and the corners are
+/// renumbered.
+fn used_vertices(vertices: &[DVec3], corners: &mut [u32]) -> Vec<DVec3> {
+    if vertices.len() <= corners.len() {
+        return vertices.to_vec();
+    }
+    let mut used = corners.to_vec();
+    used.sort_unstable();
+    used.dedup();
+    corners.iter_mut().for_each(|corner| *corner = used.partition_point(|other| other < corner) as u32);
+    used.into_iter().map(|index| vertices[index as usize]).collect()
 }
 
 /// The positions with the morph targets applied at their default weights, as a viewer shows them at rest.

@@ -13,9 +13,10 @@ pub struct Header {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Asset {
     pub version: Value,
+    pub min_version: Option<String>,
 }
 
 #[derive(Default, Deserialize)]

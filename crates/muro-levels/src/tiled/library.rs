@@ -39,7 +39,8 @@ impl<'a, 'b> Library<'a, 'b> {
                 return Ok((first, known.clone()));
             }
             let (path, bytes) = self.source.follow(path, reference)?;
-            let tileset = schema::parse(&bytes, "tileset").and_then(|file| self.tileset(&path, file));
+            let tileset =
+                schema::parse(&bytes, "tileset", &mut self.source.budget).and_then(|file| self.tileset(&path, file));
             Ok((first, self.tilesets.entry(key).or_insert(tileset.map_err(|error| error.in_file(&path))?).clone()))
         };
         entries.into_iter().map(load).collect()
@@ -68,7 +69,7 @@ impl<'a, 'b> Library<'a, 'b> {
             return Ok(known.clone());
         }
         let (path, bytes) = self.source.follow(referrer, reference)?;
-        let template = schema::parse(&bytes, "template").and_then(|file: schema::Template| {
+        let template = schema::parse(&bytes, "template", &mut self.source.budget).and_then(|file: schema::Template| {
             if file.object.template.is_some() {
                 return Err(malformed("a template cannot itself use a template"));
             }

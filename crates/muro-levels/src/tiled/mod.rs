@@ -23,7 +23,7 @@ use crate::source::Source;
 use crate::{LayerKind, Reason};
 
 pub(crate) fn read(path: &Path, bytes: &[u8], source: &mut Source<'_>) -> Result<Vec<LayerDraft>> {
-    let map: schema::Map = schema::parse(bytes, "map")?;
+    let map: schema::Map = schema::parse(bytes, "map", &mut source.budget)?;
     let (lattice, projection) = geometry(&map)?;
     let mut library = Library::new(source);
     let tilesets = library.tilesets(path, map.tilesets)?;

@@ -9,17 +9,17 @@ use serde_json::Value;
 
 use crate::error::{LevelError, Result};
 use crate::property::table_from_json;
+use crate::source::{Budget, parse_json};
 use crate::{Properties, Property, decode_text};
 
 /// Parses either format. `root` is the name that the outermost XML element must have.
-pub fn parse<T: DeserializeOwned>(bytes: &[u8], root: &str) -> Result<T> {
+pub fn parse<T: DeserializeOwned>(bytes: &[u8], root: &str, budget: &mut Budget) -> Result<T> {
     let text = decode_text(bytes);
-    let parsed = if text.trim_start().starts_with('{') {
-        serde_json::from_str(&text)
-    } else {
-        serde_json::from_value(super::xml::to_json(&text, root)?)
-    };
-    parsed.map_err(LevelError::from_json)
+    if text.trim_start().starts_with('{') {
+        budget.spend_on_json(bytes)?;
+        return parse_json(bytes);
+    }
+    serde_json::from_value(super::xml::to_json(&text, root, budget)?).map_err(LevelError::from_json)
 }
 
 #[derive(Deserialize)]
@@ -197,6 +197,7 @@ fn typed_value(entry: &Value) -> Option<Property> {
         ("class", _) => Some(Property::Table(named_values(entry.get("properties").unwrap_or(value)))),
         ("list", _) => Some(Property::List(value.as_array().into_iter().flatten().filter_map(typed_value).collect())),
         ("bool", Some(text)) => Some(Property::Bool(text == "true" || text == "1")),
+        ("int" | "float" | "object", Some("")) => Some(Property::Number(0.0)),
         ("int" | "float" | "object", Some(text)) => {
             text.parse().ok().filter(|x: &f64| x.is_finite()).map(Property::Number)
         }

@@ -5,9 +5,17 @@ use quick_xml::events::{BytesStart, Event};
 use serde_json::{Map, Value, json};
 
 use crate::error::{ErrorKind, Result, malformed};
+use crate::source::Budget;
 
 /// The deepest nesting of elements, which bounds every recursion over the result.
 const MAX_DEPTH: usize = 64;
+
+/// About what a small JSON table takes.
+const TABLE_BYTES: usize = 768;
+
+/// The elements whose numbers are read. The format asks that unknown ones be ignored, whatever they hold.
+const MEASURED: &[&str] =
+    &["map", "group", "layer", "chunk", "objectgroup", "object", "tileset", "tile", "tileoffset", "grid", "image"];
 
 /// The attributes that are read and hold numbers.
 #[rustfmt::skip]
@@ -23,16 +31,16 @@ struct Element {
     text: String,
 }
 
-pub fn to_json(text: &str, root: &str) -> Result<Value> {
+pub fn to_json(text: &str, root: &str, budget: &mut Budget) -> Result<Value> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
-    read_root(&mut reader, root).map_err(|error| {
+    read_root(&mut reader, root, budget).map_err(|error| {
         let read = text.bytes().take(reader.buffer_position() as usize);
         error.on_line(1 + read.filter(|&byte| byte == b'\n').count())
     })
 }
 
-fn read_root(reader: &mut Reader<&[u8]>, root: &str) -> Result<Value> {
+fn read_root(reader: &mut Reader<&[u8]>, root: &str, budget: &mut Budget) -> Result<Value> {
     let mut open: Vec<Element> = Vec::new();
     loop {
         match (reader.read_event().map_err(malformed)?, open.last_mut()) {
@@ -46,7 +54,7 @@ fn read_root(reader: &mut Reader<&[u8]>, root: &str) -> Result<Value> {
                 }
             }
             (Event::End(_), _) => match (open.pop().unwrap_or_default(), open.last_mut()) {
-                (child, Some(parent)) => adopt(parent, child)?,
+                (child, Some(parent)) => adopt(parent, child, budget)?,
                 (whole, None) => return Ok(whole.fields.into()),
             },
             (Event::Text(text), Some(element)) => element.text.push_str(&String::from_utf8_lossy(&text)),
@@ -70,7 +78,7 @@ fn element(tag: &BytesStart<'_>) -> Result<Element> {
         let key = String::from_utf8_lossy(attribute.key.as_ref()).into_owned();
         let escaped = String::from_utf8_lossy(&attribute.value);
         let text = quick_xml::escape::unescape(&escaped).map_err(malformed)?;
-        let value = if NUMBERS.contains(&key.as_str()) {
+        let value = if NUMBERS.contains(&key.as_str()) && MEASURED.contains(&element.name.as_str()) {
             number(&text).map_err(|error| error.within(&key))?
         } else {
             text.into()
@@ -106,8 +114,10 @@ impl Element {
 }
 
 /// Files a finished element where the JSON format has it. Those that have no bearing on collision are dropped.
-fn adopt(parent: &mut Element, mut child: Element) -> Result<()> {
+fn adopt(parent: &mut Element, mut child: Element, budget: &mut Budget) -> Result<()> {
     let name = std::mem::take(&mut child.name);
+    let is_cell = name == "tile" && parent.name != "tileset";
+    budget.spend::<u8>(if is_cell { size_of::<Value>() } else { TABLE_BYTES })?;
     match (parent.name.as_str(), name.as_str()) {
         ("map" | "group", kind @ ("layer" | "objectgroup" | "group")) => {
             child.set("type", if kind == "layer" { "tilelayer" } else { kind });
@@ -131,7 +141,9 @@ fn adopt(parent: &mut Element, mut child: Element) -> Result<()> {
         ("data" | "chunk", "tile") => parent.push("data", child.fields.remove("gid").unwrap_or(0.into())),
         ("object", "point" | "ellipse" | "capsule") => parent.set(&name, true),
         ("object", "polygon" | "polyline") => {
-            parent.set(&name, points(child.fields.get("points").and_then(Value::as_str).unwrap_or_default())?);
+            let text = child.fields.get("points").and_then(Value::as_str).unwrap_or_default();
+            budget.spend::<[u8; TABLE_BYTES]>(text.matches(',').count())?;
+            parent.set(&name, points(text)?);
         }
         (_, "properties") => parent.fields.extend(child.fields),
         ("properties", "property") => parent.push("properties", child.with_text_as("value")),

@@ -28,6 +28,11 @@ fn errors_name_the_file_and_the_cause() {
     check("a.fbx", "Kaydara", Unsupported, "a.fbx: is not a level");
     check("a.glb", "version https://git-lfs.github.com/spec/v1", Malformed, "LFS");
     check("a.gltf", &square_with("/nodes/0", json!({ "children": [0] })), Malformed, "cycle");
+    let mut ring = gltf::square();
+    (ring["nodes"], ring["scenes"]) = (json!([{ "mesh": 0 }, { "children": [2] }, { "children": [1] }]), json!([]));
+    check("a.gltf", &ring.to_string(), Malformed, "node 1 is part of a cycle");
+    check("a.gltf", &square_with("/asset", json!({ "version": "2.1", "minVersion": "2.1" })), Unsupported, "2.1");
+    check("a.gltf", &square_with("/accessors/0/count", json!(4.5)), Malformed, "line 1: invalid type");
     check("a.gltf", &square_with("/accessors/0/count", json!(5)), Malformed, "accessor 0");
     check("a.gltf", &square_with("/buffers/0/uri", json!("gone.bin")), Unreadable, "gone.bin");
     check("a.gltf", &square_with("/extensionsRequired/0", json!("KHR_draco_mesh_compression")), Unsupported, "draco");
@@ -52,7 +57,11 @@ fn small_files_cannot_ask_for_much() {
         "memory limit",
     );
     refused(&small, "a.tmx", &tmx(&"<group>".repeat(50_000)), TooLarge, "nested");
-    refused(&small, "a.tmj", &r#"{"layers":["#.repeat(50_000), Malformed, "recursion");
+    refused(&Loader::new(), "a.tmj", &r#"{"layers":["#.repeat(50_000), Malformed, "recursion");
+    let polyline =
+        format!(r#"<objectgroup><object><polyline points="{}"/></object></objectgroup>"#, "0,0 ".repeat(9000));
+    refused(&small, "a.tmx", &tmx(&polyline), TooLarge, "memory limit");
+    refused(&small, "a.tmj", &format!(r#"{{"layers":[{}{{}}]}}"#, "{},".repeat(9000)), TooLarge, "memory limit");
     let mut crowd = gltf::square();
     (crowd["nodes"], crowd["scenes"]) = (vec![json!({ "mesh": 0 }); 10_000].into(), json!([]));
     refused(&small, "a.gltf", &crowd.to_string(), TooLarge, "memory limit");

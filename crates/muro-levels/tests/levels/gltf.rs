@@ -85,3 +85,34 @@ fn sparse_values_morph_weights_and_gpu_instances_apply() {
     let model = model("a.gltf", &file.to_string());
     assert_eq!((model.triangles().len(), model.bounds()[1].to_array()), (8, [2.0, 4.0, 2.0]));
 }
+
+#[test]
+fn integers_may_have_a_point_and_the_last_of_two_keys_counts() {
+    let clean = square().to_string();
+    for (old, new) in
+        [(r#""count":4"#, r#""count":4.0"#), (r#""mode":5"#, r#""mode":0.5e1"#), (r#""mode""#, r#""mode":0,"mode""#)]
+    {
+        assert!(clean.contains(old));
+        assert_eq!(model("a.gltf", &clean.replace(old, new)), model("a.gltf", &clean));
+    }
+}
+
+#[test]
+fn primitives_that_share_their_vertices_pay_for_them_once() {
+    let mut file = square();
+    file["accessors"][0] = json!({ "componentType": 5126, "count": 20_000, "type": "VEC3" });
+    file["meshes"][0]["primitives"] =
+        vec![json!({ "attributes": { "POSITION": 0 }, "indices": 1, "mode": 6 }); 100].into();
+    let level =
+        Loader::new().memory_limit(1 << 20).load_bytes("a.gltf", file.to_string().as_bytes(), |_| None).unwrap();
+    let model = level.as_model().unwrap();
+    assert_eq!((model.vertices().len(), model.triangles().len(), model.triangles()[2]), (400, 200, [5, 7, 4]));
+}
+
+#[test]
+fn white_space_around_a_reference_is_ignored() {
+    let mut file = square();
+    file["buffers"][0]["uri"] = " sph%C3%A8re.bin\n".into();
+    let resolve = |path: &str| (path == "sphère.bin").then(|| BUFFER.to_vec());
+    assert!(Loader::new().load_bytes("a.gltf", file.to_string().as_bytes(), resolve).is_ok());
+}

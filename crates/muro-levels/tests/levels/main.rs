@@ -5,6 +5,7 @@ mod gltf;
 mod ldtk;
 mod obj;
 mod tiled;
+mod tiled_features;
 
 use muro_levels::{Collider, Level, LevelError, Loader, Map, Model};
 

@@ -36,6 +36,14 @@ impl<D: Dim> Layout<D> {
         }
     }
 
+    /// How many copies of this size can share a point.
+    pub fn pile(&self, size: D::Vector) -> f64 {
+        let Self::Grid { count, spacing } = self else { return 1.0 };
+        // `min` passes over the NaN of a point with no spacing.
+        let along = |axis: usize| (size.at(axis) / spacing.at(axis).abs()).ceil().min(count[axis] as f64).max(1.0);
+        (0..D::N).map(along).product()
+    }
+
     /// A grid fills along x first. A scatter gives another place each time.
     pub fn place(&self, copy: usize, random: &mut Random) -> D::Vector {
         match self {

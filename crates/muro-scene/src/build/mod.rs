@@ -20,10 +20,12 @@ use crate::mistake::{Locate, Mistake, Result, ensure, needed, optional};
 use crate::{SceneDim, SceneFile};
 use copies::{Layout, Random};
 use layers::Layers;
-use shape::Piece;
+use shape::{Levels, Piece};
 use values::{corners, not_negative, pose, vector};
 
 const MOST_BODIES: usize = 1_000_000;
+/// Bodies in one place take time and memory by the square of their number.
+const MOST_PILED: f64 = 100.0;
 /// How many places are tried for each copy of a scatter.
 const SCATTER_TRIES: usize = 1000;
 const BOUNDS: &str = "bounds";
@@ -34,6 +36,8 @@ pub(crate) struct Stage<D: SceneDim> {
     pub world: World<D>,
     pub cast: Cast<D>,
     pub layers: Layers,
+    /// Of bodies and hitboxes.
+    count: usize,
 }
 
 /// One `[[body]]`, checked and ready to be added.
@@ -52,14 +56,15 @@ impl<D: SceneDim> Stage<D> {
         let given = scene.world.clone().unwrap_or_else(format::World::new);
         let settings = settings::settings::<D>(&given).under("world")?.threads(threads);
         let world = World::with_settings(settings).map_err(|error| Mistake::in_table(&given, error)).under("world")?;
-        let mut stage = Self { world, cast: Cast::default(), layers: Layers::of(scene)? };
+        let mut stage = Self { world, cast: Cast::default(), layers: Layers::of(scene)?, count: 0 };
         optional!(given.bounds, |bounds| stage.add_bounds(bounds)).under("world")?;
 
         let mut bodies: Vec<_> = scene.body.iter().enumerate().collect();
         bodies.sort_by_key(|(_, body)| &body.name);
-        let mut entries = Vec::new();
+        let (mut entries, mut levels) = (Vec::new(), Levels::new());
         for (index, body) in bodies {
-            entries.push(stage.prepare(file, index, body).about(format_args!("body[{index}]"), &body.name)?);
+            let entry = stage.prepare(file, index, body, &mut levels);
+            entries.push(entry.about(format_args!("body[{index}]"), &body.name)?);
         }
         // Walls come first, so that it is the mover that has no room. Scattered bodies take the room that is left.
         entries.sort_by_key(|entry| {
@@ -82,21 +87,30 @@ impl<D: SceneDim> Stage<D> {
         Ok(())
     }
 
-    fn prepare<'a>(&mut self, file: &SceneFile, index: usize, body: &'a format::Body) -> Result<Entry<'a, D>> {
+    fn prepare<'a>(
+        &mut self,
+        file: &SceneFile,
+        index: usize,
+        body: &'a format::Body,
+        levels: &mut Levels<D>,
+    ) -> Result<Entry<'a, D>> {
         ensure(!body.name.is_empty(), "name", "must not be empty")?;
         let pieces = match body.kind {
             _ if body.shape.is_none() && !body.hitbox.is_empty() => {
                 vec![Piece { shape: Shape::point(), offset: Vector::ZERO, one_way: None }]
             }
-            Kind::Static => needed!(body.shape, |shape| shape::pieces::<D>(file, shape))?,
+            Kind::Static => needed!(body.shape, |shape| shape::shared_pieces(file, shape, levels))?,
             _ => {
                 let shape = needed!(body.shape, |shape| shape::whole::<D>(file, shape))?;
                 vec![Piece { shape, offset: Vector::ZERO, one_way: None }]
             }
         };
         let (layout, first) = (Layout::of(body)?, self.cast.actors.len());
-        let total = layout.count().saturating_mul(pieces.len()).saturating_add(self.cast.owners.len());
-        ensure(total <= MOST_BODIES, "", "a scene can have at most 1,000,000 bodies")?;
+        let own = layout.count().saturating_mul(pieces.len() + body.hitbox.len());
+        self.count = self.count.saturating_add(own);
+        ensure(self.count <= MOST_BODIES, "", "a scene can have at most 1,000,000 bodies and hitboxes")?;
+        let pile = if body.kind == Kind::Static { 1.0 } else { layout.pile(pieces[0].shape.bounds().half() * 2.0) };
+        ensure(pile <= MOST_PILED, "grid.spacing", format_args!("puts over {MOST_PILED} copies in one place"))?;
         let (actors, offsets) = (first..first + layout.count(), || pieces.iter().map(|piece| piece.offset));
         if let Layout::Single = layout {
             self.cast.add(body.name.clone(), offsets())?;

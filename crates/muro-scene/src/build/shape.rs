@@ -1,5 +1,8 @@
 //! From a scene's shapes to the engine's.
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
 use muro::{Dim, Pose, Shape, Vector};
 use muro_levels::Loader;
 
@@ -17,7 +20,25 @@ pub(crate) struct Piece<D: Dim> {
     pub one_way: Option<D::Vector>,
 }
 
-pub(crate) fn pieces<D: SceneDim>(file: &SceneFile, shape: &format::Shape) -> Result<Vec<Piece<D>>> {
+/// The levels that are loaded, by all the keys of their shapes.
+pub(crate) type Levels<D> = BTreeMap<String, Vec<Piece<D>>>;
+
+/// As [`pieces`], but a level that many bodies use is loaded once.
+pub(crate) fn shared_pieces<D: SceneDim>(
+    file: &SceneFile,
+    shape: &format::Shape,
+    levels: &mut Levels<D>,
+) -> Result<Vec<Piece<D>>> {
+    if shape.r#type != ShapeType::Level {
+        return pieces(file, shape);
+    }
+    Ok(match levels.entry(format!("{shape:?}")) {
+        Entry::Occupied(known) => known.get().clone(),
+        Entry::Vacant(slot) => slot.insert(pieces(file, shape)?).clone(),
+    })
+}
+
+fn pieces<D: SceneDim>(file: &SceneFile, shape: &format::Shape) -> Result<Vec<Piece<D>>> {
     if shape.r#type != ShapeType::Level {
         return Ok(vec![Piece { shape: whole(file, shape)?, offset: Vector::ZERO, one_way: None }]);
     }
@@ -25,7 +46,7 @@ pub(crate) fn pieces<D: SceneDim>(file: &SceneFile, shape: &format::Shape) -> Re
     let scale = shape.scale.unwrap_or(1.0);
     ensure(scale > 0.0, "scale", "must be greater than zero")?;
     let loader = Loader::new().scale(scale).solid(&shape.solid).ignore(&shape.ignore);
-    let level = file.load_level(&loader.one_way(&shape.one_way).levels(&shape.levels), needed!(shape.path)?);
+    let level = file.load_level(loader.one_way(&shape.one_way).levels(&shape.levels), needed!(shape.path)?);
     level.and_then(|level| D::level_pieces(&level)).under("path")
 }
 

@@ -14,7 +14,7 @@ mod world;
 use super::Checkpoint;
 use crate::{Dim, Error, GeometryError};
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -112,7 +112,13 @@ impl<D: Dim> Checkpoint<D> {
 
     /// Reads a snapshot from a file.
     pub fn read_snapshot(path: impl AsRef<Path>, level: &Self) -> Result<Self, SnapshotError> {
-        Self::from_snapshot(&fs::read(path)?, level)
+        let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+        // Some other file may be huge, or have no end.
+        Read::take(&mut file, MAGIC.len() as u64).read_to_end(&mut bytes)?;
+        if bytes == MAGIC {
+            file.read_to_end(&mut bytes)?;
+        }
+        Self::from_snapshot(&bytes, level)
     }
 }
 
