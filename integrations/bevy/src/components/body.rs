@@ -1,0 +1,178 @@
+//! The kinds of body, and their options. Each option may be added, changed or removed at any time.
+
+use crate::Dim;
+use bevy_ecs::prelude::*;
+use bevy_transform::components::Transform;
+
+/// What moves an entity. Its shape is its own [`Collider`](crate::Collider) and those of its descendants, and it
+/// takes no part until it has a collider or a [`Hitbox`](crate::Hitbox).
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[require(Transform)]
+#[non_exhaustive]
+pub enum RigidBody {
+    /// Forces and contacts.
+    #[default]
+    Dynamic,
+    /// Nothing: a wall. So is a collider without a body.
+    Static,
+    /// Its [`LinearVelocity`](crate::LinearVelocity) and [`AngularVelocity`](crate::AngularVelocity): a moving wall.
+    Kinematic,
+    /// Its `Transform`: a moving wall that sweeps to wherever the game puts it, and carries and pushes on the way.
+    Animated,
+    /// Its [`CharacterController`](crate::CharacterController). Its colliders never turn, so the rotation of its
+    /// `Transform` is the game's to use.
+    Character,
+}
+
+/// The collider blocks nothing, and reports what enters and leaves it as a collision.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct Sensor;
+
+/// Friction: 0.5 without this component. A pair takes the geometric mean.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct Friction(pub f32);
+
+/// The share of an impact's speed that comes back, from 0 (without this component) to 1. A pair takes the larger.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct Restitution(pub f32);
+
+/// The mass of the whole body, whatever its [`Density`].
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct Mass(pub f32);
+
+/// Mass for each unit of volume, or in 2D of area: 1000 without this component.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct Density(pub f32);
+
+/// The centre of mass in the body's frame, in place of its shape's. It is not scaled.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct CenterOfMass<D: Dim>(pub D::Vec);
+
+/// How strongly gravity acts on the body: 1 without this component.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct GravityScale(pub f32);
+
+/// The rate at which the body loses speed, as in air: 1 takes about 63% in a second.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct LinearDamping(pub f32);
+
+/// The rate at which the body loses spin.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct AngularDamping(pub f32);
+
+/// For top-down games: the body slows by this times 9.81 m/s² until it rests.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct GroundFriction(pub f32);
+
+/// Makes a wall solid only to bodies that come from this side, in its own frame.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct OneWay<D: Dim>(pub D::Vec);
+
+/// The world's axes that a dynamic body may not move along or turn about.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct LockedAxes {
+    pub(crate) translation: [bool; 3],
+    pub(crate) rotation: [bool; 3],
+}
+
+macro_rules! locks {
+    ($($name:ident: $field:ident[$axis:literal], $words:literal;)+) => {$(
+        #[doc = concat!("Also locks ", $words, ".")]
+        pub const fn $name(mut self) -> Self {
+            self.$field[$axis] = true;
+            self
+        }
+    )+};
+}
+
+impl LockedAxes {
+    /// It does not turn.
+    pub const ROTATION_LOCKED: Self = Self { rotation: [true; 3], ..Self::new() };
+    /// It only turns.
+    pub const TRANSLATION_LOCKED: Self = Self { translation: [true; 3], ..Self::new() };
+
+    /// Nothing is locked.
+    pub const fn new() -> Self {
+        Self { translation: [false; 3], rotation: [false; 3] }
+    }
+
+    locks! {
+        lock_translation_x: translation[0], "motion along x";
+        lock_translation_y: translation[1], "motion along y";
+        lock_translation_z: translation[2], "motion along z";
+        lock_rotation_x: rotation[0], "turning about x";
+        lock_rotation_y: rotation[1], "turning about y";
+        lock_rotation_z: rotation[2], "turning about z";
+    }
+}
+
+/// Layers, one for each bit. A pair meets when each is on a layer that the other's filter has.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CollisionLayers {
+    /// The layers that it is on: the lowest by default.
+    pub memberships: u64,
+    /// The layers that it meets: all by default.
+    pub filters: u64,
+}
+
+impl CollisionLayers {
+    /// On the layers `memberships`, and meeting the layers `filters`.
+    pub const fn new(memberships: u64, filters: u64) -> Self {
+        Self { memberships, filters }
+    }
+}
+
+impl Default for CollisionLayers {
+    fn default() -> Self {
+        Self::new(1, u64::MAX)
+    }
+}
+
+/// The body's contacts give [`CollisionStart`](crate::CollisionStart) and [`CollisionEnd`](crate::CollisionEnd). A
+/// [`Sensor`] gives them anyway.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct CollisionEventsEnabled;
+
+/// Each of the body's contacts gives a [`ContactImpulse`](crate::ContactImpulse) in every tick.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct ImpulseEventsEnabled;
+
+/// The plugin keeps this filled with what the body has begun to touch and still does.
+#[derive(Component, Clone, Debug, Default, PartialEq, Eq)]
+#[require(CollisionEventsEnabled)]
+pub struct CollidingEntities(pub(crate) Vec<Entity>);
+
+impl std::ops::Deref for CollidingEntities {
+    type Target = [Entity];
+
+    fn deref(&self) -> &[Entity] {
+        &self.0
+    }
+}
+
+/// The world's [hooks](crate::MuroWorld::set_hooks) are asked about the body's pairs.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct HooksEnabled;
+
+/// The body never sleeps.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct SleepingDisabled;
+
+/// The body stays where it is, and nothing meets or finds it. The plugin puts this on a body that is crushed.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct BodyDisabled;
+
+/// A moving wall disables what it squeezes. Without this it halts until there is room.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct Crushes;
+
+/// The body is spawned, teleported, reshaped and put on layers even where there is no room. Whatever is then in a
+/// wall goes no deeper, works its way out, and reports [`Buried`](crate::TroubleKind::Buried) until it is clear.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct Forced;
+
+/// The body's `Transform` is that of the last tick in every schedule, and not smoothed between ticks.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct NoInterpolation;

@@ -1,0 +1,112 @@
+//! What a game tells a character, and what it learns back.
+
+use crate::{Convert, Dim, RigidBody};
+use bevy_ecs::prelude::*;
+use muro::{Controller, Response};
+
+/// Makes an entity a character: it walks, climbs steps, rides platforms and pushes crates, and gravity acts on it.
+///
+/// Lengths that are given are in the world's units; the defaults are in metres.
+#[derive(Component, Clone, Copy, Debug, Default)]
+#[require(RigidBody = RigidBody::Character, CharacterState<D>)]
+#[must_use]
+pub struct CharacterController<D: Dim> {
+    /// The velocity that it tries to walk at, until the game sets another.
+    pub walk: D::Vec,
+    pub(crate) settings: Controller<D>,
+    pub(crate) jump: Option<f32>,
+    pub(crate) drop_through: bool,
+}
+
+impl<D: Dim> CharacterController<D> {
+    /// Sends it upward at `speed` in the next tick. It works in the air too, so that the game decides about double
+    /// jumps and late ones: see [`CharacterState::is_grounded`].
+    pub fn jump(&mut self, speed: f32) {
+        self.jump = Some(speed);
+    }
+
+    /// Lets it fall through the one-way surface that it stands on.
+    pub fn drop_through(&mut self) {
+        self.drop_through = true;
+    }
+
+    /// The velocity that it walks at from the start.
+    pub fn with_walk(self, walk: D::Vec) -> Self {
+        Self { walk, ..self }
+    }
+
+    /// Which way is up: against gravity by default. With zero there is no ground, and every surface is a wall.
+    pub fn with_up(self, up: D::Vec) -> Self {
+        Self { settings: self.settings.up(up.to_engine()), ..self }
+    }
+
+    /// The steepest ground that it can stand on and walk up, in radians: 45° by default.
+    pub fn with_max_slope(self, radians: f32) -> Self {
+        Self { settings: self.settings.max_slope(radians.into()), ..self }
+    }
+
+    /// The highest step that it climbs without a jump: 0.3 m by default.
+    pub fn with_step_height(self, height: f32) -> Self {
+        Self { settings: self.settings.step_height(height.into()), ..self }
+    }
+
+    /// How far it reaches down to stay on the ground: 0.3 m by default.
+    pub fn with_snap(self, distance: f32) -> Self {
+        Self { settings: self.settings.snap(distance.into()), ..self }
+    }
+
+    /// How hard it pushes dynamic bodies, as a multiple of its own weight on Earth: 1 by default.
+    pub fn with_strength(self, strength: f32) -> Self {
+        Self { settings: self.settings.strength(strength.into()), ..self }
+    }
+
+    /// How much speed a knock loses in each second on the ground: 20 m/s by default.
+    pub fn with_braking(self, deceleration: f32) -> Self {
+        Self { settings: self.settings.braking(deceleration.into()), ..self }
+    }
+
+    /// The speed beyond which gravity does not make it fall. There is none by default.
+    pub fn with_max_fall_speed(self, speed: f32) -> Self {
+        Self { settings: self.settings.max_fall_speed(speed.into()), ..self }
+    }
+
+    /// What it does about walls: it slides by default.
+    pub fn with_response(self, response: Response<D>) -> Self {
+        Self { settings: self.settings.response(response), ..self }
+    }
+}
+
+/// What a character touched in the last tick. The plugin writes it.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct CharacterState<D: Dim> {
+    /// What it stands on.
+    pub ground: Option<Ground<D>>,
+    /// The normal of a wall that it touches: a surface that is neither ground nor ceiling.
+    pub wall_normal: Option<D::Vec>,
+    /// Whether it touched a ceiling.
+    pub on_ceiling: bool,
+}
+
+impl<D: Dim> CharacterState<D> {
+    /// Whether it stands on something.
+    pub fn is_grounded(&self) -> bool {
+        self.ground.is_some()
+    }
+}
+
+/// What a character stands on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ground<D: Dim> {
+    /// The body underfoot.
+    pub entity: Entity,
+    /// The entity of its collider: the body or one of its descendants.
+    pub collider: Entity,
+    /// Where the two touch.
+    pub point: D::Vec,
+    /// The ground's unit normal.
+    pub normal: D::Vec,
+    /// The ground's velocity under the character.
+    pub velocity: D::Vec,
+}

@@ -1,0 +1,129 @@
+//! The plugin, and the order of its systems.
+
+use crate::sync::{bodies, changes, hitboxes, motion, report, transforms};
+use crate::{
+    AngularVelocity, Blocked, Change, Clash, CollisionEnd, CollisionStart, ContactImpulse, Convert, Dim, Forces,
+    Gravity, Hit, LinearVelocity, MuroWorld, Refused, RigidBody, Trouble,
+};
+use bevy_app::prelude::*;
+use bevy_ecs::prelude::*;
+use bevy_time::{Fixed, Time};
+use muro::{Error, Settings, World};
+
+/// Steps a Muro world once in every run of `FixedPostUpdate`. The 2D and the 3D plugin can share an app.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MuroPlugin<D: Dim> {
+    settings: Settings<D>,
+}
+
+/// The stages of a tick, in order, in `FixedPostUpdate`; and the smoothing after the ticks of a frame.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MuroSystems {
+    /// Brings the game's changes to the engine.
+    Prepare,
+    /// Steps the engine.
+    Step,
+    /// Writes poses, velocities and characters' states, and then sends events.
+    Writeback,
+    /// In `RunFixedMainLoop`: puts each `Transform` between the last two ticks.
+    Interpolate,
+}
+
+impl<D: Dim> MuroPlugin<D> {
+    /// A plugin with these settings, if they are valid. The tick rate is always that of `Time<Fixed>`.
+    ///
+    /// ```
+    /// use bevy_muro::d2::{MuroPlugin, Settings};
+    ///
+    /// let in_pixels = MuroPlugin::new(Settings::new().units_per_metre(32.0))?;
+    /// # Ok::<(), bevy_muro::muro::Error>(())
+    /// ```
+    pub fn new(settings: Settings<D>) -> Result<Self, Error> {
+        World::with_settings(settings).map(|_| Self { settings })
+    }
+}
+
+#[derive(Resource)]
+struct Chosen<D: Dim>(Settings<D>);
+
+impl<D: Dim> Plugin for MuroPlugin<D> {
+    fn build(&self, app: &mut App) {
+        let engine = World::with_settings(self.settings).unwrap_or_else(|error| {
+            log::error!("Muro uses its default settings: {error}");
+            World::new()
+        });
+        if !app.world().contains_resource::<Gravity<D>>() {
+            app.insert_resource(Gravity::<D>(Convert::from_engine(engine.gravity())));
+        }
+        app.insert_resource(MuroWorld::new(engine)).insert_resource(Chosen(self.settings));
+        let required = [
+            app.try_register_required_components::<RigidBody, LinearVelocity<D>>(),
+            app.try_register_required_components::<RigidBody, AngularVelocity<D>>(),
+            app.try_register_required_components::<RigidBody, Forces<D>>(),
+        ];
+        if required.iter().any(Result::is_err) {
+            log::error!("add MuroPlugin before spawning a RigidBody, or bodies get no velocity components");
+        }
+        app.add_message::<CollisionStart<D>>().add_message::<CollisionEnd>().add_message::<ContactImpulse<D>>();
+        app.add_message::<Hit<D>>().add_message::<Clash<D>>().add_message::<Blocked<D>>();
+        app.add_message::<Trouble>().add_message::<Refused>();
+        changes::watch::<D>(app);
+        schedule::<D>(app);
+        #[cfg(feature = "mesh")]
+        crate::mesh::add::<D>(app);
+    }
+}
+
+fn schedule<D: Dim>(app: &mut App) {
+    let prepare = (
+        follow_timestep::<D>,
+        follow_gravity::<D>,
+        changes::collect::<D>,
+        bodies::update::<D>,
+        motion::send_velocities::<D>,
+        motion::send_forces::<D>,
+        motion::send_controllers::<D>,
+        hitboxes::update::<D>,
+    );
+    let writeback = (transforms::write::<D>, motion::fetch::<D>, report::send::<D>);
+    app.configure_sets(FixedPostUpdate, (MuroSystems::Prepare, MuroSystems::Step, MuroSystems::Writeback).chain());
+    app.configure_sets(RunFixedMainLoop, MuroSystems::Interpolate.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop));
+    app.add_systems(PreStartup, follow_timestep::<D>);
+    app.add_systems(FixedFirst, transforms::restore::<D>);
+    app.add_systems(FixedPostUpdate, prepare.chain().in_set(MuroSystems::Prepare));
+    app.add_systems(FixedPostUpdate, step::<D>.in_set(MuroSystems::Step));
+    app.add_systems(FixedPostUpdate, writeback.chain().in_set(MuroSystems::Writeback));
+    app.add_systems(RunFixedMainLoop, transforms::interpolate::<D>.in_set(MuroSystems::Interpolate));
+}
+
+fn step<D: Dim>(mut world: ResMut<MuroWorld<D>>) {
+    let MuroWorld { engine, hooks, .. } = &mut *world;
+    engine.step_with(&**hooks);
+}
+
+/// A world keeps its tick rate, so only an empty one can be given another.
+fn follow_timestep<D: Dim>(mut world: ResMut<MuroWorld<D>>, chosen: Res<Chosen<D>>, mut time: ResMut<Time<Fixed>>) {
+    let (seconds, own) = (time.timestep().as_secs_f64(), 1.0 / world.engine.tick_rate());
+    // Bevy counts whole nanoseconds.
+    if (seconds - own).abs() <= 1e-9 {
+        return;
+    }
+    let fresh = match world.engine.bodies().len() {
+        0 => World::with_settings(chosen.0.tick_rate(1.0 / seconds).gravity(world.engine.gravity())),
+        _ => Err(Error::Invalid("the timestep of Time<Fixed> cannot change while there are bodies")),
+    };
+    match world.attempt(Entity::PLACEHOLDER, Change::Timestep, fresh) {
+        Some(fresh) => world.replace_engine(fresh),
+        None => time.set_timestep_seconds(own),
+    }
+}
+
+fn follow_gravity<D: Dim>(mut world: ResMut<MuroWorld<D>>, gravity: Option<Res<Gravity<D>>>) {
+    if let Some(gravity) = gravity.filter(DetectChanges::is_changed)
+        && gravity.0 != Convert::from_engine(world.engine.gravity())
+    {
+        let result = world.engine.set_gravity(gravity.0.to_engine());
+        world.attempt(Entity::PLACEHOLDER, Change::Gravity, result);
+    }
+}

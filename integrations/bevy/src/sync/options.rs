@@ -1,0 +1,150 @@
+//! A body's optional components, gathered into one value that can be compared.
+
+use crate::{
+    AngularDamping, BodyDisabled, CenterOfMass, CollisionEventsEnabled, CollisionLayers, Convert, Crushes, Density,
+    Dim, Forced, Friction, GravityScale, GroundFriction, HooksEnabled, ImpulseEventsEnabled, LinearDamping, LockedAxes,
+    Mass, OneWay, Restitution, RigidBody, Sensor, SleepingDisabled,
+};
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryData;
+use muro::{BodyDef, BodyKind, Shape, WhenBlocked};
+
+/// Names every option once, for the query, the change filter and the removal observer.
+macro_rules! options {
+    ($([$($field:ident: $component:ty),+]),+) => {
+        #[derive(QueryData)]
+        pub(crate) struct Components<D: Dim> {
+            $($(pub $field: Option<&'static $component>,)+)+
+        }
+
+        pub(crate) type AnyOption<D> = ($(($($component),+)),+);
+        pub(crate) type OptionChanged<D> = Or<($(Or<($(Changed<$component>),+)>),+)>;
+    };
+}
+
+options!(
+    [friction: Friction, restitution: Restitution, layers: CollisionLayers, one_way: OneWay<D>, sensor: Sensor],
+    [mass: Mass, density: Density, centre: CenterOfMass<D>, locked: LockedAxes, gravity_scale: GravityScale],
+    [linear_damping: LinearDamping, angular_damping: AngularDamping, ground_friction: GroundFriction],
+    [contacts: CollisionEventsEnabled, impulses: ImpulseEventsEnabled, hooks: HooksEnabled],
+    [sleepless: SleepingDisabled, crushes: Crushes, disabled: BodyDisabled, forced: Forced]
+);
+
+/// Friction and restitution.
+pub(crate) type Material = [f32; 2];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Options<D: Dim> {
+    pub fixed: Fixed<D>,
+    pub material: Material,
+    pub layers: CollisionLayers,
+    pub gravity_scale: f32,
+    pub disabled: bool,
+    pub forced: bool,
+}
+
+/// What the engine cannot change in a body that it has. To change one of these, the body is made again.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Fixed<D: Dim> {
+    pub kind: RigidBody,
+    /// The parts that have a material of their own, as ranges.
+    pub part_materials: Vec<(std::ops::Range<u64>, Material)>,
+    pub shapeless: bool,
+    sensor: bool,
+    one_way: Option<D::Vec>,
+    mass: Option<f32>,
+    density: Option<f32>,
+    centre: Option<D::Vec>,
+    locked: LockedAxes,
+    /// Linear damping, angular damping and ground friction.
+    drag: [f32; 3],
+    contacts: bool,
+    impulses: bool,
+    hooks: bool,
+    sleepless: bool,
+    crushes: bool,
+}
+
+impl<D: Dim> ComponentsItem<'_, '_, D> {
+    /// Its material, with `usual` for what it does not say.
+    pub fn material(&self, usual: Material) -> Material {
+        [self.friction.map_or(usual[0], |own| own.0), self.restitution.map_or(usual[1], |own| own.0)]
+    }
+}
+
+impl<D: Dim> Options<D> {
+    /// A child collider that is a body of its own takes from its `anchor` what it does not say itself.
+    pub fn gather<'w, 's>(
+        kind: RigidBody,
+        own: &ComponentsItem<'w, 's, D>,
+        anchor: Option<&ComponentsItem<'w, 's, D>>,
+    ) -> Self {
+        let above = anchor.unwrap_or(own);
+        let fixed = Fixed {
+            kind,
+            part_materials: Vec::new(),
+            shapeless: false,
+            sensor: own.sensor.or(above.sensor).is_some(),
+            one_way: own.one_way.or(above.one_way).map(|side| side.0),
+            mass: own.mass.map(|mass| mass.0),
+            density: own.density.map(|density| density.0),
+            centre: own.centre.map(|centre| centre.0),
+            locked: own.locked.copied().unwrap_or_default(),
+            drag: [
+                own.linear_damping.map_or(0.0, |damping| damping.0),
+                own.angular_damping.map_or(0.0, |damping| damping.0),
+                own.ground_friction.map_or(0.0, |friction| friction.0),
+            ],
+            contacts: own.contacts.or(above.contacts).is_some(),
+            impulses: own.impulses.or(above.impulses).is_some(),
+            hooks: own.hooks.or(above.hooks).is_some(),
+            sleepless: own.sleepless.is_some(),
+            crushes: own.crushes.is_some(),
+        };
+        Self {
+            fixed,
+            material: own.material(above.material([0.5, 0.0])),
+            layers: own.layers.or(above.layers).copied().unwrap_or_default(),
+            gravity_scale: own.gravity_scale.map_or(1.0, |scale| scale.0),
+            disabled: own.disabled.or(above.disabled).is_some(),
+            forced: own.forced.or(above.forced).is_some(),
+        }
+    }
+
+    /// The body's description, at the origin and at rest.
+    pub fn describe(&self, entity: Entity, shape: Option<Shape<D>>) -> BodyDef<D> {
+        let own = &self.fixed;
+        let kind = match own.kind {
+            RigidBody::Dynamic => BodyKind::Dynamic,
+            RigidBody::Static => BodyKind::Static,
+            RigidBody::Kinematic | RigidBody::Animated => BodyKind::Kinematic,
+            RigidBody::Character => BodyKind::Character,
+        };
+        let mut def = shape
+            .map_or_else(|| BodyDef::shapeless(kind), |shape| BodyDef::new(kind, shape).sensor(own.sensor))
+            .user_data(entity.to_bits())
+            .friction(self.material[0].into())
+            .restitution(self.material[1].into())
+            .layers(self.layers.memberships)
+            .collides_with(self.layers.filters)
+            .gravity_scale(self.gravity_scale.into())
+            .linear_damping(own.drag[0].into())
+            .angular_damping(own.drag[1].into())
+            .ground_friction(own.drag[2].into())
+            .report_contacts(own.contacts)
+            .report_impulses(own.impulses)
+            .hooks(own.hooks)
+            .can_sleep(!own.sleepless)
+            .when_blocked(if own.crushes { WhenBlocked::Crush } else { WhenBlocked::Stop });
+        def = own.mass.iter().fold(def, |def, &mass| def.mass(mass.into()));
+        def = own.density.iter().fold(def, |def, &density| def.density(density.into()));
+        def = own.centre.iter().fold(def, |def, centre| def.centre_of_mass(centre.to_engine()));
+        def = own.one_way.iter().fold(def, |def, side| def.one_way(side.to_engine()));
+        def = (0..D::N).filter(|&axis| own.locked.translation[axis]).fold(def, BodyDef::lock_translation);
+        def = (0..3).filter(|&axis| own.locked.rotation[axis]).fold(def, BodyDef::lock_rotation_about);
+        for (parts, [friction, restitution]) in own.part_materials.iter().cloned() {
+            def = parts.fold(def, |def, part| def.part_material(part, friction.into(), restitution.into()));
+        }
+        def
+    }
+}

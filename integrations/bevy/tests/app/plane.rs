@@ -1,0 +1,104 @@
+//! What is particular to 2D.
+
+use crate::game::{Game, assert_at, assert_near, assert_says, at};
+use bevy::prelude::*;
+use bevy_muro::d2::*;
+use bevy_muro::muro::d2::{Shape, TileKind, Tiles};
+
+fn flat() -> Game {
+    Game::with(|app| _ = app.add_plugins(MuroPlugin::default()))
+}
+
+#[test]
+fn depth_and_flips_are_the_games() {
+    let mut game = flat();
+    let flipped = at(0.0, 0.0, 7.0).with_rotation(Quat::from_rotation_y(std::f32::consts::PI));
+    let motion = (LinearVelocity(Vec2::X), AngularVelocity(1.0), GravityScale(0.0));
+    let body = game.spawn((RigidBody::Dynamic, Collider::rectangle(1.0, 2.0), flipped, motion));
+    for _ in 0..130 {
+        game.edit::<Transform>(body).translation.z += 1.0;
+        game.frame(0.5);
+    }
+    assert_at(game.position(body), [1.0, 0.0, 137.0]);
+    assert_near(game.get::<Transform>(body).rotation.angle_between(Quat::from_rotation_z(1.0) * flipped.rotation), 0.0);
+    game.assert_no_refusals();
+}
+
+#[test]
+fn a_parent_needs_no_scale_in_depth() {
+    let mut game = flat();
+    let parent = game.spawn(Transform::from_scale(Vec3::new(2.0, 2.0, 0.0)));
+    let motion = (LinearVelocity(Vec2::X), GravityScale(0.0));
+    let body = game.spawn((RigidBody::Dynamic, Collider::circle(1.0), motion, ChildOf(parent)));
+    game.run(65);
+    assert_at(game.position(body), [1.0, 0.0, 0.0]);
+}
+
+#[test]
+fn a_flipped_sprite_hits_on_its_other_side() {
+    for (facing, expected) in [(1.0, 0), (-1.0, 1)] {
+        let mut game = flat();
+        game.listen::<Hit>();
+        let spear = Hitbox::hit(Collider::capsule_endpoints(0.1, Vec2::ZERO, Vec2::X));
+        let sprite = Transform::from_scale(Vec3::new(facing, 1.0, 0.0));
+        game.spawn((
+            CharacterController::default(),
+            Collider::circle(0.3),
+            sprite,
+            children![(spear, at(1.0, 0.0, 0.0))],
+        ));
+        let targets = [1.9, -1.9].map(|x| game.spawn((Hitbox::hurt(Collider::circle(0.1)), at(x, 0.0, 0.0))));
+        game.run(1);
+        assert_eq!(game.heard::<Hit>().iter().map(|hit| hit.entity).collect::<Vec<_>>(), [targets[expected]]);
+    }
+}
+
+#[test]
+fn in_pixels_a_character_jumps_up_through_a_ledge_and_drops_back() {
+    let mut game =
+        Game::with(|app| _ = app.add_plugins(MuroPlugin::new(Settings::new().units_per_metre(32.0)).unwrap()));
+    game.spawn(Collider::polyline([Vec2::X * -99.0, Vec2::X * 99.0]));
+    let ledge = game.spawn((Collider::rectangle(64.0, 8.0), OneWay(Vec2::Y), at(0.0, 60.0, 0.0)));
+    let hero = game.spawn((CharacterController::default(), Collider::rectangle(16.0, 32.0), at(0.0, 16.0, 0.0)));
+    game.run(2);
+    game.edit::<CharacterController>(hero).jump(250.0);
+    game.run(100);
+    assert_eq!(game.get::<CharacterState>(hero).ground.unwrap().entity, ledge);
+    assert_near(game.position(hero).y / 32.0, 2.5);
+    game.edit::<CharacterController>(hero).drop_through();
+    game.run(64);
+    assert_near(game.position(hero).y / 32.0, 0.5);
+}
+
+#[test]
+fn tiles_are_dug_through_the_engine_and_stay_dug() {
+    let mut tiles = Tiles::new([1.0, 1.0]).unwrap();
+    [[0, 0], [0, -3]].into_iter().for_each(|cell| tiles.set(cell, TileKind::SOLID).unwrap());
+    let mut game = flat();
+    let map = game.spawn(Collider::from(Shape::from(tiles)));
+    let body = game.spawn((RigidBody::Dynamic, Collider::circle(0.4), at(0.5, 1.4, 0.0)));
+    game.run(20);
+    assert_near(game.position(body).y, 1.4);
+    let mut world = game.world().resource_mut::<MuroWorld>();
+    let id = world.body_id(map).unwrap();
+    world.engine_mut().set_tile(id, [0, 0], TileKind::EMPTY).unwrap();
+    game.entity(map).insert(CollisionEventsEnabled);
+    game.run(80);
+    assert_near(game.position(body).y, -1.6);
+    game.edit::<Transform>(map).scale *= 2.0;
+    game.run(1);
+    assert_says(game.refusal(map, Change::Shape), "cell size");
+}
+
+#[test]
+fn both_dimensions_share_an_app() {
+    use bevy_muro::d3;
+    let mut game = Game::with(|app| _ = app.add_plugins((MuroPlugin::default(), d3::MuroPlugin::default())));
+    game.spawn((Collider::rectangle(9.0, 1.0), at(0.0, -2.0, 0.0)));
+    let disc = game.spawn((RigidBody::Dynamic, Collider::circle(0.5)));
+    let sphere = game.spawn((RigidBody::Dynamic, d3::Collider::sphere(0.5)));
+    game.run(64);
+    assert_near(game.position(disc).y, -1.0);
+    assert!(game.position(sphere).y < -4.0);
+    game.assert_no_refusals();
+}
