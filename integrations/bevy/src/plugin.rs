@@ -44,19 +44,19 @@ impl<D: Dim> MuroPlugin<D> {
     }
 }
 
-#[derive(Resource)]
-struct Chosen<D: Dim>(Settings<D>);
-
 impl<D: Dim> Plugin for MuroPlugin<D> {
     fn build(&self, app: &mut App) {
-        let engine = World::with_settings(self.settings).unwrap_or_else(|error| {
+        let time = app.world().get_resource::<Time<Fixed>>().copied().unwrap_or_default();
+        let timed = World::with_settings(self.settings.tick_rate(time.timestep().as_secs_f64().recip()));
+        // A timestep that the engine cannot take is refused in the first frame.
+        let engine = timed.or_else(|_| World::with_settings(self.settings)).unwrap_or_else(|error| {
             log::error!("Muro uses its default settings: {error}");
             World::new()
         });
         if !app.world().contains_resource::<Gravity<D>>() {
             app.insert_resource(Gravity::<D>(Convert::from_engine(engine.gravity())));
         }
-        app.insert_resource(MuroWorld::new(engine)).insert_resource(Chosen(self.settings));
+        app.insert_resource(MuroWorld::new(engine));
         let required = [
             app.try_register_required_components::<RigidBody, LinearVelocity<D>>(),
             app.try_register_required_components::<RigidBody, AngularVelocity<D>>(),
@@ -103,14 +103,14 @@ fn step<D: Dim>(mut world: ResMut<MuroWorld<D>>) {
 }
 
 /// A world keeps its tick rate, so only an empty one can be given another.
-fn follow_timestep<D: Dim>(mut world: ResMut<MuroWorld<D>>, chosen: Res<Chosen<D>>, mut time: ResMut<Time<Fixed>>) {
+fn follow_timestep<D: Dim>(mut world: ResMut<MuroWorld<D>>, mut time: ResMut<Time<Fixed>>) {
     let (seconds, own) = (time.timestep().as_secs_f64(), 1.0 / world.engine.tick_rate());
     // Bevy counts whole nanoseconds.
     if (seconds - own).abs() <= 1e-9 {
         return;
     }
     let fresh = match world.engine.bodies().len() {
-        0 => World::with_settings(chosen.0.tick_rate(1.0 / seconds).gravity(world.engine.gravity())),
+        0 => World::with_settings(world.engine.settings().tick_rate(1.0 / seconds)),
         _ => Err(Error::Invalid("the timestep of Time<Fixed> cannot change while there are bodies")),
     };
     match world.attempt(Entity::PLACEHOLDER, Change::Timestep, fresh) {

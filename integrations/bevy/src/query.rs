@@ -67,6 +67,8 @@ pub struct CastHit<D: Dim> {
     pub entity: Entity,
     /// The entity of the collider or hurtbox: the body or one of its descendants.
     pub collider: Entity,
+    /// The part, triangle, segment or tile of the body's shape, as the engine numbers them.
+    pub part: u64,
     /// How far the ray or shape went. Zero if it started inside.
     pub distance: f32,
     /// Where they touch.
@@ -191,6 +193,6 @@ impl<D: Dim> SpatialQuery<'_, D> {
             None => self.world.name_part(hit.body, hit.part),
         };
         let (point, normal) = (Convert::from_engine(hit.point), Convert::from_engine(hit.normal));
-        CastHit { entity, collider, distance: hit.distance as f32, point, normal }
+        CastHit { entity, collider, part: hit.part, distance: hit.distance as f32, point, normal }
     }
 }

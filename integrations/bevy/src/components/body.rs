@@ -24,6 +24,13 @@ pub enum RigidBody {
     Character,
 }
 
+impl RigidBody {
+    /// Whether walls stop it, as opposed to its being one.
+    pub(crate) fn has_mass(self) -> bool {
+        matches!(self, Self::Dynamic | Self::Character)
+    }
+}
+
 /// The collider blocks nothing, and reports what enters and leaves it as a collision.
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct Sensor;
@@ -32,15 +39,22 @@ pub struct Sensor;
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 pub struct Friction(pub f32);
 
+impl Default for Friction {
+    fn default() -> Self {
+        Self(0.5)
+    }
+}
+
 /// The share of an impact's speed that comes back, from 0 (without this component) to 1. A pair takes the larger.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Restitution(pub f32);
 
 /// The mass of the whole body, whatever its [`Density`].
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 pub struct Mass(pub f32);
 
-/// Mass for each unit of volume, or in 2D of area: 1000 without this component.
+/// Mass for each of the world's units of volume, or in 2D of area. Without this component it is 1000 for each cubic
+/// or square metre.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 pub struct Density(pub f32);
 
@@ -52,16 +66,22 @@ pub struct CenterOfMass<D: Dim>(pub D::Vec);
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 pub struct GravityScale(pub f32);
 
+impl Default for GravityScale {
+    fn default() -> Self {
+        Self(1.0)
+    }
+}
+
 /// The rate at which the body loses speed, as in air: 1 takes about 63% in a second.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct LinearDamping(pub f32);
 
 /// The rate at which the body loses spin.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct AngularDamping(pub f32);
 
 /// For top-down games: the body slows by this times 9.81 m/s² until it rests.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct GroundFriction(pub f32);
 
 /// Makes a wall solid only to bodies that come from this side, in its own frame.

@@ -9,6 +9,9 @@ use muro::Role;
 ///
 /// Put it on a body or on any descendant, such as a bone. In each tick it sweeps from where its entity was to where
 /// it is, so a blade skips no target between two poses. A hitbox hits each body once in a swing, and never its own.
+/// With no [`RigidBody`](crate::RigidBody) on or above it, it is a body of its own.
+///
+/// Its origin sweeps in a straight line while it turns, so a fast swing is truest with the origin at the joint.
 #[derive(Component, Clone, Debug)]
 #[require(Transform)]
 #[must_use]

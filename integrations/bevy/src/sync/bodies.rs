@@ -175,7 +175,7 @@ impl<D: Dim> Job<'_, D> {
         let Wish { options, members, shape } = self.wish(self.options(kind, anchor)?, family, None)?;
         let (local, agreed) = (self.tree.local(self.entity), self.tree.frame(self.entity).pose(kind));
         // A level must not go missing because something stands in it. What it buries reports that.
-        let forced = options.forced || !matches!(kind, RigidBody::Dynamic | RigidBody::Character);
+        let forced = options.forced || !kind.has_mass();
         let id = add(&mut self.world.engine, options.describe(self.entity, shape).pose(agreed), &options, forced)?;
         Ok(Link {
             id,
@@ -300,7 +300,7 @@ impl<D: Dim> Job<'_, D> {
         }
     }
 
-    /// Replaces the body with a new one of the same id, so that its contacts go on.
+    /// Changes everything at once. The id stays, so contacts and swings go on.
     fn remake(&mut self, link: &mut Link<D>, wish: Wish<D>) -> Result<(), Error> {
         let (Wish { mut options, members, shape }, engine) = (wish, &mut self.world.engine);
         let (old, kind) = (engine.body(link.id)?, options.fixed.kind);
@@ -315,15 +315,20 @@ impl<D: Dim> Job<'_, D> {
             def = def.velocity(own.unwrap_or(old.velocity()));
             def = def.angular_velocity(old.angular_velocity());
         }
-        // A trial, so that a refusal leaves the old body as it is.
-        let trial = add(engine, def.clone(), &options, options.forced)?;
-        engine.remove(trial)?;
-        engine.remove(link.id)?;
-        add(engine, def.id(link.id), &options, true)?;
-        self.world.boxes.retain(|_, attached| attached.id.body != link.id);
+        match engine.redefine(link.id, def.clone()) {
+            // The engine has no forced way to redefine a body.
+            Err(Error::NoRoom { .. }) if options.forced => {
+                engine.remove(link.id)?;
+                self.world.remove_boxes_of(link.id);
+                add(&mut self.world.engine, def.id(link.id), &options, true)?;
+            }
+            result => result?,
+        }
         (link.options, link.members, link.fresh) = (options, members, true);
         if !turns_alike {
             link.agreed = agreed;
+            // Their frame has turned, and they must not sweep back to where they were.
+            self.world.remove_boxes_of(link.id);
         }
         Ok(())
     }
@@ -343,6 +348,14 @@ fn retune<D: Dim>(engine: &mut World<D>, link: &mut Link<D>, new: &Options<D>) -
     if new.gravity_scale != link.options.gravity_scale && link.kind() != RigidBody::Static {
         engine.set_gravity_scale(link.id, new.gravity_scale.into())?;
         link.options.gravity_scale = new.gravity_scale;
+    }
+    if new.damping != link.options.damping && link.kind() != RigidBody::Static {
+        engine.set_damping(link.id, new.damping[0].into(), new.damping[1].into())?;
+        link.options.damping = new.damping;
+    }
+    if let Some(mass) = new.mass.filter(|_| new.mass != link.options.mass && link.kind().has_mass()) {
+        engine.set_mass(link.id, mass.into())?;
+        link.options.mass = new.mass;
     }
     Ok(())
 }

@@ -52,6 +52,13 @@ impl<D: Dim> MuroWorld<D> {
         self.forget_refusals(entity, |change| change == Change::Hitbox);
     }
 
+    /// The next [`update`] attaches them again.
+    pub(crate) fn remove_boxes_of(&mut self, body: BodyId) {
+        for (_, attached) in self.boxes.extract_if(|_, attached| attached.id.body == body) {
+            _ = self.engine.remove_hitbox(attached.id);
+        }
+    }
+
     fn remove_box(&mut self, entity: Entity) {
         if let Some(attached) = self.boxes.remove(&entity) {
             // It may have gone with its body.

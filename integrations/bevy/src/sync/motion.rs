@@ -73,10 +73,13 @@ pub(crate) fn send_controllers<D: Dim>(
         let changed = controller.is_changed();
         let controller = controller.bypass_change_detection();
         let (jump, drop_through) = (controller.jump.take(), std::mem::take(&mut controller.drop_through));
-        let Some(link) = world.links.get_mut(&entity).filter(|link| link.kind() == RigidBody::Character) else {
-            continue;
-        };
-        if std::mem::take(&mut link.fresh) || changed {
+        let Some(link) = world.links.get_mut(&entity) else { continue };
+        if link.kind() != RigidBody::Character {
+            if jump.is_some() || controller.walk != D::Vec::default() {
+                let error = Error::Invalid("a CharacterController moves only a RigidBody::Character");
+                world.pursue::<()>(entity, Change::Character, Err(error));
+            }
+        } else if std::mem::take(&mut link.fresh) || changed {
             let id = link.id;
             let result = steer(&mut world.engine, id, controller, jump, drop_through);
             world.pursue(entity, Change::Character, result);

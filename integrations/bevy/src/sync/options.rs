@@ -39,11 +39,14 @@ pub(crate) struct Options<D: Dim> {
     pub material: Material,
     pub layers: CollisionLayers,
     pub gravity_scale: f32,
+    /// Linear and angular.
+    pub damping: [f32; 2],
+    pub mass: Option<f32>,
     pub disabled: bool,
     pub forced: bool,
 }
 
-/// What the engine cannot change in a body that it has. To change one of these, the body is made again.
+/// What the engine changes only by redefining the whole body, which needs room.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Fixed<D: Dim> {
     pub kind: RigidBody,
@@ -52,12 +55,11 @@ pub(crate) struct Fixed<D: Dim> {
     pub shapeless: bool,
     sensor: bool,
     one_way: Option<D::Vec>,
-    mass: Option<f32>,
+    mass_is_given: bool,
     density: Option<f32>,
     centre: Option<D::Vec>,
     locked: LockedAxes,
-    /// Linear damping, angular damping and ground friction.
-    drag: [f32; 3],
+    ground_friction: f32,
     contacts: bool,
     impulses: bool,
     hooks: bool,
@@ -86,15 +88,11 @@ impl<D: Dim> Options<D> {
             shapeless: false,
             sensor: own.sensor.or(above.sensor).is_some(),
             one_way: own.one_way.or(above.one_way).map(|side| side.0),
-            mass: own.mass.map(|mass| mass.0),
+            mass_is_given: own.mass.is_some(),
             density: own.density.map(|density| density.0),
             centre: own.centre.map(|centre| centre.0),
             locked: own.locked.copied().unwrap_or_default(),
-            drag: [
-                own.linear_damping.map_or(0.0, |damping| damping.0),
-                own.angular_damping.map_or(0.0, |damping| damping.0),
-                own.ground_friction.map_or(0.0, |friction| friction.0),
-            ],
+            ground_friction: own.ground_friction.map_or(0.0, |friction| friction.0),
             contacts: own.contacts.or(above.contacts).is_some(),
             impulses: own.impulses.or(above.impulses).is_some(),
             hooks: own.hooks.or(above.hooks).is_some(),
@@ -103,9 +101,11 @@ impl<D: Dim> Options<D> {
         };
         Self {
             fixed,
-            material: own.material(above.material([0.5, 0.0])),
+            material: own.material(above.material([Friction::default().0, Restitution::default().0])),
             layers: own.layers.or(above.layers).copied().unwrap_or_default(),
             gravity_scale: own.gravity_scale.map_or(1.0, |scale| scale.0),
+            damping: [own.linear_damping.map_or(0.0, |rate| rate.0), own.angular_damping.map_or(0.0, |rate| rate.0)],
+            mass: own.mass.map(|mass| mass.0),
             disabled: own.disabled.or(above.disabled).is_some(),
             forced: own.forced.or(above.forced).is_some(),
         }
@@ -128,15 +128,15 @@ impl<D: Dim> Options<D> {
             .layers(self.layers.memberships)
             .collides_with(self.layers.filters)
             .gravity_scale(self.gravity_scale.into())
-            .linear_damping(own.drag[0].into())
-            .angular_damping(own.drag[1].into())
-            .ground_friction(own.drag[2].into())
+            .linear_damping(self.damping[0].into())
+            .angular_damping(self.damping[1].into())
+            .ground_friction(own.ground_friction.into())
             .report_contacts(own.contacts)
             .report_impulses(own.impulses)
             .hooks(own.hooks)
             .can_sleep(!own.sleepless)
             .when_blocked(if own.crushes { WhenBlocked::Crush } else { WhenBlocked::Stop });
-        def = own.mass.iter().fold(def, |def, &mass| def.mass(mass.into()));
+        def = self.mass.iter().fold(def, |def, &mass| def.mass(mass.into()));
         def = own.density.iter().fold(def, |def, &density| def.density(density.into()));
         def = own.centre.iter().fold(def, |def, centre| def.centre_of_mass(centre.to_engine()));
         def = own.one_way.iter().fold(def, |def, side| def.one_way(side.to_engine()));

@@ -267,3 +267,34 @@ fn the_frame_rate_does_not_change_a_bit() {
     });
     assert_eq!(hashes, [hashes[0]; 3]);
 }
+
+#[test]
+fn walls_can_be_given_to_the_engine_before_the_first_frame() {
+    let mut game = Game::with(|app| {
+        app.add_plugins(MuroPlugin::default());
+        app.world_mut().resource_mut::<MuroWorld>().engine_mut().add_bounds([-3.0; 3], [3.0; 3]).unwrap();
+    });
+    game.run(2);
+    assert_eq!((game.muro().engine().tick_rate(), game.muro().engine().bodies().len()), (64.0, 1));
+    game.assert_no_refusals();
+}
+
+#[test]
+fn mass_and_damping_need_no_room_and_a_forced_kind_does_not_wait() {
+    let mut game = Game::weightless();
+    let body = game.spawn((ball(), Mass(1.0), children![Hitbox::hurt(cube())]));
+    game.run(1);
+    game.spawn(Collider::cuboid(50.0, 50.0, 50.0));
+    game.entity(body).insert((Mass(2.0), LinearDamping(3.0), AngularDamping(4.0)));
+    game.run(1);
+    let found = game.muro().body(body).unwrap();
+    assert_eq!([found.mass(), found.linear_damping(), found.angular_damping()], [2.0, 3.0, 4.0]);
+    game.entity(body).insert((RigidBody::Character, Forced));
+    game.run(1);
+    assert_eq!(game.muro().body(body).unwrap().kind(), muro::BodyKind::Character);
+    assert_eq!(game.muro().engine().hitboxes().len(), 1);
+    game.assert_no_refusals();
+    game.entity(body).insert(Mass(-1.0));
+    game.run(2);
+    assert_says(game.refusal(body, Change::Options), "mass");
+}

@@ -102,3 +102,26 @@ fn bad_settings_are_reported_once() {
     }
     assert_says(game.refusal(hero, Change::Character), "slope");
 }
+
+#[test]
+fn steering_another_kind_of_body_is_reported_once() {
+    let (mut game, _) = Game::with_floor();
+    let hero = game.spawn((hero(Vec3::X * 2.0), RigidBody::Kinematic));
+    game.run(3);
+    assert_says(game.refusal(hero, Change::Character), "RigidBody::Character");
+    game.entity(hero).insert(RigidBody::Character);
+    game.run(33);
+    assert_at(game.position(hero), [1.0, 0.9, 0.0]);
+    assert_eq!(game.muro().unmet(hero).count(), 0);
+}
+
+#[test]
+fn the_engine_lists_what_a_character_ran_into() {
+    let (mut game, _) = Game::with_floor();
+    let wall = game.spawn((Collider::cuboid(1.0, 9.0, 4.0), at(1.0, 0.0, 0.0)));
+    let hero = game.spawn((hero(Vec3::X * 64.0), CollisionEventsEnabled));
+    game.run(1);
+    let world = game.muro();
+    let mut hits = world.engine().character_hits(world.body_id(hero).unwrap()).unwrap();
+    assert!(hits.any(|hit| world.entity(hit.body) == Some(wall)));
+}

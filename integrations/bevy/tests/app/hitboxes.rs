@@ -118,3 +118,30 @@ fn a_bad_hitbox_is_reported_once() {
     game.run(3);
     assert_says(game.refusal(sword, Change::Hitbox), "radius");
 }
+
+#[test]
+fn a_swing_goes_on_through_new_options() {
+    let mut game = arena();
+    let [knight, ..] = knight(&mut game, Transform::IDENTITY, blade());
+    target(&mut game, at(1.2f32.cos(), 1.2f32.sin(), 0.0));
+    game.run(2);
+    assert_eq!(game.heard::<Hit>().len(), 1);
+    game.entity(knight).insert(CollisionEventsEnabled);
+    game.run(2);
+    assert_eq!(game.heard::<Hit>(), []);
+}
+
+#[test]
+fn a_blade_stays_where_it_is_when_its_character_goes_limp() {
+    let mut game = arena();
+    let place = Transform::from_rotation(Quat::from_rotation_z(-1.2));
+    let [knight, ..] = knight(&mut game, place, blade());
+    target(&mut game, at(0.9, -0.6, 0.0));
+    game.run(2);
+    game.entity(knight).insert(RigidBody::Dynamic);
+    game.run(2);
+    assert_eq!(game.heard::<Hit>(), []);
+    let ahead = target(&mut game, at(1.4, 0.0, 0.0));
+    game.run(1);
+    assert_eq!(game.heard::<Hit>().iter().map(|hit| hit.entity).collect::<Vec<_>>(), [ahead]);
+}

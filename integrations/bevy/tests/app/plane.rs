@@ -1,6 +1,7 @@
 //! What is particular to 2D.
 
 use crate::game::{Game, assert_at, assert_near, assert_says, at};
+use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use bevy_muro::d2::*;
 use bevy_muro::muro::d2::{Shape, TileKind, Tiles};
@@ -79,9 +80,12 @@ fn tiles_are_dug_through_the_engine_and_stay_dug() {
     let body = game.spawn((RigidBody::Dynamic, Collider::circle(0.4), at(0.5, 1.4, 0.0)));
     game.run(20);
     assert_near(game.position(body).y, 1.4);
+    let aim = |query: SpatialQuery| query.cast_ray(Vec2::new(-5.0, 0.5), Vec2::X, 9.0, &default());
+    let hit = game.world().run_system_once(aim).unwrap().unwrap().unwrap();
     let mut world = game.world().resource_mut::<MuroWorld>();
-    let id = world.body_id(map).unwrap();
-    world.engine_mut().set_tile(id, [0, 0], TileKind::EMPTY).unwrap();
+    let id = world.body_id(hit.entity).unwrap();
+    let cell = world.body(hit.entity).unwrap().shape().tiles().unwrap().cell_of_part(hit.part);
+    world.engine_mut().set_tile(id, cell, TileKind::EMPTY).unwrap();
     game.entity(map).insert(CollisionEventsEnabled);
     game.run(80);
     assert_near(game.position(body).y, -1.6);
