@@ -61,7 +61,7 @@ convert!(Vec2 => DVec2, Vec3 => DVec3, bevy_math::Quat => DQuat);
 /// The rotation in space; in the plane it is about z.
 pub(crate) fn lift_rotation<D: Dim>(rotation: D::Rotation) -> DQuat {
     match D::N {
-        2 => DQuat::from_turn(D::lift_angular(rotation.to_turn())),
+        2 => DQuat::from_radians(D::lift_angular(rotation.to_radians())),
         _ => DQuat::from_array(rotation.to_numbers()),
     }
 }

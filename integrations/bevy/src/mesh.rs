@@ -66,10 +66,11 @@ impl<D: Dim> Collider<D> {
     pub fn trimesh_from_mesh(mesh: &Mesh) -> Result<Self, Error> {
         let (points, triangles) = (points::<D>(mesh)?, triangles(mesh)?);
         if D::N == 3 {
-            let make = |points, triangles: &[[u32; 3]]| Shape::from_facets(corners(points, triangles)?, "the mesh");
+            let make =
+                |points, triangles: &[[u32; 3]]| Shape::from_facets(corners::<D>(points, triangles)?, "the mesh");
             return Self::of(Form::Sheet(points, triangles, make)).checked();
         }
-        let corners = corners(points, &triangles)?;
+        let corners = corners::<D>(points, &triangles)?;
         let solids = corners.chunks_exact(3).map(|corners| Self::of(Form::Hull(corners.to_vec())));
         let with_area = solids.filter(|solid| !matches!(solid.shape(), Err(Error::Geometry(GeometryError::FlatHull))));
         Self::of(Form::Compound(with_area.map(|solid| (DAffine3::IDENTITY, solid)).collect())).checked()
@@ -112,12 +113,14 @@ fn triangles(mesh: &Mesh) -> Result<Vec<[u32; 3]>, Error> {
 }
 
 /// Three for each triangle.
-fn corners<V: muro::Vector>(points: Vec<V>, triangles: &[[u32; 3]]) -> Result<Vec<V>, GeometryError> {
-    let corner = |triangle, index: u32| {
-        let missing = GeometryError::BadIndex { triangle, index, vertices: points.len() };
-        muro::geometry::raw::check::finite("vertices", *points.get(index as usize).ok_or(missing)?)
+fn corners<D: Dim>(points: Vec<D::Vector>, triangles: &[[u32; 3]]) -> Result<Vec<D::Vector>, GeometryError> {
+    let corner = |&index: &u32| points.get(index as usize).copied();
+    let Some(corners) = triangles.iter().flatten().map(corner).collect::<Option<Vec<_>>>() else {
+        // Only the engine can make the error that names the triangle.
+        let error = Shape::mesh(points.into_iter().map(D::lift), triangles.iter().copied()).err();
+        return Err(error.unwrap_or(GeometryError::Invalid("a triangle uses a vertex that does not exist")));
     };
-    triangles.iter().enumerate().flat_map(|(triangle, indices)| indices.map(|index| corner(triangle, index))).collect()
+    corners.into_iter().map(|corner| muro::geometry::raw::check::finite("vertices", corner)).collect()
 }
 
 pub(crate) fn add<D: Dim>(app: &mut App) {

@@ -139,5 +139,5 @@ pub(crate) fn is_same_stretch(a: DMat3, b: DMat3) -> bool {
 }
 
 fn is_identity<D: Dim>(pose: &Pose<D>) -> bool {
-    pose.position == Vector::ZERO && muro::Rotation::to_turn(pose.rotation).length() <= ROUNDING
+    pose.position == Vector::ZERO && muro::Rotation::to_radians(pose.rotation).length() <= ROUNDING
 }

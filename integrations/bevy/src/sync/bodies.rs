@@ -65,7 +65,7 @@ fn aim_animated<D: Dim>(world: &mut MuroWorld<D>) {
 
 pub(crate) fn has_arrived<D: Dim>(pose: Pose<D>, target: Pose<D>) -> bool {
     use muro::Rotation;
-    let turn = target.rotation.after(pose.rotation.inverse()).to_turn();
+    let turn = target.rotation.after(pose.rotation.inverse()).to_radians();
     (target.position - pose.position).length() <= 1e-12 * (1.0 + target.position.length()) && turn.length() <= 1e-12
 }
 
