@@ -1,0 +1,86 @@
+//! The requests that the page can make.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::Result;
+use crate::exhibit::{Input, View};
+use crate::exhibits;
+use crate::files::Files;
+use crate::timeline::Timeline;
+
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case")]
+enum Request {
+    Catalogue,
+    Open { id: String, knobs: Vec<f64> },
+    ForgetFiles,
+    AddFile { name: String },
+    OpenFiles { knobs: Option<Vec<f64>> },
+    Step { input: Input },
+    Seek { tick: u64 },
+    Draw { view: View },
+}
+
+/// The exhibit that is open, and the visitor's files.
+#[derive(Default)]
+pub struct Session {
+    timeline: Option<Timeline>,
+    files: Files,
+    /// Which scenery the page holds, and whether with outlines.
+    scenery_sent: Option<(u64, bool)>,
+    numbers: Vec<f32>,
+}
+
+impl Session {
+    pub fn answer(&mut self, request: &[u8], contents: Vec<u8>) -> Result<Value> {
+        match serde_json::from_slice(request)? {
+            Request::Catalogue => return Ok(exhibits::ALL.iter().map(|(about, _)| json!(about)).collect()),
+            Request::Open { id, knobs } => {
+                let (about, open) = exhibits::ALL.iter().find(|(about, _)| about.id == id).ok_or("no such exhibit")?;
+                about.check(&knobs)?;
+                (self.timeline, self.scenery_sent) = (Some(Timeline::new(open(&knobs)?)), None);
+            }
+            Request::ForgetFiles => self.files = Files::default(),
+            Request::AddFile { name } => self.files.add(name, contents)?,
+            Request::OpenFiles { knobs } => {
+                (self.timeline, self.scenery_sent) = (None, None);
+                let (about, exhibit) = self.files.open(knobs)?;
+                self.timeline = Some(Timeline::new(exhibit));
+                return Ok(about);
+            }
+            Request::Step { input } => self.timeline()?.step(input)?,
+            Request::Seek { tick } => self.timeline()?.seek(tick)?,
+            Request::Draw { view } => return self.draw(&view),
+        }
+        Ok(json!({}))
+    }
+
+    pub fn numbers(&self) -> &[f32] {
+        &self.numbers
+    }
+
+    fn timeline(&mut self) -> Result<&mut Timeline> {
+        Ok(self.timeline.as_mut().ok_or("no exhibit is open")?)
+    }
+
+    fn draw(&mut self, view: &View) -> Result<Value> {
+        let timeline = self.timeline.as_ref().ok_or("no exhibit is open")?;
+        let exhibit = timeline.exhibit();
+        self.numbers.clear();
+        let wanted = Some((exhibit.scenery_version(), view.layers.outlines));
+        let scenery = (self.scenery_sent != wanted).then(|| exhibit.scenery(view).export(&mut self.numbers));
+        let panels: Vec<_> = exhibit.panels(view)?.into_iter().map(|panel| panel.export(&mut self.numbers)).collect();
+        self.scenery_sent = wanted;
+        Ok(json!({
+            "first": timeline.first(),
+            "tick": timeline.tick(),
+            "last": timeline.last(),
+            "tickRate": exhibit.tick_rate(),
+            "pace": exhibit.pace(),
+            "scenery": scenery,
+            "panels": panels,
+            "numberCount": self.numbers.len(),
+        }))
+    }
+}
