@@ -107,7 +107,7 @@ impl Exhibit for Level {
         self.walker.drive(&mut self.engine, heading * speed, input.pressed)?;
         let lift = self.engine.position(self.lift)?;
         let floor = [0.1, TERRACE - 0.1][(self.engine.ticks() / 180 % 2) as usize];
-        self.engine.set_target(self.lift, lift.with_y(lift.y + (floor - lift.y).clamp(-0.025, 0.025)))?;
+        self.engine.set_target_position(self.lift, lift.with_y(lift.y + (floor - lift.y).clamp(-0.025, 0.025)))?;
         self.engine.step();
         Ok(())
     }

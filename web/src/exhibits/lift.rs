@@ -120,7 +120,7 @@ impl Exhibit for Lift {
         let rise = stick * self.speed / self.tick_rate();
         let moved = |platform: DVec2| platform.with_y((platform.y + rise).clamp(LOWEST, HIGHEST));
         let target = moved(self.engine.position(self.platform)?);
-        self.engine.set_target(self.platform, target)?;
+        self.engine.set_target_position(self.platform, target)?;
         self.engine.step();
         self.step_naive(moved(self.naive_platform));
         Ok(())

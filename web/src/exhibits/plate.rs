@@ -44,40 +44,43 @@ struct Plate {
 
 pub fn open(knobs: &[f64]) -> Result<Box<dyn Exhibit>> {
     let [count, capacity] = values(knobs)?;
-    let offset = |index| DVec2::Y * PLATE_HALF * (2.0 * f64::from(index) / (count - 1.0) - 1.0);
-    let pieces: Vec<_> = (0..count as u32).map(offset).collect();
-    let piece = Shape::ball(PIECE_RADIUS)?;
-    let shape = Shape::compound(pieces.iter().map(|&offset| (piece.clone(), offset)))?;
-
-    let mut engine = Engine::weightless()?;
-    engine.add_wall(WALL.shape()?)?;
-    engine.add_bounds([0.0, 0.0], STAGE)?;
-    let hero = BodyDef::character(Shape::ball(RADIUS)?).at(PLAYER_START).mass(80.0).report_contacts(true);
-    let plate = BodyDef::dynamic(shape).at(PLATE_START).mass(4.0).lock_rotation().ground_friction(2.0).can_sleep(false);
-    let (hero, plate) = (engine.add(hero)?, engine.add(plate)?);
-
-    let naive = Buffered {
-        player: Mover::at(PLAYER_START),
-        player_radius: RADIUS,
-        plate: Mover::at(PLATE_START),
-        pieces,
-        piece_radius: PIECE_RADIUS,
-        wall: WALL,
-        capacity: capacity as usize,
-        found: Vec::new(),
-    };
-    Ok(Box::new(Plate { engine, hero, plate, naive, facing: DVec2::X }))
+    Ok(Box::new(Plate::new(count as u32, capacity as usize)?))
 }
 
 impl Plate {
+    fn new(count: u32, capacity: usize) -> Result<Self> {
+        let offset = |index| DVec2::Y * PLATE_HALF * (2.0 * f64::from(index) / f64::from(count - 1) - 1.0);
+        let pieces: Vec<_> = (0..count).map(offset).collect();
+        let piece = Shape::ball(PIECE_RADIUS)?;
+        let shape = Shape::compound(pieces.iter().map(|&offset| (piece.clone(), offset)))?;
+
+        let mut engine = Engine::weightless()?;
+        engine.add_wall(WALL.shape()?)?;
+        engine.add_bounds([0.0, 0.0], STAGE)?;
+        let hero = BodyDef::character(Shape::ball(RADIUS)?).at(PLAYER_START).mass(80.0).report_contacts(true);
+        let plate =
+            BodyDef::dynamic(shape).at(PLATE_START).mass(4.0).lock_rotation().ground_friction(2.0).can_sleep(false);
+        let (hero, plate) = (engine.add(hero)?, engine.add(plate)?);
+
+        let naive = Buffered {
+            player: Mover::at(PLAYER_START),
+            player_radius: RADIUS,
+            plate: Mover::at(PLATE_START),
+            pieces,
+            piece_radius: PIECE_RADIUS,
+            wall: WALL,
+            capacity,
+            found: Vec::new(),
+        };
+        Ok(Self { engine, hero, plate, naive, facing: DVec2::X })
+    }
+
     fn demo(&mut self) -> Result<DVec2> {
-        let tick = self.engine.ticks() % DEMO_TICKS;
-        if tick == 0 {
-            self.engine.teleport(self.hero, PLAYER_START)?;
-            self.engine.teleport(self.plate, PLATE_START)?;
-            (self.naive.player, self.naive.plate) = (Mover::at(PLAYER_START), Mover::at(PLATE_START));
+        // A teleport could be refused, since the visitor may have left the plate anywhere.
+        if self.engine.ticks() >= DEMO_TICKS {
+            *self = Self::new(self.naive.pieces.len() as u32, self.naive.capacity)?;
         }
-        Ok(DVec2::X * if tick < 80 { 1.0 } else { 0.4 })
+        Ok(DVec2::X * if self.engine.ticks() < 80 { 1.0 } else { 0.4 })
     }
 
     fn draw(&self, panel: &mut Panel, player: DVec2, plate: DVec2) {

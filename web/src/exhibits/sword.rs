@@ -129,7 +129,7 @@ impl Sword {
     fn move_target(&mut self, stick: f64, duck: bool) -> Result {
         self.x = (self.x + stick * 2.0 / self.tick_rate()).clamp(1.2, 4.0);
         self.duck = (self.duck + if duck { 0.2 } else { -0.2 }).clamp(0.0, 1.0);
-        self.engine.set_target(self.target, [self.x, 0.0])?;
+        self.engine.set_target_position(self.target, [self.x, 0.0])?;
         for (&hurtbox, (start, angle)) in self.hurtboxes.iter().zip(skeleton(self.duck)) {
             self.engine.set_hitbox_target(hurtbox, Pose::new(start, angle), 1.0)?;
         }

@@ -4,7 +4,7 @@ use muro::glam::DVec3;
 use muro::{Aabb, Body, BodyDef, D2, D3, Dim, Filter, Settings, Vector};
 use muro_levels::{Level, Loader, Map, Model};
 
-use super::{Files, Opened};
+use super::{Files, MEMORY_LIMIT, Opened};
 use crate::Result;
 use crate::engine::Engine;
 use crate::exhibit::{About, Exhibit, Input, Knob, View, values};
@@ -12,13 +12,11 @@ use crate::panel::Panel;
 use crate::sketch::Sketch;
 use crate::walker::{HEIGHT, Walker};
 
-/// WebAssembly has 4 GiB in all, and shapes take several times what their file does.
-const MEMORY_LIMIT: usize = 256 << 20;
 const SPEED: Knob = Knob::new("Speed", "m/s", [1.0, 300.0, 1.0], 8.0).live();
 const SIZE: Knob = Knob::new("Walker's size", "%", [10.0, 500.0, 5.0], 100.0);
 const GRAVITY: Knob = Knob::new("Gravity", "", [0.0, 1.0, 1.0], 1.0);
 /// Words in the name of an object that marks the start.
-const STARTS: [&str; 3] = ["player", "spawn", "start"];
+const STARTS: [&str; 4] = ["player", "spawn", "start", "hero"];
 
 pub fn open(name: &str, contents: &[u8], files: &Files, knobs: Option<Vec<f64>>) -> Result<Opened> {
     let level = Loader::new().memory_limit(MEMORY_LIMIT).load_bytes(name, contents, |path| files.find(path))?;

@@ -4,10 +4,13 @@ mod level;
 mod scene;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::Result;
 use crate::exhibit::Exhibit;
 
+/// WebAssembly has 4 GiB in all, and shapes take several times what their file does.
+const MEMORY_LIMIT: usize = 256 << 20;
 const LEVEL_ENDINGS: [&str; 7] = ["obj", "gltf", "glb", "tmx", "tmj", "ldtk", "ldtkl"];
 /// Keys that a JSON level has at the top, and a scene or a tileset lacks.
 const LEVEL_KEYS: [&str; 4] = ["asset", "layers", "defs", "layerInstances"];
@@ -26,15 +29,15 @@ enum Role {
 }
 
 /// Files by name. A browser does not tell their folders.
-#[derive(Default)]
-pub struct Files(BTreeMap<String, (Role, Vec<u8>)>);
+#[derive(Clone, Default)]
+pub struct Files(BTreeMap<String, (Role, Arc<Vec<u8>>)>);
 
 impl Files {
     pub fn add(&mut self, name: String, contents: Vec<u8>) -> Result {
         if self.0.contains_key(&name) {
             Err(format!("two files are named {name}"))?;
         }
-        self.0.insert(name.clone(), (role(&name, &contents), contents));
+        self.0.insert(name.clone(), (role(&name, &contents), contents.into()));
         Ok(())
     }
 
@@ -54,7 +57,7 @@ impl Files {
     fn find(&self, path: &str) -> Option<Vec<u8>> {
         let name = path.rsplit(['/', '\\']).next()?;
         let in_any_case = || self.0.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, file)| file);
-        self.0.get(name).or_else(in_any_case).map(|(_, contents)| contents.clone())
+        self.0.get(name).or_else(in_any_case).map(|(_, contents)| contents.to_vec())
     }
 }
 

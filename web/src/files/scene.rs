@@ -1,30 +1,21 @@
 //! Plays a scene file.
 
 use std::any::Any;
-use std::collections::BTreeSet;
 
 use muro::{Aabb, Body, BodyKind, D2, D3, Vector};
 use muro_scene::{Runner, SceneDim, SceneFile};
 
-use super::{Files, Opened};
+use super::{Files, MEMORY_LIMIT, Opened};
 use crate::exhibit::{About, Exhibit, Input, Rewind, View};
 use crate::panel::{Camera, Panel, Side, Tone};
 use crate::sketch::Sketch;
 use crate::{Result, ink};
 
 pub fn open(name: &str, contents: &[u8], files: &Files) -> Result<Opened> {
-    let mut file = SceneFile::from_text(name, &muro_levels::decode_text(contents))?;
-    let scene = file.scene();
-    let shapes = scene.body.iter().map(|body| &body.shape).chain(scene.action.iter().map(|action| &action.shape));
-    let paths: BTreeSet<_> =
-        shapes.filter_map(|shape| Some(shape.as_ref()?.path.as_ref()?.replace('\\', "/"))).collect();
-    // Every file is put beside each level, for the level to refer to.
-    for path in paths {
-        let folder = path.rfind('/').map_or("", |slash| &path[..=slash]);
-        for (other, (_, contents)) in &files.0 {
-            file = file.with_file(format!("{folder}{other}"), contents.clone());
-        }
-    }
+    let files = files.clone();
+    let file = SceneFile::from_bytes(name, contents)?
+        .with_resolver(move |path| files.find(path))
+        .with_memory_limit(MEMORY_LIMIT);
     let about = About {
         id: "own",
         title: name,
