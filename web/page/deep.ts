@@ -114,7 +114,10 @@ export class DeepPainter {
         gl.uniform1f(this.#uniform("ruling"), drawing === this.#scenery ? camera.ruling : 0);
         for (const batch of drawing.batches) {
           const opacity = batch.ink & 0xff;
-          if (opacity > 0 && (opacity === 0xff) === opaque) this.#draw(drawing.buffer, batch);
+          // The debug lines of what moves lie mostly inside it, so they go last and over everything.
+          const onTop = drawing === this.#moving && batch.kind === "lines";
+          gl.depthFunc(onTop ? gl.ALWAYS : gl.LESS);
+          if (opacity > 0 && (opacity === 0xff && !onTop) === opaque) this.#draw(drawing.buffer, batch);
         }
       }
     }

@@ -42,6 +42,7 @@ export class PanelView {
     const results = make("div", { className: "results" }, this.#verdict, ...figures);
     this.element = make("section", { className: "panel" }, caption, canvas, this.#position, results);
     this.element.dataset.side = panel.side;
+    this.element.dataset.camera = panel.camera.kind;
 
     canvas.classList.toggle("draggable", takesPointer || painter instanceof DeepPainter);
     if (painter instanceof DeepPainter) {

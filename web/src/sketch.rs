@@ -2,9 +2,9 @@
 
 use std::f64::consts::TAU;
 
-use muro::debug::{Layer, Options};
+use muro::debug::{Layer, LineKind, Options};
 use muro::glam::{DVec2, DVec3};
-use muro::{Dim, World};
+use muro::{Body, Dim, Vector, World};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -141,6 +141,22 @@ impl Sketch {
             .show(Layer::Cells, layers.cells)
             .show(Layer::Hitboxes, layers.hitboxes);
         self.debug_lines(world, options.marker_size(marker_size));
+        if layers.contacts || layers.normals {
+            for (point, normal) in world.bodies().flat_map(rests_against) {
+                self.contact(D::lift(point), D::lift(normal), layers, marker_size);
+            }
+        }
+    }
+
+    /// A contact's cross and normal, drawn as Muro draws its own.
+    pub fn contact(&mut self, point: impl Spot, normal: impl Spot, layers: Layers, size: f64) {
+        let point = point.spot();
+        for arm in DVec3::AXES.map(|axis| axis * size / 2.0).into_iter().filter(|_| layers.contacts) {
+            self.line(point - arm, point + arm, LineKind::Contact.into());
+        }
+        if layers.normals {
+            self.line(point, point + normal.spot() * 3.0 * size, LineKind::Normal.into());
+        }
     }
 
     pub fn debug_lines<D: Dim>(&mut self, world: &World<D>, options: Options) {
@@ -157,6 +173,17 @@ impl Sketch {
         numbers.append(&mut self.numbers);
         json!({ "batches": self.batches, "labels": self.labels })
     }
+}
+
+/// The point and normal of a character's ground and wall. The engine's lines mark these only as a contact begins.
+fn rests_against<D: Dim>(body: &Body<D>) -> impl Iterator<Item = (D::Vector, D::Vector)> {
+    let ground = body.character().and_then(|character| character.ground());
+    let wall = body.character().and_then(|character| character.wall_normal()).and_then(|normal| {
+        let reach = 2.0 * body.bounds().half().length();
+        let side = body.placed().cast_ray(body.bounds().centre() - normal * reach, normal, reach).ok()??;
+        Some((side.point, normal))
+    });
+    ground.map(|ground| (ground.point, ground.normal)).into_iter().chain(wall)
 }
 
 /// The unit vector at an angle from x.

@@ -86,6 +86,15 @@ test("with a buffer that is large enough, the naive wall holds", async () => {
   for (const side of last(await visitor.hold(["ArrowRight"], 100))) near(side.x, BEHIND_THE_PLATE, 0.025);
 });
 
+test("the plate's demo starts again even if the plate was left on the player's start", async () => {
+  await follow(visitor, "plate");
+  for (const [key, ticks] of Object.entries({ ArrowUp: 40, ArrowRight: 55, ArrowDown: 40, ArrowLeft: 42 })) {
+    await visitor.hold([key], ticks);
+  }
+  await visitor.page.getByRole("button", { name: "Demo" }).click();
+  for (const side of await visitor.step(231 - 177)) near(side.x, 1.8 + 2.5 / 60);
+});
+
 test("standing up in the crawlway pops the naive player through its ceiling, and Muro's waits for room", async () => {
   await follow(visitor, "ceiling");
   for (const side of last(await visitor.hold(["ArrowRight", "Space"], 72))) {

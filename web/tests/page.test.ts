@@ -15,7 +15,7 @@ const BUSY = {
   plate: 60,
   ceiling: 20,
   lift: 30,
-  slide: 30,
+  slide: 40,
   sword: 30,
   sprites: 150,
   crowd: 8,
@@ -64,6 +64,15 @@ test("the past replays what was pressed, until a key starts another future", asy
   assert.equal(await page.locator("#scrubber").getAttribute("max"), "23");
   await page.keyboard.press("r");
   assert.deepEqual(await visitor.step(0), run[0]);
+});
+
+test("after a click on a slider the arrow keys steer, and a slider that was tabbed to keeps them", async () => {
+  await follow(visitor, "corner");
+  await page.mouse.click(...(await spot(visitor, "input[aria-label=Angle]", 0.5, 0.5)));
+  near(last(await visitor.hold(["ArrowRight"], 2))[1].x, 1.1 + (2 * 12) / 60);
+  const speed = page.locator("input[aria-label=Speed]");
+  await speed.press("ArrowRight");
+  assert.equal(await speed.inputValue(), "13");
 });
 
 test("the scrubber forgets what is over 1,800 ticks old", async () => {

@@ -85,7 +85,10 @@ export class Visitor {
   }
 
   async slide(label: string, value: number): Promise<void> {
-    await this.page.locator(`input[aria-label="${label}"]`).fill(String(value));
+    const slider = this.page.locator(`input[aria-label="${label}"]`);
+    await slider.fill(String(value));
+    // A slider keeps the arrow keys for as long as it has the focus.
+    await slider.blur();
   }
 
   async layer(name: string, on = true): Promise<void> {

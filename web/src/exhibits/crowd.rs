@@ -86,8 +86,10 @@ pub fn open(knobs: &[f64]) -> Result<Box<dyn Exhibit>> {
     let agent = BodyDef::character(Shape::capsule(0.3, 1.6)?).report_contacts(true);
     let agent = agent.controller(Controller::new().response(Response::Bounce(1.0)));
     let mut agents = Vec::new();
-    // The stride shares no factor with the number of square metres, so it visits each once.
-    for square in (0..48 * 32).map(|index| index * 587 % (48 * 32)) {
+    let mut squares: Vec<usize> = (0..48 * 32).collect();
+    // Squaring the index breaks up the stripes that an even spread would make.
+    squares.sort_by_key(|&square| scattered((square * square) as u64).to_bits());
+    for square in squares {
         let (x, z) = (square % 48, square / 48);
         let is_free = HEIGHTS.get(z / 2).is_none_or(|row| row.as_bytes()[x / 2] == b'.');
         if is_free && agents.len() < count as usize {

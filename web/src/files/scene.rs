@@ -99,8 +99,11 @@ impl<D: SceneDim> Exhibit for Scene<D> {
         panel.sketch.bodies(world, 0.006 * size);
         panel.sketch.debug(world, view.layers, 0.02 * size);
         let ticks = self.runner.length();
-        let verdict =
-            if self.runner.is_done() { format!("Past its {ticks} ticks") } else { format!("Of {ticks} ticks") };
+        let verdict = if self.runner.is_done() {
+            format!("Past its {ticks} ticks")
+        } else {
+            format!("Tick {} of {ticks}", world.ticks())
+        };
         panel.verdict(Tone::Plain, verdict);
         panel.count("Bodies", world.bodies().len());
         panel.count("Events in this tick", world.events().len());

@@ -7,6 +7,8 @@ use super::{Contact, Mover, Rect, disc_against_box, disc_against_point};
 /// Pairs this near count as touching, so that resting contacts do not flicker.
 const MARGIN: f64 = 0.01;
 const ITERATIONS: usize = 24;
+/// How fast the floor slows the plate, in m/s².
+const FRICTION: f64 = 10.0;
 
 #[derive(Clone, Copy)]
 enum Pair {
@@ -42,6 +44,8 @@ impl Buffered {
         for _ in 0..ITERATIONS {
             buffer.iter().rev().for_each(|&pair| self.solve(pair));
         }
+        let velocity = (self.plate.position - self.plate.previous) / seconds;
+        self.plate.velocity = velocity.move_towards(DVec2::ZERO, FRICTION * seconds);
     }
 
     fn contact(&self, pair: Pair) -> Contact {

@@ -114,14 +114,3 @@ impl Mover {
 
 /// The size of a contact's cross on the usual stage.
 pub const MARKER: f64 = 0.18;
-
-impl Sketch {
-    pub fn contact(&mut self, point: DVec2, normal: DVec2, layers: Layers, size: f64) {
-        for arm in [DVec2::X, DVec2::Y].map(|axis| axis * size / 2.0).into_iter().filter(|_| layers.contacts) {
-            self.line(point - arm, point + arm, LineKind::Contact.into());
-        }
-        if layers.normals {
-            self.line(point, point + normal * 3.0 * size, LineKind::Normal.into());
-        }
-    }
-}
