@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 /// One number or several: an angular velocity in 2D or 3D, or a size for all axes or for each.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "expected a number or a list of numbers")]
-#[non_exhaustive]
 pub enum Numbers {
     /// A bare number.
     One(f64),
