@@ -62,7 +62,9 @@ fn shapes_on_an_isometric_tileset_grid_are_diamonds() {
         <tile id="0"><objectgroup><object width="8" height="8"/></objectgroup></tile>"#;
     let map = read(&tmx(&layer("a", "1")), "", contents);
     assert_box(&map, [0.0, 8.0, 16.0, 16.0]);
-    assert!((map.colliders().unwrap()[0].shape.volume() - 64.0).abs() < 1e-9);
+    let corners = map.layers()[0].grid.as_ref().unwrap().tiles()[0].pieces[0].figure.contour();
+    let diamond = [[0.0, 4.0], [8.0, 0.0], [16.0, 4.0], [8.0, 8.0]];
+    assert!(corners.len() == 4 && diamond.iter().all(|&corner| corners.contains(&corner.into())), "{corners:?}");
 }
 
 #[test]
