@@ -79,6 +79,17 @@ fn throat<D: Dim>(field: &Field<D>, guess: D::Vector, mut outward: D::Vector) ->
         outward = outward.across(field.nearest(guess).away).unit().unwrap_or(outward);
         best = Some(roomiest(field, guess, outward)).filter(|&other| is_pinched(field, other)).unwrap_or(best);
     }
+    best = tightest(field, best, outward);
+    if is_pinched(field, best) {
+        return best;
+    }
+    // It is still in front of the opening, whose rim points along the way in.
+    let axis = field.within(best.1, 1.02 * best.0).iter().fold(D::Vector::ZERO, |sum, wall| sum + wall.away);
+    axis.unit().map_or(best, |axis| tightest(field, best, axis))
+}
+
+/// Moves the plane along `outward` for as long as its roomiest point gets tighter.
+fn tightest<D: Dim>(field: &Field<D>, mut best: (f64, D::Vector), outward: D::Vector) -> (f64, D::Vector) {
     for halvings in 1..7 {
         let stride = outward * (best.0 / f64::from(1 << halvings));
         for stride in [stride, -stride] {
