@@ -37,6 +37,7 @@ export class Venue {
     if (!executablePath) throw new Error(`${name} is not on the PATH; install it, or name a browser in $CHROMIUM`);
     const args = [
       "--disable-quic",
+      "--disable-gpu-watchdog",
       "--use-angle=swiftshader",
       "--enable-unsafe-swiftshader",
       "--disable-accelerated-2d-canvas",
