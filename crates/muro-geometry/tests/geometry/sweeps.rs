@@ -68,18 +68,20 @@ fn a_certificate_never_proves_too_much<D: Space>(random: &mut Random) {
     let pair = Pair::<D>::new(random, Style::General, CONVEX);
     let local = [0, 1].map(|_| random.vector(-2.0, 2.0)).map(|pivot| any_motion::<D>(random, pair.style, pivot));
     let (normal, from, room) = (random.direction(), random.pick(&[0.0, 0.3]), random.pick(&[1e-6, 0.01, 0.5, 5.0]));
-    let true_gap = |fraction: f64| {
+    // The direction is fixed, or turns with either piece.
+    let turns = [Vector::ZERO, local[0].turn, local[1].turn];
+    let true_gap = |fraction: f64, turn: D::Angular| {
         let [a, b] = [0, 1].map(|i| pair.models[i].solids[0].at(&pose_at(&pair.poses[i], &local[i], fraction)));
-        a.gap(&b, normal)
+        a.gap(&b, D::Rotation::from_radians(turn * (fraction - from)).apply(normal))
     };
     in_motion(&pair, &local.map(|motion| Motion { pivot: motion.pivot + pair.origin, ..motion }), |a, b| {
         let floor = gap_at(a, b, normal, from) - room;
-        assert_near!(floor + room, true_gap(from), 1e-9);
+        assert_near!(floor + room, true_gap(from, turns[0]), 1e-9);
         let until = clear_until(a, b, normal, from, floor, room);
         assert!(until > from && until <= 1.0, "no progress: {pair:?}");
-        for step in 0..=50 {
-            assert!(true_gap(from + (until - from) * f64::from(step) / 50.0) >= floor - 1e-9, "{pair:?}");
-        }
+        let holds =
+            |turn| (0..=50).all(|step| true_gap(from + (until - from) * f64::from(step) / 50.0, turn) >= floor - 1e-9);
+        assert!(turns.into_iter().any(holds), "{pair:?}");
         assert_eq!(clear_until(a, b, normal * f64::NAN, from, floor, f64::NAN), from);
     });
 }

@@ -157,6 +157,6 @@ pub(crate) fn as_solid<D: Dim>(env: &Env<D>, body: &Body<D>, other: &Body<D>, to
     Some(Solid {
         velocity: idle + towards * pace,
         acceleration: towards * ((speed - pace) / env.seconds),
-        inverse_mass: f64::max(character.give(env, speed) / body.inertia.mass, speed / (most * env.seconds)),
+        inverse_mass: f64::max(character.give(env, speed) / body.inertia.mass, (speed - pace) / (most * env.seconds)),
     })
 }

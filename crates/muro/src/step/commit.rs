@@ -84,9 +84,6 @@ fn commit_path<D: Dim>(world: &mut World<D>, env: &Env<D>, rank: usize) {
     let crushed = scratch.paths.ending(rank).is_some_and(|ending| matches!(ending.fate, Fate::Crushed(_)));
     #[cfg(test)]
     crate::promise::assert_unbroken(body, stretches, crushed);
-    if env.substep > 0 {
-        world.waypoints.push((body.id, world.waypoints.len() as u32, body.pose.position));
-    }
     let (mut latest, end) = (body.pose.position, last.leg.end());
     let mut moved = Twist::ZERO;
     for Stretch { leg, .. } in stretches {
@@ -96,6 +93,9 @@ fn commit_path<D: Dim>(world: &mut World<D>, env: &Env<D>, rank: usize) {
             world.waypoints.push((body.id, world.waypoints.len() as u32, corner));
         }
         moved = moved + Twist { linear: leg.motion().shift, angular: leg.motion().turn };
+    }
+    if env.substep + 1 < world.settings.substeps {
+        world.waypoints.push((body.id, world.waypoints.len() as u32, end.position));
     }
     arrive(body, env, &world.settings, (end, path.velocity, moved));
     let memory = &mut body.memory;

@@ -6,33 +6,23 @@ use super::flight::{Flight, coast, is_reported, squeezed};
 use super::impact::Party;
 use super::lookout::{Allowance, wait_out};
 use super::near::gather;
-use super::pair_sweep::{Pair, for_part_pairs};
+use super::pair_sweep::{Meeting, Routes, for_part_pairs};
 use super::path::{self, Block, Fate, Path, Paths, Stretch, stretch_at};
 use super::plan::{Plan, Plans};
 use super::projection::Both;
 use super::solver::Solver;
+use super::team::Team;
 use super::workers::Tools;
 use super::{Env, Scratch, Stage};
 use crate::body::{Coast, Twist};
 use crate::character::{Bumps, Stance};
 use crate::guard::{Leg, Walls};
-use crate::hooks::{meet, surface};
-use crate::{Aabb, BodyId, Dim, Hooks, Vector, World};
+use crate::hooks::surface;
+use crate::{Aabb, Dim, Hooks, Vector, World};
 use muro_geometry::BroadPhase;
 use muro_geometry::raw::{manifold, separation};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-
-/// Ordered by time, and then by id.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Meeting {
-    /// The bits of a fraction, which order as the fractions do.
-    time: u64,
-    ids: [BodyId; 2],
-    slots: [u32; 2],
-    /// How often each had met others when this was found. It is void once either has met another.
-    meetings: [u32; 2],
-}
 
 /// A path in brief, for ruling pairs out quickly.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +39,8 @@ struct Sketch<D: Dim> {
 pub(crate) struct Agenda<D: Dim> {
     queue: BinaryHeap<Reverse<Meeting>>,
     sketches: Vec<Sketch<D>>,
+    /// What each thread has found, until it is queued.
+    found: Vec<Vec<Meeting>>,
     pub neighbours: Vec<u32>,
     pub bumps: Bumps<D>,
 }
@@ -101,9 +93,10 @@ pub(super) fn resolve<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Ho
     let mut meetings =
         Meetings { walls: stage.walls(), stage, movers: &mut movers, plans, contacts, solver, paths, agenda };
     meetings.agenda.bumps.clear();
+    let team = workers.team.clone();
     Tools::lend(&mut workers.lead().tools, |tools| {
         meetings.seat_riders(tools);
-        meetings.find_first();
+        meetings.find_first(&team);
         while let Some(Reverse(meeting)) = meetings.agenda.queue.pop() {
             if meeting.slots.map(|slot| meetings.count(slot)) == meeting.meetings && !meetings.hold(&meeting, tools) {
                 break;
@@ -144,7 +137,7 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         Sketch { bounds, shift: motion.shift, stray, escaped }
     }
 
-    fn find_first(&mut self) {
+    fn find_first(&mut self, team: &Team) {
         let agenda = &mut *self.agenda;
         agenda.queue.clear();
         agenda.sketches.clear();
@@ -152,15 +145,17 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
             let sketch = self.sketch(rank);
             self.agenda.sketches.push(sketch);
         }
-        for index in 0..self.plans.candidates.len() {
-            let ranks = self.plans.candidates[index].map(|rank| rank as usize);
-            let [a, b] = ranks.map(|rank| &self.agenda.sketches[rank]);
-            if self.contacts.room[index].is_used_up::<D>(a.shift - b.shift, a.stray + b.stray)
-                && a.bounds.overlaps(&b.bounds)
-            {
-                self.examine(ranks.map(|rank| self.plans.list[rank].slot), 0.0);
+        let Agenda { queue, sketches, found, .. } = &mut *self.agenda;
+        let routes = Routes { stage: self.stage, plans: self.plans, contacts: self.contacts, paths: self.paths };
+        let found = team.share(found, routes.plans.candidates.len(), |share, found| {
+            for (ranks, room) in routes.plans.candidates[share.clone()].iter().zip(&routes.contacts.room[share]) {
+                let [a, b] = ranks.map(|rank| &sketches[rank as usize]);
+                if room.is_used_up::<D>(a.shift - b.shift, a.stray + b.stray) && a.bounds.overlaps(&b.bounds) {
+                    found.extend(routes.first_meeting(ranks.map(|rank| routes.plans.list[rank as usize].slot), 0.0));
+                }
             }
-        }
+        });
+        queue.extend(found.iter_mut().flat_map(|found| found.drain(..)).map(Reverse));
         for index in 0..self.plans.sleepers.len() {
             self.examine(self.plans.sleepers[index], 0.0);
         }
@@ -194,23 +189,9 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
     }
 
     /// Queues the two bodies' first meeting from `from` on.
-    fn examine(&mut self, mut slots: [u32; 2], from: f64) {
-        slots.sort_unstable_by_key(|&slot| self.stage.body(slot).id);
-        let (bodies, ranks) = (slots.map(|slot| self.stage.body(slot)), slots.map(|slot| self.plans.rank(slot)));
-        let frozen_from = ranks.map(|rank| rank.map_or(f64::INFINITY, |rank| self.paths.list[rank].frozen_from));
-        let both_frozen = f64::max(frozen_from[0], frozen_from[1]);
-        if !meet(self.stage.hooks, bodies[0], bodies[1]) || both_frozen <= from {
-            return;
-        }
-        let asleep = ranks.iter().position(Option::is_none).map(|side| Stretch::passive(Leg::resting(bodies[side])));
-        let paths = ranks.map(|rank| rank.map_or(asleep.as_slice(), |rank| self.paths.stretches(rank)));
-        let meetings = slots.map(|slot| self.count(slot));
-        let contacts = ranks[0].map_or(&[][..], |rank| self.contacts.of(rank));
-        let pair = Pair { bodies, paths, contacts, meetings: meetings[0].max(meetings[1]) };
-        if let Some(time) = pair.first_meeting(&self.stage, from).filter(|&time| time < both_frozen) {
-            let ids = bodies.map(|body| body.id);
-            self.agenda.queue.push(Reverse(Meeting { time: time.abs().to_bits(), ids, slots, meetings }));
-        }
+    fn examine(&mut self, slots: [u32; 2], from: f64) {
+        let routes = Routes { stage: self.stage, plans: self.plans, contacts: self.contacts, paths: self.paths };
+        self.agenda.queue.extend(routes.first_meeting(slots, from).map(Reverse));
     }
 
     /// The rank of a body; a sleeping one is given the next, and a path on which it rests.

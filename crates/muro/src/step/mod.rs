@@ -18,6 +18,7 @@ pub(crate) mod projection;
 mod report;
 pub(crate) mod sensors;
 mod solver;
+mod team;
 mod travel;
 pub(crate) mod workers;
 
@@ -30,6 +31,10 @@ use crate::{Body, Detection, Dim, Hooks, World};
 use std::cell::{Cell, RefCell};
 
 pub(crate) fn tick<D: Dim>(world: &mut World<D>, hooks: &dyn Hooks<D>) {
+    world.scratch.workers.team.clone().host(world.awake.len(), || run_stages(world, hooks));
+}
+
+fn run_stages<D: Dim>(world: &mut World<D>, hooks: &dyn Hooks<D>) {
     history::begin(world);
     commit::begin_tick(world);
     drives::aim_at_targets(world);
@@ -143,6 +148,8 @@ pub(crate) fn still_walls<'w, D: Dim>(
 #[derive(Debug, Default)]
 pub(crate) struct Scratch<D: Dim> {
     drives: drives::Drives<D>,
+    /// By slot.
+    coasting: Vec<coasting::Outcome>,
     plans: plan::Plans<D>,
     contacts: contacts::Contacts,
     solver: solver::Solver,

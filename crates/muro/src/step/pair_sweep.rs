@@ -1,11 +1,13 @@
 //! When two moving bodies first meet on their paths.
 
-use super::contacts::{Contact, find};
-use super::path::Stretch;
+use super::contacts::{Contact, Contacts, find};
+use super::path::{Paths, Stretch};
+use super::plan::Plans;
 use super::{Env, Stage};
-use crate::hooks::surface;
+use crate::guard::Leg;
+use crate::hooks::{meet, surface};
 use crate::tolerance::INTERVALS;
-use crate::{Body, Dim, Pose, Vector};
+use crate::{Body, BodyId, Dim, Pose, Vector};
 use muro_geometry::raw::{
     GO_ON, Motion, Moving, Piece, Probe, first_touch, first_within, probe_of, search_moving, separation,
 };
@@ -47,14 +49,53 @@ pub(super) fn distance_at_least<D: Dim>(a: &Body<D>, b: &Body<D>, reach: f64) ->
     least
 }
 
+/// Ordered by time, and then by id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Meeting {
+    /// The bits of a fraction, which order as the fractions do.
+    pub time: u64,
+    ids: [BodyId; 2],
+    pub slots: [u32; 2],
+    /// How often each had met others when this was found. It is void once either has met another.
+    pub meetings: [u32; 2],
+}
+
+/// Every body's path as it stands.
+pub(super) struct Routes<'a, D: Dim> {
+    pub stage: Stage<'a, D>,
+    pub plans: &'a Plans<D>,
+    pub contacts: &'a Contacts,
+    pub paths: &'a Paths<D>,
+}
+
+impl<D: Dim> Routes<'_, D> {
+    /// The two bodies' first meeting from `from` on.
+    pub fn first_meeting(&self, mut slots: [u32; 2], from: f64) -> Option<Meeting> {
+        slots.sort_unstable_by_key(|&slot| self.stage.body(slot).id);
+        let (bodies, ranks) = (slots.map(|slot| self.stage.body(slot)), slots.map(|slot| self.plans.rank(slot)));
+        let frozen_from = ranks.map(|rank| rank.map_or(f64::INFINITY, |rank| self.paths.list[rank].frozen_from));
+        let both_frozen = f64::max(frozen_from[0], frozen_from[1]);
+        if !meet(self.stage.hooks, bodies[0], bodies[1]) || both_frozen <= from {
+            return None;
+        }
+        let asleep = ranks.iter().position(Option::is_none).map(|side| Stretch::passive(Leg::resting(bodies[side])));
+        let paths = ranks.map(|rank| rank.map_or(asleep.as_slice(), |rank| self.paths.stretches(rank)));
+        let meetings = ranks.map(|rank| rank.map_or(0, |rank| self.paths.list[rank].meetings));
+        let contacts = ranks[0].map_or(&[][..], |rank| self.contacts.of(rank));
+        let pair = Pair { bodies, paths, contacts, meetings: meetings[0].max(meetings[1]) };
+        let time = pair.first_meeting(&self.stage, from).filter(|&time| time < both_frozen)?;
+        Some(Meeting { time: time.abs().to_bits(), ids: bodies.map(|body| body.id), slots, meetings })
+    }
+}
+
 /// Two bodies, the lower id first, and what decides how closely they are watched.
-pub(super) struct Pair<'a, D: Dim> {
-    pub bodies: [&'a Body<D>; 2],
-    pub paths: [&'a [Stretch<D>]; 2],
+struct Pair<'a, D: Dim> {
+    bodies: [&'a Body<D>; 2],
+    paths: [&'a [Stretch<D>]; 2],
     /// The first body's contacts in the solver.
-    pub contacts: &'a [Contact],
+    contacts: &'a [Contact],
     /// The most that either has met others in this step.
-    pub meetings: u32,
+    meetings: u32,
 }
 
 /// How deep two pieces must come to count as meeting, and when the meeting then is.
@@ -67,7 +108,7 @@ enum Watch {
 
 impl<D: Dim> Pair<'_, D> {
     /// The step's fraction at which they first meet from `from` on.
-    pub fn first_meeting(&self, stage: &Stage<D>, from: f64) -> Option<f64> {
+    fn first_meeting(&self, stage: &Stage<D>, from: f64) -> Option<f64> {
         if stage.env.discrete && self.is_rigid() {
             return self.meeting_at_the_end();
         }

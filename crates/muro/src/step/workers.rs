@@ -6,13 +6,10 @@ use super::impact::Impact;
 use super::near::Near;
 use super::path::Paths;
 use super::projection::Row;
+use super::team::Team;
 use crate::character::Plane;
 use crate::{Dim, Error};
 use std::ops::Range;
-
-/// Fewer bodies than this are not worth handing to another thread.
-#[cfg(feature = "threads")]
-const LEAST_SHARE: usize = 64;
 
 /// Lists that one body's work needs for a moment.
 #[derive(Debug, Default)]
@@ -49,22 +46,12 @@ pub(crate) struct Worker<D: Dim> {
 #[derive(Debug, Default)]
 pub(crate) struct Workers<D: Dim> {
     shares: Vec<Worker<D>>,
-    #[cfg(feature = "threads")]
-    pool: Option<rayon::ThreadPool>,
+    pub team: Team,
 }
 
 impl<D: Dim> Workers<D> {
-    #[cfg(feature = "threads")]
     pub fn new(threads: usize) -> Result<Self, Error> {
-        let start = || rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool =
-            (threads != 1).then(start).transpose().or(Err(Error::Invalid("the threads could not be started")))?;
-        Ok(Self { shares: Vec::new(), pool })
-    }
-
-    #[cfg(not(feature = "threads"))]
-    pub fn new(_threads: usize) -> Result<Self, Error> {
-        Ok(Self::default())
+        Ok(Self { shares: Vec::new(), team: Team::new(threads)? })
     }
 
     /// The first worker, for work that is done in order.
@@ -77,18 +64,6 @@ impl<D: Dim> Workers<D> {
 
     /// Runs `work` on consecutive shares of `0..count`, and returns their workers in order.
     pub fn run(&mut self, count: usize, work: impl Fn(Range<usize>, &mut Worker<D>) + Sync) -> &mut [Worker<D>] {
-        #[cfg(feature = "threads")]
-        if let Some(pool) = self.pool.as_ref().filter(|_| count >= 2 * LEAST_SHARE) {
-            use rayon::prelude::*;
-            let shares = usize::min(4 * pool.current_num_threads(), count / LEAST_SHARE);
-            self.shares.resize_with(shares.max(self.shares.len()), Worker::default);
-            let workers = &mut self.shares[..shares];
-            let share =
-                |(i, worker): (usize, &mut Worker<D>)| work(count * i / shares..count * (i + 1) / shares, worker);
-            pool.install(|| workers.par_iter_mut().enumerate().for_each(share));
-            return workers;
-        }
-        work(0..count, self.lead());
-        &mut self.shares[..1]
+        self.team.share(&mut self.shares, count, work)
     }
 }

@@ -31,7 +31,7 @@ fn a_ball_that_would_run_out_later_in_the_step_still_strikes<D: Space>() {
     world.add(free(ball(0.1), -0.5, 0.0).velocity(v::<D>(10_000.0, 0.0)).restitution(1.0)).unwrap();
     let target = world.add(free(ball(0.2), 0.3, 0.05)).unwrap();
     world.step();
-    assert!(velocity(&world, target).length() > 1.0);
+    assert!((at(&world, target) - v::<D>(0.3, 0.05)).length() > 0.1);
 }
 
 fn a_box_that_peaks_in_a_one_way_platform_lands_on_it_or_falls_back<D: Space>() {
