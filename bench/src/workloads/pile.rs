@@ -4,7 +4,7 @@ use super::{Load, from_muro, to_muro};
 use crate::box3d::*;
 use crate::race::{Evidence, MURO, Results, Setup, Stopwatch, Work};
 use crate::random::Random;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use muro::d3;
 use rapier3d::math::Vector as Vec3;
 use rapier3d::prelude::*;
@@ -52,6 +52,22 @@ fn judge(centres: impl Iterator<Item = Vec3>) -> Vec<Evidence> {
     vec![Evidence::within("mean height", height, 0.05), Evidence::escaped(escaped)]
 }
 
+/// Times the ticks, and fails unless under 0.01% of the body-steps stall.
+pub fn step_counting_stalls<D: muro::Dim>(
+    world: &mut muro::World<D>,
+    ticks: usize,
+    bodies: usize,
+    watch: &mut Stopwatch,
+) -> Result<Evidence> {
+    let mut stalls = 0;
+    for _ in 0..ticks {
+        watch.time(|| world.step());
+        stalls += world.events().iter().filter(|event| event.kind == muro::EventKind::Stall).count();
+    }
+    ensure!(10_000 * stalls < ticks * bodies, "{stalls} of {} body-steps stalled", ticks * bodies);
+    Ok(Evidence::shown("stalls", stalls as f64))
+}
+
 pub fn muro(load: Load, watch: &mut Stopwatch) -> Work {
     let settings = d3::Settings::new().gravity(to_muro(GRAVITY)).sleeping(false).threads(load.threads);
     let (mut world, mut bodies) = (d3::World::with_settings(settings)?, Vec::new());
@@ -67,9 +83,11 @@ pub fn muro(load: Load, watch: &mut Stopwatch) -> Work {
             bodies.push((add(d3::BodyDef::dynamic(shape.clone()), piece.centre)?, offset));
         }
     }
-    (0..TICKS).for_each(|_| watch.time(|| world.step()));
+    let stalled = step_counting_stalls(&mut world, TICKS, bodies.len(), watch)?;
     let centre = |&(id, offset): &(d3::BodyId, d3::DVec3)| Ok(from_muro(world.body(id)?.position() - offset));
-    Ok(judge(bodies.iter().map(centre).collect::<Result<Vec<_>>>()?.into_iter()))
+    let mut evidence = judge(bodies.iter().map(centre).collect::<Result<Vec<_>>>()?.into_iter());
+    evidence.push(stalled);
+    Ok(evidence)
 }
 
 fn rapier(watch: &mut Stopwatch) -> Work {

@@ -37,9 +37,9 @@ fn muro(watch: &mut Stopwatch) -> Work {
     world.add(d2::BodyDef::fixed(ground).at(GROUND_CENTRE).friction(FRICTION.into()))?;
     let add = |centre| world.add(d2::BodyDef::dynamic(square.clone()).at(centre).friction(FRICTION.into()));
     let bodies = centres().map(add).collect::<Result<Vec<_>, _>>()?;
-    (0..TICKS).for_each(|_| watch.time(|| world.step()));
+    let stalled = super::pile::step_counting_stalls(&mut world, TICKS, bodies.len(), watch)?;
     let heights = bodies.iter().map(|&id| Ok(world.body(id)?.position().y)).collect::<Result<Vec<_>>>()?;
-    Ok(judge(heights.into_iter()))
+    Ok(judge(heights.into_iter()).into_iter().chain([stalled]).collect())
 }
 
 fn rapier(watch: &mut Stopwatch) -> Work {

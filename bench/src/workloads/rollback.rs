@@ -68,7 +68,10 @@ fn muro(scene: &Scene, part: Part, watch: &mut Stopwatch) -> Work {
             Part::Whole => watch.time(|| roll_back(&mut Timer(part, &mut Stopwatch::default())))?,
             _ => roll_back(&mut Timer(part, watch))?,
         }
-        ensure!(Timer(part, watch).time(Part::Hash, || world.state_hash()) == expected, "a rollback changed the result");
+        ensure!(
+            Timer(part, watch).time(Part::Hash, || world.state_hash()) == expected,
+            "a rollback changed the result"
+        );
     }
     let ends: Vec<_> = world.bodies().map(|body| body.position()).collect();
     world.restore(&start);

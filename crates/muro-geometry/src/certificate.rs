@@ -10,7 +10,7 @@
 //! g(u + s h) ≥ (1 − s) g(u) + s g(u + h) − M h² s (1 − s) / 2        for 0 ≤ s ≤ 1.
 //! ```
 //!
-//! A turn also lowers no point by more than 2 R sin φ, however long it lasts.
+//! A turn also lowers no point by more than its arc, R θ sin φ, nor by more than 2 R sin φ however long it lasts.
 //!
 //! A corner that slides along a turning face needs n to turn with that face. The face's own piece then keeps its
 //! height, and a point of the other, at d from the first one's pivot, has the height n · d, whose second derivative is
@@ -95,14 +95,14 @@ impl<'a, D: Dim> Moving<'a, D> {
         self.piece.reach(turned_back) + self.motion.pivot.dot(direction - turned_back)
     }
 
-    /// M, and the most that the turn can ever add to the piece's reach.
+    /// M, and the most that the turn can add to the piece's reach.
     #[inline]
     fn bend(&self, direction: D::Vector) -> (f64, f64) {
         if self.swing == 0.0 {
             return (0.0, 0.0);
         }
         let (angle, across) = (self.motion.turn.length(), D::swing(self.motion.turn, direction).length());
-        (self.swing * angle * across, 2.0 * self.swing * across / angle)
+        (self.swing * angle * across, self.swing * across * f64::min(2.0 / angle, 1.0))
     }
 }
 

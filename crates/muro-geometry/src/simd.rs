@@ -75,16 +75,21 @@ pub fn out_of_line<R>(kernel: impl FnOnce() -> R) -> R {
 
 /// Asks for the first `bytes` of a value to be fetched into the cache. It has no other effect.
 #[inline(always)]
-#[cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "a step is bound by cache misses"))]
 pub fn prefetch<T>(value: Option<&T>, bytes: usize) {
-    #[cfg(target_arch = "x86_64")]
     if let Some(value) = value {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        for offset in (0..bytes.min(size_of::<T>()) + 63).step_by(64) {
-            // SAFETY: every x86-64 processor has SSE, and a prefetch reads nothing and cannot fault at any address.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset)) };
-        }
+        prefetch_at(std::ptr::from_ref(value).cast(), bytes.min(size_of::<T>()) + 63);
+    }
+}
+
+/// Asks for the cache line of every 64th of `bytes` from an address, which need not be valid.
+#[inline(always)]
+#[cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "a step is bound by cache misses"))]
+pub fn prefetch_at(address: *const u8, bytes: usize) {
+    #[cfg(target_arch = "x86_64")]
+    for line in (0..bytes).step_by(64).map(|offset| address.wrapping_add(offset).cast()) {
+        // SAFETY: every x86-64 processor has SSE, and a prefetch reads nothing and cannot fault at any address.
+        unsafe { std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(line) };
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = (value, bytes);
+    let _ = (address, bytes);
 }

@@ -8,6 +8,8 @@ mod part;
 
 use crate::simd::*;
 use crate::{Aabb, Dim, Vector};
+use arrayvec::ArrayVec;
+use std::hint::select_unpredictable;
 
 /// Marks a child as a leaf; the other bits are the leaf's number.
 pub const LEAF: u32 = 1 << 31;
@@ -85,9 +87,17 @@ impl<D: Dim> Bvh<D> {
     }
 
     /// Visits the leaves that the beam meets up to `limit`, each node's children nearest first. `visit` gets a leaf's number and
-    /// the limit, and returns the new limit; a negative one ends the walk.
+    /// the limit, and returns the new limit; a negative one ends the walk. If `visit` reads `leaves`, at an
+    /// eighth of a leaf's number, they are fetched ahead.
     #[inline(always)]
-    pub fn walk<S: Simd>(&self, simd: S, beam: &Beam, mut limit: f32, mut visit: impl FnMut(usize, f32) -> f32) {
+    pub fn walk<S: Simd, T>(
+        &self,
+        simd: S,
+        beam: &Beam,
+        mut limit: f32,
+        leaves: &[T],
+        mut visit: impl FnMut(usize, f32) -> f32,
+    ) {
         let zero = f32x8::splat(simd, 0.0);
         let (mut enter_from, mut leave_from, mut inverse, mut near) = ([zero; 3], [zero; 3], [zero; 3], [0; 3]);
         for axis in 0..D::N {
@@ -97,36 +107,51 @@ impl<D: Dim> Bvh<D> {
             leave_from[axis] = f32x8::splat(simd, beam.origin[axis] - half);
             inverse[axis] = f32x8::splat(simd, beam.inverse(axis));
         }
-        // The children still to visit, for the current node and for each above it that has any.
-        let (mut above, mut parents, mut levels) = ([Queue::empty(simd); LEVELS], [0u32; LEVELS], 0);
-        let mut index = 0;
+        // The children still to visit, for each node above that has any.
+        let (mut above, mut child) = (ArrayVec::<(Queue<S>, &Node), LEVELS>::new(), 0);
         loop {
-            let mut node = &self.nodes[index as usize];
-            // The children may lie in a cache line of their own, which is best fetched along with the boxes.
-            std::hint::black_box(node.children[0]);
-            let (mut enter, mut leave) = (zero, f32x8::splat(simd, limit));
-            for axis in 0..D::N {
-                let sides = &node.bounds[axis];
-                enter = enter.max((sides[near[axis] & 1].load(simd) - enter_from[axis]) * inverse[axis]);
-                leave = leave.min((sides[!near[axis] & 1].load(simd) - leave_from[axis]) * inverse[axis]);
-            }
-            let mut queue = Queue::new(simd, enter, enter.simd_le(leave));
-            loop {
-                let Some(lane) = queue.pop(simd, limit) else {
-                    let Some(level) = usize::checked_sub(levels, 1) else { return };
-                    (queue, index, levels) = (above[level], parents[level], level);
-                    node = &self.nodes[index as usize];
-                    continue;
-                };
-                let child = node.children[lane];
-                if child & LEAF == 0 {
-                    (above[levels], parents[levels]) = (queue, index);
-                    (index, levels) = (child, levels + usize::from(!queue.is_empty()));
+            while child & LEAF == 0 {
+                let node = &self.nodes[child as usize];
+                // The children may lie in a cache line of their own, which is best fetched along with the boxes.
+                std::hint::black_box(node.children[0]);
+                let (mut enter, mut leave) = (zero, f32x8::splat(simd, limit));
+                for axis in 0..D::N {
+                    let sides = &node.bounds[axis];
+                    enter = enter.max((sides[near[axis] & 1].load(simd) - enter_from[axis]) * inverse[axis]);
+                    leave = leave.min((sides[!near[axis] & 1].load(simd) - leave_from[axis]) * inverse[axis]);
+                }
+                // Branches go by the mask, which is known long before the order is.
+                let met = enter.simd_le(leave);
+                let lanes = met.to_bitmask();
+                if lanes == 0 {
                     break;
                 }
+                self.expect(node.children[lanes.trailing_zeros() as usize & 7], leaves);
+                self.expect(node.children[lanes.ilog2() as usize & 7], leaves);
+                let mut queue = Queue::new(simd, enter, met);
+                child = node.children[queue.take_first(simd)];
+                above.push((queue, node));
+                above.truncate(above.len() - usize::from(lanes & (lanes - 1) == 0));
+            }
+            if child & LEAF != 0 {
                 limit = visit((child ^ LEAF) as usize, limit);
             }
+            child = loop {
+                let Some((queue, node)) = above.last_mut() else { return };
+                match queue.pop(simd, limit) {
+                    Some(lane) => break node.children[lane],
+                    None => _ = above.pop(),
+                }
+            };
         }
+    }
+
+    /// Has a child fetched before it is known whether that comes next.
+    #[inline(always)]
+    fn expect<T>(&self, child: u32, leaves: &[T]) {
+        let node = self.nodes.as_ptr().wrapping_add(child as usize).cast::<u8>();
+        let leaf = leaves.as_ptr().wrapping_add((child ^ LEAF) as usize / 8).cast();
+        prefetch_at(select_unpredictable(child & LEAF == 0, node, leaf), 193);
     }
 }
 
@@ -148,16 +173,17 @@ impl<S: Simd> Queue<S> {
         Self(present.select(times.bitcast::<i32x8<S>>() & (i32::MAX - 7) | lanes, Self::empty(simd).0))
     }
 
+    /// Takes out the earliest lane, of at least one.
     #[inline(always)]
-    fn is_empty(&self) -> bool {
-        self.0.simd_eq(i32::MAX).all_true()
+    fn take_first(&mut self, simd: S) -> usize {
+        let key = self.0.reduce_min();
+        self.0 = self.0.simd_eq(key).select(Self::empty(simd).0, self.0);
+        key as usize & 7
     }
 
     /// Takes out the earliest lane, unless it is later than `limit`.
     #[inline(always)]
     pub fn pop(&mut self, simd: S, limit: f32) -> Option<usize> {
-        let key = self.0.reduce_min();
-        self.0 = self.0.simd_eq(key).select(Self::empty(simd).0, self.0);
-        (key <= (limit + 0.0).to_bits() as i32 | 7).then_some(key as usize & 7)
+        if self.0.simd_gt((limit + 0.0).to_bits() as i32 | 7).all_true() { None } else { Some(self.take_first(simd)) }
     }
 }

@@ -3,6 +3,8 @@
 use super::{Separation, gap};
 use crate::convex::{Core, Cuboid, Piece};
 use crate::{Dim, Rotation, Vector};
+use glam::{DVec3, Vec3Swizzles};
+use std::hint::select_unpredictable;
 
 /// Two unit edges whose cross product's square is under this are too nearly parallel for the short formula.
 const PARALLEL: f64 = 1e-12;
@@ -23,44 +25,60 @@ fn cross<D: Dim>(a: D::Vector, b: D::Vector) -> D::Vector {
 }
 
 /// Works in the first box's frame.
+#[inline(always)]
 fn cuboids<D: Dim>(a: &Cuboid<D>, b: &Cuboid<D>) -> Separation<D> {
     let offset = a.local(b.centre - a.centre);
-    let axes: [D::Vector; 3] = std::array::from_fn(|axis| a.local(b.axes[axis]));
-    let mut best = (f64::NEG_INFINITY, D::Vector::ZERO);
-    let mut consider = |gap: f64, direction: D::Vector| {
-        if gap > best.0 {
-            best = (gap, direction);
+    let axes: [D::Vector; 3] = [a.local(b.axes[0]), a.local(b.axes[1]), a.local(b.axes[2])];
+    let reach = (0..D::N).fold(D::Vector::ZERO, |sum, j| sum + axes[j].abs() * b.half.at(j));
+    let own_faces = offset.abs() - a.half - reach;
+    let other_faces = D::Vector::from_fn(|j| offset.dot(axes[j]).abs() - axes[j].abs().dot(a.half)) - b.half;
+    let gaps = (0..2 * D::N).map(|k| (if k < D::N { own_faces.at(k) } else { other_faces.at(k - D::N) }, k));
+    let (mut distance, face) = gaps.fold((f64::NEG_INFINITY, 0), wider);
+    let mut direction = if face < D::N { Vector::axis(face) } else { axes[face - D::N] };
+    if D::N == 3 {
+        let lift = |vector| D::lift(vector);
+        let edge = across_edges(lift(offset), &axes.map(lift), [lift(a.half), lift(b.half)], distance);
+        (distance, direction) = edge.map_or((distance, direction), |(gap, edge)| (gap, D::lower(edge)));
+    }
+    Separation { distance, normal: a.global(direction * 1f64.copysign(direction.dot(offset))) }
+}
+
+/// Which gap wins cannot be foreseen, so this does not branch. The first wins a tie.
+#[inline(always)]
+fn wider(best: (f64, usize), other: (f64, usize)) -> (f64, usize) {
+    select_unpredictable(other.0 > best.0, other, best)
+}
+
+/// The widest gap across an edge of each box, if it beats `least`. Gaps are compared by their signed squares, so only
+/// the winner needs a root.
+#[inline(always)]
+fn across_edges(offset: DVec3, axes: &[DVec3; 3], [a, b]: [DVec3; 2], least: f64) -> Option<(f64, DVec3)> {
+    let (mut best, mut gaps) = ((least * least.abs(), 9), [0.0; 9]);
+    for j in 0..3 {
+        // Each component is for one edge of the first box.
+        let (axis, p, q) = (axes[j], (j + 1) % 3, (j + 2) % 3);
+        let square = axis.yzx() * axis.yzx() + axis.zxy() * axis.zxy();
+        let apart = (offset.zxy() * axis.yzx() - offset.yzx() * axis.zxy()).abs();
+        let own = a.yzx() * axis.zxy().abs() + a.zxy() * axis.yzx().abs();
+        let mut other = axes[q].abs() * b[p] + axes[p].abs() * b[q];
+        if square.min_element() <= PARALLEL {
+            other = DVec3::from_array(std::array::from_fn(|i| match square[i] {
+                square if square > PARALLEL => other[i],
+                square if square > PARALLEL * PARALLEL => {
+                    (0..3).map(|k| axes[k].dot(DVec3::AXES[i].cross(axis)).abs() * b[k]).sum()
+                }
+                _ => f64::INFINITY,
+            }));
         }
-    };
-    for i in 0..D::N {
-        let reach = D::Vector::from_fn(|j| axes[j].at(i).abs()).dot(b.half);
-        consider(offset.at(i).abs() - a.half.at(i) - reach, Vector::axis(i));
+        // An edge must win by more than rounding, or a box lying flat would flicker between normals.
+        let gap = apart - (own + other) * (1.0 + 1e-13);
+        let squares = gap * gap.abs() / square;
+        gaps[3 * j..][..3].copy_from_slice(&gap.to_array());
+        best = (0..3).map(|i| (squares[i], 3 * j + i)).fold(best, wider);
     }
-    for (j, axis) in axes.iter().enumerate().take(D::N) {
-        consider(offset.dot(*axis).abs() - axis.abs().dot(a.half) - b.half.at(j), *axis);
-    }
-    for i in 0..if D::N == 3 { 3 } else { 0 } {
-        let (u, v) = ((i + 1) % 3, (i + 2) % 3);
-        for (j, axis) in axes.iter().enumerate() {
-            let (p, q) = ((j + 1) % 3, (j + 2) % 3);
-            let square = axis.at(u) * axis.at(u) + axis.at(v) * axis.at(v);
-            if square > PARALLEL {
-                let apart = (offset.at(v) * axis.at(u) - offset.at(u) * axis.at(v)).abs();
-                let own = a.half.at(u) * axis.at(v).abs() + a.half.at(v) * axis.at(u).abs();
-                let other = b.half.at(p) * axes[q].at(i).abs() + b.half.at(q) * axes[p].at(i).abs();
-                let inverse = 1.0 / square.sqrt();
-                // An edge must win by more than rounding, or a box lying flat would flicker between normals.
-                let gap = (apart - own - other - 1e-13 * (own + other)) * inverse;
-                consider(gap, cross::<D>(Vector::axis(i), *axis) * inverse);
-            } else if square > PARALLEL * PARALLEL {
-                let direction = cross::<D>(Vector::axis(i), *axis) / square.sqrt();
-                let reach =
-                    direction.abs().dot(a.half) + D::Vector::from_fn(|k| axes[k].dot(direction).abs()).dot(b.half);
-                consider(offset.dot(direction).abs() - reach * (1.0 + 1e-13), direction);
-            }
-        }
-    }
-    Separation { distance: best.0, normal: a.global(best.1 * 1f64.copysign(best.1.dot(offset))) }
+    let (gap, direction) = (gaps.get(best.1)?, DVec3::AXES[best.1 % 3].cross(axes[best.1 / 3]));
+    let inverse = 1.0 / direction.length();
+    Some((gap * inverse, direction * inverse))
 }
 
 fn cuboid_and_triangle<D: Dim>(cuboid: &Cuboid<D>, corners: &[D::Vector; 3]) -> Separation<D> {

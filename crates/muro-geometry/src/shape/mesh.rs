@@ -76,7 +76,7 @@ impl<D: Dim> Mesh<D> {
             let probe = &probe.within(pose);
             let Some(beam) = self.bvh.beam(probe.centre, probe.half(), probe.shift) else { return };
             let sieve = Sieve::new(&beam, probe, if self.exact_leaves { self.bvh.bounds.centre() } else { Vector::ZERO });
-            self.bvh.walk(simd, &beam, beam.limit(limit), #[inline(always)] |name, mut limit| {
+            self.bvh.walk(simd, &beam, beam.limit(limit), &self.leaves, #[inline(always)] |name, mut limit| {
                 let leaf = &self.leaves[name / 8];
                 let (entries, lanes) = sieve.sift::<D, _>(simd, leaf, 0xff >> (name % 8), limit);
                 if lanes == 0 {

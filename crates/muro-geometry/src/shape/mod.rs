@@ -225,5 +225,5 @@ fn search_compound<'a, D: Dim>(
     let Some(beam) = bvh.beam(probe.centre, probe.half(), probe.shift) else { return };
     let mut report =
         |index: usize, _| beam.limit(visit(&Found { piece: parts[index].at(pose), part: index as u64, one_way: None }));
-    with_simd!(simd => bvh.walk(simd, &beam, beam.limit(limit), &mut report));
+    with_simd!(simd => bvh.walk(simd, &beam, beam.limit(limit), &[(); 0], &mut report));
 }

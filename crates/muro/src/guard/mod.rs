@@ -69,6 +69,9 @@ pub(crate) fn certify<'w, D: Dim>(
     let sound = motion.shift.is_finite() && motion.turn.is_finite() && motion.pivot.is_finite();
     let motion = if sound { motion } else { &Motion::STILL };
     let still = motion.shift == Vector::ZERO && !motion.turns();
+    if still && walls.are_all_static() {
+        return Verdict { leg: Leg::new(*pose, *motion, *span), fraction: 1.0, obstacle: None };
+    }
     let reach = || Aabb::<D>::around(motion.pivot, Vector::splat(reach_from(body, pose, motion))).swept(motion.shift);
     let steady = walls.steady_until(*span, reach);
     let mut limit = if steady < span[1] { (steady - span[0]) / (span[1] - span[0]) } else { 1.0 };

@@ -87,6 +87,11 @@ impl<'w, D: Dim> Walls<'w, D> {
         self.drive(slot).copied().or_else(|| self.underfoot.borrow().iter().find(|own| own.0 == slot).map(|own| own.1))
     }
 
+    #[inline]
+    pub fn are_all_static(&self) -> bool {
+        self.driven.is_empty() && self.underfoot.borrow().is_empty() && self.standing_in.is_none()
+    }
+
     /// Whether a wall is still moving at the step's fraction `time`.
     pub fn moves(&self, slot: u32, time: f64) -> bool {
         self.drive(slot).is_some_and(|leg| leg.span()[1] >= 1.0 || leg.span()[1] > time + INSTANT)

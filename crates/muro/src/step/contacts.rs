@@ -4,7 +4,7 @@
 //! every bounce.
 
 use super::near::{Near, gather, wall_velocity};
-use super::pair_sweep::{for_part_pairs, unwatched_room};
+use super::pair_sweep::{for_part_pairs, leeway, unwatched_room};
 use super::plan::{Plan, Plans};
 use super::workers::Tools;
 use super::{Env, Stage};
@@ -95,6 +95,11 @@ impl Room {
     fn new<D: Dim>(distance: f64, normal: D::Vector) -> Self {
         // Rounded down, so that it stays a lower bound.
         Self { distance: (distance * 0.999) as f32, normal: narrow::<D>(normal), in_contact: false }
+    }
+
+    #[inline(always)]
+    fn widened(self, by: f64) -> Self {
+        Self { distance: self.distance + by as f32, ..self }
     }
 
     /// Given how far the first body shifts relative to the second, and how far their turns take them besides.
@@ -268,7 +273,7 @@ impl<'a, 'w, D: Dim> Maker<'a, 'w, D> {
             let room =
                 self.with_piece(other_slot, [0, 0], [&own.at(&body.pose), &theirs.at(&other.pose)], plans, closing);
             if self.out.len() == before {
-                return room;
+                return room.widened(leeway([body, other], self.stage.env));
             }
         }
         Room::new::<D>(unwatched_room([body, other], self.out[before].least_gap()), Vector::ZERO)

@@ -27,6 +27,14 @@ pub(super) fn unwatched_room<D: Dim>([a, b]: [&Body<D>; 2], gap: f64) -> f64 {
     (DEEPEST * inradius + gap).clamp(0.02 * inradius, inradius)
 }
 
+/// How deep two bodies without a contact may come before their first sweep finds a meeting, rounded well down.
+#[inline]
+pub(super) fn leeway<D: Dim>([a, b]: [&Body<D>; 2], env: &Env<D>) -> f64 {
+    let rigid = a.character.is_none() && b.character.is_none() && !env.discrete;
+    let lenient = rigid && (a.memory.crowded || b.memory.crowded) && !a.may_bounce() && !b.may_bounce();
+    if lenient { 0.85 * f64::min(a.collider.skin, b.collider.skin) } else { 0.0 }
+}
+
 /// Visits the pairs of parts that may be within `reach` of each other.
 pub(crate) fn for_part_pairs<D: Dim>(
     [a, b]: [&Body<D>; 2],
@@ -71,7 +79,9 @@ pub(super) struct Routes<'a, D: Dim> {
 impl<D: Dim> Routes<'_, D> {
     /// The two bodies' first meeting from `from` on.
     pub fn first_meeting(&self, mut slots: [u32; 2], from: f64) -> Option<Meeting> {
-        slots.sort_unstable_by_key(|&slot| self.stage.body(slot).id);
+        if self.stage.body(slots[0]).id > self.stage.body(slots[1]).id {
+            slots.reverse();
+        }
         let (bodies, ranks) = (slots.map(|slot| self.stage.body(slot)), slots.map(|slot| self.plans.rank(slot)));
         let frozen_from = ranks.map(|rank| rank.map_or(f64::INFINITY, |rank| self.paths.list[rank].frozen_from));
         let both_frozen = f64::max(frozen_from[0], frozen_from[1]);

@@ -89,6 +89,7 @@ struct Inputs<const N: usize, const A: usize> {
     belt: [Lanes; N],
     rub: [Lanes; N],
     twist: Lanes,
+    siblings: Lanes,
 }
 
 const ZERO: Lanes = Lanes([0.0; 8]);
@@ -111,6 +112,7 @@ impl<const N: usize, const A: usize> Inputs<N, A> {
         belt: [ZERO; N],
         rub: [ZERO; N],
         twist: ZERO,
+        siblings: Lanes([1.0; 8]),
     };
 
     #[inline(always)]
@@ -131,22 +133,21 @@ impl<const N: usize, const A: usize> Inputs<N, A> {
                 set_lane(lanes, lane, member.angular.col(if A == 1 { 2 } else { column }));
             }
         }
-        if link.members[1] != 0 {
-            set_lane(&mut self.between, lane, (both[0].centre - both[1].centre).as_vec3());
-        }
-        for (index, point) in contact.points().iter().enumerate() {
+        let between = (both[0].centre - both[1].centre).as_vec3();
+        set_lane(&mut self.between, lane, if link.members[1] == 0 { Vec3::ZERO } else { between });
+        // Points beyond the contact's count are zero.
+        for (index, point) in contact.points.iter().enumerate().take(batch.points as usize) {
             set_lane(&mut self.arms[index], lane, point.arm);
             (self.gaps[index].0[lane], self.impulses[index].0[lane]) = (point.gap, point.impulse);
-            self.present[index].0[lane] = 1.0;
+            self.present[index].0[lane] = f32::from(index < contact.count.into());
         }
         set_lane(&mut batch.axes[0], lane, contact.normal);
         set_lane(&mut self.belt, lane, contact.belt);
         set_lane(&mut self.rub, lane, contact.rub);
         let softness = pace.softness[usize::from(contact.with_wall)];
-        (batch.rate.0[lane], batch.share.0[lane]) =
-            (softness.rate, softness.stiffness / (f32::from(link.siblings).sqrt() + softness.stiffness));
+        (batch.rate.0[lane], batch.share.0[lane]) = (softness.rate, softness.stiffness);
+        self.siblings.0[lane] = link.siblings.into();
         (batch.friction.0[lane], self.twist.0[lane]) = (contact.friction, contact.twist);
-        batch.points = batch.points.max(contact.count.into());
     }
 
     /// A row with these levers. `linear` is how much the bodies yield along its direction without turning.
@@ -172,7 +173,8 @@ impl<const N: usize, const A: usize> Inputs<N, A> {
     #[inline(always)]
     fn write_rows<S: Simd>(&self, simd: S, batch: &mut Batch<N>, rows: &mut Vec<Row<A>>) {
         let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
-        let normal = load(simd, &batch.axes[0]);
+        let (normal, stiffness) = (load(simd, &batch.axes[0]), batch.share.load(simd));
+        batch.share.store(stiffness / (self.siblings.load(simd).sqrt() + stiffness));
         for (index, tangent) in tangents(simd, &normal).into_iter().enumerate().take(N - 1) {
             batch.axes[index + 1] = stored(tangent);
         }
@@ -337,7 +339,7 @@ impl<const N: usize, const A: usize> Batches<N, A> {
     ) {
         self.batches.clear();
         self.rows.clear();
-        let mut first = 0;
+        let (mut first, mut inputs) = (0, Inputs::<N, A>::EMPTY);
         while let Some(head) = links.get(first) {
             let colour = head.group / 4;
             let width = if colour as usize == COLOURS { 1 } else { 8 };
@@ -353,9 +355,11 @@ impl<const N: usize, const A: usize> Batches<N, A> {
                 first_link: first as u32,
                 links: count as u32,
                 first_row: self.rows.len() as u32,
-                points: 0,
+                points: u32::from(links[first + count - 1].group % 4) + 1,
             };
-            let mut inputs = Inputs::<N, A>::EMPTY;
+            if count < 8 {
+                inputs = Inputs::EMPTY;
+            }
             for (lane, link) in links[first..first + count].iter().enumerate() {
                 prefetch_contact(links, contacts, first + lane);
                 inputs.fill(&mut batch, lane & 7, link, &contacts[link.contact as usize], members, pace);

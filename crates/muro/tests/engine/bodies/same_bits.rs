@@ -44,4 +44,28 @@ fn threads_and_broad_phases_change_nothing<D: Space>() {
     others.into_iter().for_each(|(threads, kind, stride)| assert!(play(threads, kind, stride) == first, "{kind:?}"));
 }
 
-in_both!(all_orders_of_insertion_give_the_same_bits_and_events, threads_and_broad_phases_change_nothing);
+fn threads_change_nothing_for_bullets_that_fly_alone<D: Space>() {
+    let play = |threads: usize| {
+        let mut world = World::<D>::with_settings(settings(0.0).threads(threads).substeps(2)).unwrap();
+        world.add_bounds(D::Vector::splat(-9.0), D::Vector::splat(9.0)).unwrap();
+        let bullets: Vec<_> = (0..400u32)
+            .map(|i| {
+                let bullet = free(ball(0.05), 0.0, 0.04 * f64::from(i) - 8.0).layers(2).collides_with(1);
+                let velocity = v::<D>(30.0, f64::from(i % 7) * 9.0);
+                world.add(bullet.velocity(velocity).restitution(1.0).id(BodyId((1 + i * 37 % 400).into()))).unwrap()
+            })
+            .collect();
+        let events = run(&mut world, 60);
+        let routes: Vec<Vec<_>> = bullets.iter().map(|&id| world.waypoints(id).unwrap().collect()).collect();
+        (events, routes, world.state_hash())
+    };
+    let first = play(1);
+    assert!(first.0.len() > 800 && first.1.iter().all(|route| !route.is_empty()));
+    assert!(play(3) == first);
+}
+
+in_both!(
+    all_orders_of_insertion_give_the_same_bits_and_events,
+    threads_and_broad_phases_change_nothing,
+    threads_change_nothing_for_bullets_that_fly_alone
+);
