@@ -9,7 +9,7 @@ use crate::{Aabb, Body, Dim, Pose, Vector};
 use muro_geometry::BroadPhase;
 use muro_geometry::raw::Motion;
 
-/// A character leans on a body with at most this many times the body's weight. More squeezes light ones into each other.
+/// A character leans on a still body with at most this many times its weight. More squeezes light ones into each other.
 const HARDEST_PUSH: f64 = 30.0;
 
 /// A moving body that a character has run into.
@@ -152,8 +152,9 @@ pub(crate) fn as_solid<D: Dim>(env: &Env<D>, body: &Body<D>, other: &Body<D>, to
     if speed <= env.tolerances.least_bounce() || !character.can_push(env, body, other) {
         return Some(Solid { velocity: idle, acceleration: Vector::ZERO, inverse_mass: 0.0 });
     }
-    let most = HARDEST_PUSH * other.inertia.mass * env.tolerances.gravity();
     let pace = (other.velocity.linear - idle).dot(towards).clamp(0.0, speed);
+    // A body that gives way is not being squeezed against a wall, and may have a heavy row to push in its turn.
+    let most = HARDEST_PUSH * (1.0 + 8.0 * pace / speed) * other.inertia.mass * env.tolerances.gravity();
     Some(Solid {
         velocity: idle + towards * pace,
         acceleration: towards * ((speed - pace) / env.seconds),

@@ -14,8 +14,9 @@ use super::solver::Solver;
 use super::team::Team;
 use super::workers::Tools;
 use super::{Env, Scratch, Stage};
-use crate::body::{Coast, Twist};
+use crate::body::{Coast, Mobility, Twist};
 use crate::character::{Bumps, Stance};
+use crate::glam::DMat3;
 use crate::guard::{Leg, Walls};
 use crate::hooks::surface;
 use crate::{Aabb, Dim, Hooks, Vector, World};
@@ -23,6 +24,9 @@ use muro_geometry::BroadPhase;
 use muro_geometry::raw::{manifold, separation};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+
+/// A body in a crowd is settling if gravity gives it its speed within this many steps. More loses momentum that shows.
+const SETTLING_STEPS: f64 = 8.0;
 
 /// A path in brief, for ruling pairs out quickly.
 #[derive(Clone, Copy, Debug)]
@@ -214,9 +218,16 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         let spent = |&rank: &usize| {
             self.paths.list[rank].frozen_from <= time || self.paths.list[rank].meetings >= self.stage.env.budget
         };
-        let changed = match ranks.iter().any(spent) {
-            true => [0, 1].map(|side| self.freeze(ranks[side], time, meeting.slots[1 - side])),
-            false => self.collide(meeting.slots, ranks, time, tools),
+        let spent = ranks.each_ref().map(spent);
+        let changed = if spent == [false; 2] {
+            self.collide(meeting.slots, ranks, time, tools)
+        } else {
+            let mut changed = [0, 1].map(|side| spent[side] && self.freeze(ranks[side], time, meeting.slots[1 - side]));
+            for side in (0..2).filter(|&side| !spent[side]) {
+                changed[side] = self.pass_by(&mut self.sides(meeting.slots, ranks, time), side, tools)
+                    || self.freeze(ranks[side], time, meeting.slots[1 - side]);
+            }
+            changed
         };
         for (rank, _) in ranks.into_iter().zip(changed).filter(|(_, changed)| *changed) {
             self.agenda.sketches[rank] = self.sketch(rank);
@@ -256,13 +267,37 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         true
     }
 
-    /// Solves the impact of two bodies. Returns whose paths it has made again.
-    fn collide(&mut self, slots: [u32; 2], ranks: [usize; 2], time: f64, tools: &mut Tools<'w, D>) -> [bool; 2] {
+    /// In a settling heap, one side takes a body that has stopped for a wall. If it stopped too, the whole heap would follow.
+    /// False if it cannot: elsewhere its momentum matters more than its progress.
+    fn pass_by(&mut self, sides: &mut Sides<'w, D>, side: usize, tools: &mut Tools<'w, D>) -> bool {
+        let (body, stopped) = (sides.parties[side].body, sides.stretches[1 - side].leg);
+        let stands = stopped.motion().shift == Vector::ZERO && !stopped.motion().turns() && stopped.span()[1] >= 1.0;
+        let (env, speed) = (self.stage.env, sides.velocities().0[side].linear.length());
+        let settling = speed < SETTLING_STEPS * env.seconds * env.gravity.length();
+        if !(stands && settling && body.memory.crowded && body.character.is_none()) {
+            return false;
+        }
+        sides.parties[1 - side].mobility = Mobility { linear: Vector::ZERO, angular: DMat3::ZERO };
+        self.gather_impact(sides, tools);
+        let rebound = self.rebound(sides, sides.velocities(), tools);
+        if rebound.squeeze.is_none() {
+            let path = self.reopen_noting(sides, side, &rebound, tools);
+            self.fly_on(sides, side, &rebound, path, tools);
+        }
+        rebound.squeeze.is_none()
+    }
+
+    fn sides(&self, slots: [u32; 2], ranks: [usize; 2], time: f64) -> Sides<'w, D> {
         let stretches = ranks.map(|rank| *stretch_at(self.paths.stretches(rank), time));
         let parties =
             [0, 1].map(|side| Party::new(self.stage.body(slots[side]), stretches[side].leg.until(time).end()));
-        let mut sides = Sides { slots, ranks, time, stretches, parties };
-        if parties.iter().any(|party| party.body.character.is_some()) {
+        Sides { slots, ranks, time, stretches, parties }
+    }
+
+    /// Solves the impact of two bodies. Returns whose paths it has made again.
+    fn collide(&mut self, slots: [u32; 2], ranks: [usize; 2], time: f64, tools: &mut Tools<'w, D>) -> [bool; 2] {
+        let mut sides = self.sides(slots, ranks, time);
+        if sides.parties.iter().any(|party| party.body.character.is_some()) {
             return self.meet_character(&mut sides, tools);
         }
         self.gather_impact(&sides, tools);
@@ -283,8 +318,10 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
             let body = sides.parties[side].body;
             body.is_sleeping() || body.character.is_some() || self.solver.proposal(sides.ranks[side], env).is_some()
         });
-        let mut courses =
-            [0, 1].map(|side| coast(env, sides.parties[side].body, velocities.0[side], sides.time, solved[side]));
+        let stopped = |side: usize| self.paths.list[sides.ranks[side]].frozen_from <= sides.time;
+        let mut courses = [0, 1].map(|side| {
+            coast(env, sides.parties[side].body, velocities.0[side], sides.time, solved[side] || stopped(side))
+        });
         if squeeze.is_none() {
             tools.impact.steer(env, &mut courses);
         }
