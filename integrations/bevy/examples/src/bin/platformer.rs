@@ -63,9 +63,10 @@ fn spawn_level(mut commands: Commands, mut debug: ResMut<DebugDraw>) {
 }
 
 fn spawn_things(mut commands: Commands) {
-    for place in [at(-220.0, -194.0), at(-220.0, -162.0), at(170.0, -116.0)] {
+    let crates = [(ORANGE_500, at(-220.0, -194.0)), (ORANGE_300, at(-220.0, -162.0)), (ORANGE_400, at(170.0, -116.0))];
+    for (colour, place) in crates {
         let hurtbox = Hitbox::hurt(Collider::rectangle(32.0, 32.0));
-        commands.spawn((RigidBody::Dynamic, block(ORANGE_400, [32.0, 32.0]), Mass(5.0), hurtbox, place)).observe(knock);
+        commands.spawn((RigidBody::Dynamic, block(colour, [32.0, 32.0]), Mass(5.0), hurtbox, place)).observe(knock);
     }
     for place in [at(-340.0, -95.0), at(-260.0, -5.0), at(-90.0, 70.0), at(30.0, -125.0), at(200.0, 130.0)] {
         commands.spawn((block(YELLOW_500, [14.0, 14.0]), Sensor, place)).observe(collect);

@@ -63,7 +63,7 @@ fn spawn_bodies(
     commands.spawn((player, Transform::from_translation(START)));
 
     let deck = (Collider::cuboid(2.0, 0.2, 2.0), look(Cuboid::new(2.0, 0.2, 2.0).into(), VIOLET_500));
-    commands.spawn((Lift, RigidBody::Animated, deck, Transform::from_xyz(-6.0, 0.1, -3.0)));
+    commands.spawn((Lift, RigidBody::Animated, deck, Transform::from_xyz(-2.5, 0.1, -3.0)));
 
     let wood = look(Cuboid::from_length(0.7).into(), ORANGE_400);
     for (x, y) in [(2.1, 0.35), (2.9, 0.35), (3.7, 0.35), (2.5, 1.05), (3.3, 1.05), (2.9, 1.75)] {
@@ -95,7 +95,8 @@ fn steer(
 fn shoot(
     mut commands: Commands,
     keys: Res<ButtonInput<KeyCode>>,
-    (player, look): (Single<(Entity, &Transform), With<Player>>, If<Res<BulletLook>>),
+    player: Single<(Entity, &Transform), With<Player>>,
+    look: If<Res<BulletLook>>,
     query: SpatialQuery,
     mut bullets: Local<VecDeque<Entity>>,
 ) -> Result {
