@@ -28,6 +28,10 @@ impl<D: Dim> Corridor<D> {
     /// Looks from the start of `proposal` along `way`, with `slack` to spare on every side of the body.
     pub fn survey(walls: &Walls<D>, body: &Body<D>, proposal: &Proposal<D>, way: D::Vector, slack: f64) -> Self {
         let (from, radius) = (proposal.motion.pivot, body.collider.extent + slack);
+        // A search along NaN finds no wall, which would pass for a proof.
+        if !(way.length_squared() + from.length_squared() + radius).is_finite() {
+            return Self::default();
+        }
         let (ball, motion) = (Piece { core: Core::Point(from), radius }, Motion::straight(way));
         let (own, mut clear) = (Moving::new(&ball, &motion), GO_ON);
         let (probe, still) = (Probe::ball(from, radius, way), Motion::STILL);
@@ -89,5 +93,33 @@ impl<D: Dim> Corridor<D> {
             walls.driven.overlapping(&Aabb::around(pivot, reach).swept(shift), |_| near_kinematic = true);
         }
         (!near_kinematic).then(|| Leg::new(proposal.pose, proposal.motion, proposal.span))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::d3::{BodyDef, Shape, World};
+    use crate::glam::DVec3;
+    use crate::step::still_walls;
+
+    /// Whether a rod that stands `gap` from a wall may turn over, by a corridor that was surveyed along `way`.
+    fn may_turn(gap: f64, way: DVec3) -> bool {
+        let mut world = World::new();
+        let wall = Shape::mesh([[0.0, -9.0, -9.0], [0.0, -9.0, 9.0], [0.0, 9.0, 0.0]], [[0, 1, 2]]).unwrap();
+        world.add(BodyDef::fixed(wall)).unwrap();
+        let rod = world.add(BodyDef::dynamic(Shape::capsule(0.05, 1.0).unwrap()).at([gap, 0.0, 0.0])).unwrap();
+        let (walls, body) = (still_walls(&world.bodies, &world.indexes, &()), world.body(rod).unwrap());
+        let motion = Motion { pivot: body.centre_of_mass(), shift: DVec3::ZERO, turn: DVec3::Z * 3.0 };
+        let proposal = Proposal { pose: body.pose, motion, span: [0.0, 1.0] };
+        Corridor::survey(&walls, body, &proposal, way, 0.1).admit(&walls, body, &proposal).is_some()
+    }
+
+    #[test]
+    fn a_survey_along_nonsense_proves_nothing() {
+        for length in [0.0, 1.0, 1e30, 1e150, 1e300, f64::INFINITY, f64::NAN] {
+            assert!(!may_turn(0.1, DVec3::new(0.0, length, 0.0)), "{length}");
+        }
+        assert!(may_turn(2.0, DVec3::Y));
     }
 }
