@@ -15,6 +15,8 @@ use crate::puppet::Puppet;
 
 /// In steps of the lattice: brinks this near are parts of one rim.
 const SAME_RIM: f64 = 2.2;
+/// The upward part of a normal. With less, it is that of a wall that the fall only brushes, and not of ground.
+const LEAST_RISE: f64 = 1e-3;
 
 #[derive(Clone, Copy)]
 pub struct Fall<D: Dim> {
@@ -35,15 +37,16 @@ impl<D: Dim> Brink<D> {
     /// Of the fall that the puppet has just made.
     pub fn of(puppet: &Puppet<D>) -> Self {
         let (path, up) = (&puppet.route().path, D::Vector::axis(1));
-        let last = path.iter().rposition(|&point| puppet.beneath(point).is_some()).unwrap_or(0);
+        let ground = |point| puppet.beneath(point).filter(|hit| hit.normal.at(1) > LEAST_RISE);
+        let last = path.iter().rposition(|&point| ground(point).is_some()).unwrap_or(0);
         let (mut over, mut past) = (path[last], path[(last + 1).min(path.len() - 1)]);
         // At the greater height of the two, the line between them is not in the edge that the probe went round.
         past += up * f64::max(over.at(1) - past.at(1), 0.0);
         for _ in 0..6 {
             let middle = (over + past) * 0.5;
-            *(if puppet.beneath(middle).is_some() { &mut over } else { &mut past }) = middle;
+            *(if ground(middle).is_some() { &mut over } else { &mut past }) = middle;
         }
-        let (drop, normal) = puppet.beneath(over).map_or((0.0, up), |hit| (hit.distance, hit.normal));
+        let (drop, normal) = ground(over).map_or((0.0, up), |hit| (hit.distance, hit.normal));
         let outward = level::<D>(normal).unit().or(level::<D>(past - over).unit()).unwrap_or_default();
         Self { position: over - up * drop, outward }
     }

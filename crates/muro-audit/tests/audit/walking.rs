@@ -36,7 +36,8 @@ fn a_hole_in_the_floor_leaks_only_a_walker_that_fits<D: Dim>() {
 }
 
 fn a_window_leaks_only_if_a_jump_gets_up_to_it<D: Dim>() {
-    for seed in seeds(if D::N == 2 { 10 } else { 3 }) {
+    // With seed 21 in 3D, one fall brushes along the outside of the wall to its far end.
+    for seed in seeds(if D::N == 2 { 10 } else { 3 }).chain([21]) {
         let random = &mut Random(seed);
         let (sill, z) = (random.between(0.5, 0.95), random.between(0.1, 2.9));
         let window =
