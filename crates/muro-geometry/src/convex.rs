@@ -268,7 +268,8 @@ impl<D: Dim, H: Deref<Target = Hull<D>>> Convex<D, H> {
             &Core::Segment([a, b]) => Aabb { min: a.min(b), max: a.max(b) },
             &Core::Triangle([a, b, c]) => Aabb { min: a.min(b).min(c), max: a.max(b).max(c) },
             Core::Cuboid(cuboid) => {
-                let spread = Cuboid::<D> { axes: cuboid.axes.map(Vector::abs), ..*cuboid };
+                let spread =
+                    Cuboid::<D> { axes: [cuboid.axes[0].abs(), cuboid.axes[1].abs(), cuboid.axes[2].abs()], ..*cuboid };
                 Aabb::around(cuboid.centre, spread.global(cuboid.half))
             }
             _ => Aabb {

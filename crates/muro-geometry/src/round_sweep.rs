@@ -7,8 +7,8 @@ use crate::certificate::{Moving, gap_at};
 use crate::convex::Core;
 use crate::simd::*;
 use crate::sweep::Touch;
-use crate::wide::Wide;
-use crate::{D3, Dim, Vector, with_simd};
+use crate::wide::{Three, side_by_side};
+use crate::{Dim, Vector, with_simd};
 use glam::DVec3;
 
 /// The first touch at `target`, even beyond the motion's end, if the pair starts well clear and the guess holds.
@@ -53,15 +53,6 @@ fn guess(offsets: &[DVec3; 3], arm: Option<DVec3>, shift: DVec3, radius: f64) ->
         let way = Way { simd, shift: side_by_side(simd, &[shift; 3]), radius };
         way.first_edge(side_by_side(simd, offsets), side_by_side(simd, &edges), arm)
     })
-}
-
-/// A vector for each edge of the triangle; the fourth lane repeats the third.
-type Three<S> = Wide<D3, f64x4<S>>;
-
-#[inline(always)]
-fn side_by_side<S: Simd>(simd: S, [a, b, c]: &[DVec3; 3]) -> Three<S> {
-    let (x, y, z) = ([a.x, b.x, c.x, c.x], [a.y, b.y, c.y, c.y], [a.z, b.z, c.z, c.z]);
-    Wide::new(x.simd_into(simd), y.simd_into(simd), z.simd_into(simd))
 }
 
 /// A moving ball. Positions are given as its starting offset from whatever it meets.

@@ -1,12 +1,23 @@
 //! Several vectors side by side, one in each SIMD lane.
 
-use crate::Dim;
+use crate::simd::*;
+use crate::{D3, Dim};
+use glam::DVec3;
 use std::marker::PhantomData;
 use std::ops::{Add, Mul, Sub};
 
 /// One register `F` for each axis. In 2D the third is never read.
 #[derive(Clone, Copy)]
 pub struct Wide<D, F>(pub [F; 3], PhantomData<D>);
+
+/// A vector for each edge of a triangle; the fourth lane repeats the third.
+pub type Three<S> = Wide<D3, f64x4<S>>;
+
+#[inline(always)]
+pub fn side_by_side<S: Simd>(simd: S, [a, b, c]: &[DVec3; 3]) -> Three<S> {
+    let (x, y, z) = ([a.x, b.x, c.x, c.x], [a.y, b.y, c.y, c.y], [a.z, b.z, c.z, c.z]);
+    Wide::new(x.simd_into(simd), y.simd_into(simd), z.simd_into(simd))
+}
 
 impl<D: Dim, F: Copy + Add<Output = F> + Sub<Output = F> + Mul<Output = F>> Wide<D, F> {
     #[inline(always)]

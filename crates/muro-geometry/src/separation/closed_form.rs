@@ -2,6 +2,7 @@
 //! function gives `None` where the general method has to decide.
 
 use super::Separation;
+use super::edges::edges_to_line;
 use crate::convex::{Core, Cuboid, Cylinder, Piece};
 use crate::{Dim, Vector};
 
@@ -149,15 +150,17 @@ pub fn to_segment<D: Dim>(piece: &Piece<D>, [from, to]: [D::Vector; 2]) -> Optio
             let (&[a, b, c], normal) = (corners, face_normal::<D>(corners));
             let (low, high) = (normal.dot(from - a), normal.dot(to - a));
             if low * high > 0.0 {
-                let nearer = if low.abs() <= high.abs() { from } else { to };
+                let nearer = std::hint::select_unpredictable(low.abs() <= high.abs(), from, to);
                 if over::<D>(corners, normal, nearer) {
                     return Some(above_plane(normal, nearer - a));
                 }
             } else if low == high || over::<D>(corners, normal, from + line * (low / (low - high))) {
                 return None;
             }
-            let edge = |start: D::Vector, end: D::Vector| edge_to_line(end - start, line, from - start);
-            (shorter(shorter(edge(a, b), edge(b, c)), edge(c, a)), (b - a).abs() + (c - a).abs())
+            (
+                D::lower(edges_to_line(&[D::lift(a), D::lift(b), D::lift(c)], D::lift(from), D::lift(line))),
+                (b - a).abs() + (c - a).abs(),
+            )
         }
         Core::Cuboid(cuboid) => {
             // An end is the nearest point if the rest of the line lies no nearer along that end's normal.

@@ -2,6 +2,7 @@
 
 mod axes;
 mod closed_form;
+mod edges;
 mod epa;
 mod gjk;
 

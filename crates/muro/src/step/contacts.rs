@@ -174,7 +174,7 @@ fn collect_share<'w, D: Dim>(
     out.list.clear();
     out.ends.clear();
     out.room.clear();
-    let walls = stage.walls();
+    let (walls, margin) = (stage.walls(), 2.0 * stage.env.tolerances.skin(f64::INFINITY));
     let first = plans.candidates.partition_point(|pair| (pair[0] as usize) < ranks.start);
     let mut candidates = plans.candidates[first..].iter().peekable();
     for rank in ranks {
@@ -187,19 +187,17 @@ fn collect_share<'w, D: Dim>(
             let ahead = plans.candidates.get(first + out.room.len() + 6).map(|pair| &plans.list[pair[1] as usize]);
             prefetch(ahead.map(|plan| stage.body(plan.slot)), Body::<D>::SHAPE_END);
             let other = &plans.list[other as usize];
-            let closing = plan.closing(other);
-            let between = other.centre - plan.centre;
-            let gap = between.length() - plan.extent - other.extent;
+            let (square, extents) = ((other.centre - plan.centre).length_squared(), plan.extent + other.extent);
+            let gap = || square.sqrt() - plan.extent - other.extent;
             // The broad phase's boxes are roomier than the plans', by an amount that must not decide anything.
-            out.room.push(Room::new::<D>(gap, Vector::ZERO));
-            if gap < closing + 2.0 * stage.env.tolerances.skin(f64::INFINITY) && plan.bounds.overlaps(&other.bounds) {
-                let before = out.list.len();
-                let Room { distance, normal, .. } =
-                    Maker::new(stage, body, old, &mut out.list).with_body(other.slot, [plan, other], closing);
-                if let Some(room) = out.room.last_mut() {
-                    (room.distance, room.normal, room.in_contact) = (distance, normal, out.list.len() > before);
-                }
-            }
+            let near = plan.bounds.overlaps(&other.bounds)
+                && (square < extents * extents || gap() < plan.closing(other) + margin);
+            let before = out.list.len();
+            let room = match near {
+                true => Maker::new(stage, body, old, &mut out.list).with_body(other.slot, [plan, other]),
+                false => Room::new::<D>(gap(), Vector::ZERO),
+            };
+            out.room.push(Room { in_contact: out.list.len() > before, ..room });
         }
         if plan.near_walls {
             Maker::new(stage, body, old, &mut out.list).with_walls(&walls, near);
@@ -256,8 +254,19 @@ impl<'a, 'w, D: Dim> Maker<'a, 'w, D> {
         }
     }
 
-    fn with_body(&mut self, other_slot: u32, plans: [&Plan<D>; 2], closing: f64) -> Room {
+    #[inline(always)]
+    fn with_body(&mut self, other_slot: u32, plans: [&Plan<D>; 2]) -> Room {
         let (body, other) = (self.body, self.stage.body(other_slot));
+        let simple = body.collider.solid().parts().len() == 1 && other.collider.solid().parts().len() == 1;
+        match find(self.old, other.id, [0, 0]).filter(|_| simple).and_then(|old| self.carry_over(old, other)) {
+            Some(gap) => Room::new::<D>(unwatched_room([body, other], gap), Vector::ZERO),
+            None => self.afresh(other_slot, plans),
+        }
+    }
+
+    #[inline(never)]
+    fn afresh(&mut self, other_slot: u32, plans: [&Plan<D>; 2]) -> Room {
+        let (body, other, closing) = (self.body, self.stage.body(other_slot), plans[0].closing(plans[1]));
         let reach = closing + 2.0 * body.collider.skin.min(other.collider.skin);
         let ([own], [theirs]) = (body.collider.solid().parts(), other.collider.solid().parts()) else {
             let before = self.out.len();
@@ -268,42 +277,38 @@ impl<'a, 'w, D: Dim> Maker<'a, 'w, D> {
             return Room::default();
         };
         let before = self.out.len();
-        let carried = find(self.old, other.id, [0, 0]).is_some_and(|old| self.carry_over(old, other));
-        if !carried {
-            let room =
-                self.with_piece(other_slot, [0, 0], [&own.at(&body.pose), &theirs.at(&other.pose)], plans, closing);
-            if self.out.len() == before {
-                return room.widened(leeway([body, other], self.stage.env));
-            }
+        let room = self.with_piece(other_slot, [0, 0], [&own.at(&body.pose), &theirs.at(&other.pose)], plans, closing);
+        if self.out.len() == before {
+            return room.widened(leeway([body, other], self.stage.env));
         }
         Room::new::<D>(unwatched_room([body, other], self.out[before].least_gap()), Vector::ZERO)
     }
 
-    /// Keeps last step's contact, with its gaps brought up to date, if the two have barely moved.
+    /// Keeps last step's contact, with its gaps brought up to date, if the two have barely moved. Returns the least.
     #[inline(always)]
-    fn carry_over(&mut self, old: &Contact, other: &Body<D>) -> bool {
+    fn carry_over(&mut self, old: &Contact, other: &Body<D>) -> Option<f64> {
         let (body, skin) = (self.body, self.body.collider.skin.min(other.collider.skin));
         let changed = body.memory.fresh || other.memory.fresh || body.hooks || other.hooks;
         // A contact that bears nothing may be about to bounce, or to touch for the first time.
-        if changed || (old.borne == 0.0 && (body.may_bounce() || other.may_bounce() || !old.touching)) {
-            return false;
+        if changed || ((old.borne == 0.0) & (body.may_bounce() | other.may_bounce() | !old.touching)) {
+            return None;
         }
         let (own, theirs) = (body.memory.moved, other.memory.moved);
         let turned = own.angular.length() * body.collider.extent + theirs.angular.length() * other.collider.extent;
         let drift = old.drift + ((theirs.linear - own.linear).length() + turned) as f32;
         if f64::from(drift) > 0.5 * skin {
-            return false;
+            return None;
         }
         let (normal, between) = (widen::<D>(old.normal), body.centre_of_mass() - other.centre_of_mass());
         self.out.extend_from_slice(std::slice::from_ref(old));
-        if let Some(contact) = self.out.last_mut() {
-            (contact.drift, contact.time) = (drift, 0.0);
-            for (point, old) in contact.points.iter_mut().zip(old.points()) {
-                let arm = widen::<D>(old.arm);
-                point.gap = old.gap + (theirs.at(arm + between) - own.at(arm)).dot(normal) as f32;
-            }
+        let (contact, mut least) = (self.out.last_mut()?, f32::MAX);
+        (contact.drift, contact.time) = (drift, 0.0);
+        for (point, old) in contact.points.iter_mut().zip(old.points()).take(2 * D::N - 2) {
+            let arm = widen::<D>(old.arm);
+            point.gap = old.gap + (theirs.at(arm + between) - own.at(arm)).dot(normal) as f32;
+            least = if point.gap < least { point.gap } else { least };
         }
-        true
+        Some(least.into())
     }
 
     fn with_piece(
