@@ -188,6 +188,8 @@ fn load_bodies<D: Dim>(
         if let Some(memory) = memory {
             load_memory(memory, &mut body)?;
             let first = list.len() as u32;
+            let is_stepped = body.enabled && body.is_mover();
+            ensure(is_stepped || memory.contacts.is_empty(), "a wall or a disabled body has contacts")?;
             for contact in &memory.contacts {
                 // A contact with a body that is gone is never followed to it.
                 list.push(load_contact(contact, slots.get(&BodyId(contact.other)).copied().unwrap_or(slot))?);
@@ -202,4 +204,28 @@ fn load_bodies<D: Dim>(
     }
     saved.awake_is_tidy = false;
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::d2::{BodyDef, Shape, World};
+    use crate::{BodyKind, Checkpoint};
+
+    #[test]
+    fn contacts_that_no_step_would_renew_are_refused() {
+        let mut world = World::new();
+        world.add_bounds([-9.0, 0.0], [9.0, 9.0]).unwrap();
+        world.add(BodyDef::dynamic(Shape::ball(0.5).unwrap()).at([0.0, 0.5])).unwrap();
+        world.step();
+        for (kind, enabled) in [(BodyKind::Dynamic, true), (BodyKind::Dynamic, false), (BodyKind::Kinematic, true)] {
+            let (mut forged, level) = (world.save(), Checkpoint::default());
+            (forged.movable[0].body.kind, forged.movable[0].body.enabled) = (kind, enabled);
+            match Checkpoint::from_snapshot(&forged.to_snapshot(&level), &level) {
+                Ok(_) => assert_eq!((kind, enabled), (BodyKind::Dynamic, true)),
+                Err(error) => {
+                    assert!(error.to_string().contains("has contacts") && (kind, enabled) != (BodyKind::Dynamic, true))
+                }
+            }
+        }
+    }
 }
