@@ -9,7 +9,7 @@ use crate::step::flight::{is_reported, squeezed};
 use crate::step::meetings::{Meetings, Sides};
 use crate::step::near::{gather, wall_velocity};
 use crate::step::pair_sweep::for_part_pairs;
-use crate::step::path::{Note, Path};
+use crate::step::path::{Note, Path, stretch_at};
 use crate::step::projection::{Row, project};
 use crate::step::workers::Tools;
 use crate::{Dim, Vector};
@@ -62,6 +62,14 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         });
     }
 
+    /// Whether a character has tried every way round the body in slot `other`, and meets it again without any headway.
+    /// It must stop before both are out of budget, or they would keep their velocities and do the same in every step.
+    pub fn is_cornered(&self, rank: usize, other: u32, time: f64) -> bool {
+        self.stage.body(self.plans.list[rank].slot).character.is_some()
+            && self.agenda.bumps.count(rank, other) > 4 * PATIENCE
+            && time - stretch_at(self.paths.stretches(rank), time).leg.span()[0] < 1e-3
+    }
+
     /// Resolves a meeting with a character in it. Returns whose paths it has made again.
     pub fn meet_character(&mut self, sides: &mut Sides<'w, D>, tools: &mut Tools<'w, D>) -> [bool; 2] {
         match sides.parties.map(|party| party.body.character.is_some()) {
@@ -76,7 +84,8 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         let (walker, thing) = (sides.parties[own], sides.parties[other]);
         let Some(character) = &walker.body.character else { return [false; 2] };
         self.gather_impact(sides, tools);
-        let (point, normal) = tools.impact.pair_point().unwrap_or((walker.pose.position, Vector::ZERO));
+        let [first, second] = sides.stretches.map(|stretch| stretch.leg.rate(env.seconds).linear);
+        let (point, normal) = tools.impact.pair_point(first - second).unwrap_or((walker.pose.position, Vector::ZERO));
         let towards = if own == 0 { normal } else { -normal };
         let (rules, mut before) = (character.controller.rules(env), sides.velocities());
         let heavy = !character.can_push(env, walker.body, thing.body);
@@ -102,7 +111,8 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         // A body that is only leant on keeps its path, and its sleep, unless that has the two meet again.
         let closing = retreat < speed.min(idle) - env.tolerances.least_bounce();
         let struck = pushes || closing || repeats > 0 || rebound.squeeze.is_some();
-        let velocity = if struck { rebound.courses[other].mean } else { sides.stretches[other].leg.rate(env.seconds) };
+        let velocity =
+            if struck { rebound.courses[other].mean } else { sides.stretches[other].lasting_rate(env.seconds) };
         let role = if standing && repeats <= 2 * PATIENCE {
             Role::Underfoot(onward(env, thing.body, thing.pose, velocity, sides.time))
         } else if repeats > PATIENCE {
@@ -146,6 +156,9 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
                 first
             } else if leaving[1] {
                 second
+            } else if repeats > 4 * PATIENCE {
+                // One of them cannot go along with the ground.
+                0.0
             } else {
                 idle
             };

@@ -12,7 +12,7 @@ use crate::step::flight::squeezed;
 use crate::step::impact::{JAMMED, blame};
 use crate::step::lookout::{Allowance, HITS_BEFORE_PATIENCE, Stop, sweep, wait_out};
 use crate::step::path::{Block, Fate, Path, Paths, Stretch};
-use crate::step::projection::{project, project_with_extra};
+use crate::step::projection::{Row, project, project_with_extra};
 use crate::step::workers::Tools;
 use crate::{Body, Dim, Pose, Vector};
 use muro_geometry::raw::{Motion, Probe};
@@ -354,9 +354,11 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
         Ok(if velocity.length() <= 1e-9 * wanted.length() { Vector::ZERO } else { velocity })
     }
 
-    /// The velocity that the walls alone force on it. Other bodies give way.
+    /// The velocity that the walls alone force on it. Other bodies cannot push it.
     fn velocity_when_squeezed(&self, out: &mut Out<'_, 'w, D>) -> Result<D::Vector, Block<D>> {
-        let (Tools { planes, rows, .. }, momentum) = (&mut *out.tools, self.now.stance.momentum);
+        let falling = if self.now.walking { 0.0 } else { (1.0 - self.now.time) * self.env.seconds };
+        let (Tools { planes, rows, .. }, momentum) =
+            (&mut *out.tools, self.now.stance.momentum + self.gravity * (0.5 * falling));
         let walls = || planes.iter().filter_map(|plane| Some((plane.wall?, plane)));
         rows.clear();
         rows.extend(walls().map(|(_, plane)| plane.row(plane.normal)));
@@ -370,6 +372,13 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
             && self.walls.drive(block.wall).is_some()
         {
             return Err(block);
+        }
+        // Unless a wall leaves it no choice, it does not run into the others either.
+        let others = planes.iter().filter(|plane| plane.wall.is_none()).map(|plane| plane.row(plane.normal));
+        rows.extend(others.map(|row| Row::new(row.measure, row.response, row.least.min(0.0))));
+        let mut held = momentum;
+        if project(rows, &mut held) == 0.0 && held.length() <= JAMMED * (momentum.length() + fastest) {
+            velocity = held;
         }
         let overrun = |plane: &Plane<D>| (plane.velocity - velocity).dot(plane.normal) > 0.0;
         self.walls

@@ -182,6 +182,16 @@ fn nothing_gets_through_at_high_speeds_with_like_masses() {
 }
 
 #[test]
+fn a_cornered_character_does_not_hold_others_still() {
+    // In each of these worlds a character is caught between fast bodies. Held still, they stall in 20 ticks or more.
+    for seed in [1_105_000_466, 1_105_000_517] {
+        let mut tally = Tally::default();
+        run::<D2>(seed, Conditions { densest: 10.0, bounciest: 0.5, ..HARSH }, &mut tally);
+        assert!(tally.stalls < 20, "seed {seed}: {tally:?}");
+    }
+}
+
+#[test]
 fn nothing_gets_through_everyday_moving_walls_and_little_stalls() {
     let everyday = Conditions { top_speed: 20.0, densest: 10.0, bounciest: 0.5, ..MOVING };
     let (stalled, moved) = survey("everyday moving walls", 30, everyday);

@@ -242,9 +242,10 @@ impl<D: Dim> Impact<D> {
             .fold(0.0, |most, point| most.max(-point.gap))
     }
 
-    /// The first point between the parties, and the normal there.
-    pub fn pair_point(&self) -> Option<(D::Vector, D::Vector)> {
-        self.points.iter().find(|point| !point.on_wall).map(|point| (point.position, point.normal))
+    /// Of the points between the parties, the one that most faces their `closing` velocity, and the normal there.
+    pub fn pair_point(&self, closing: D::Vector) -> Option<(D::Vector, D::Vector)> {
+        let between = self.points.iter().filter(|point| !point.on_wall).map(|point| (point.position, point.normal));
+        between.reduce(|best, other| if other.1.dot(closing) > best.1.dot(closing) { other } else { best })
     }
 
     /// Each point of a party, given the velocities after the impact.

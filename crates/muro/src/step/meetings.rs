@@ -218,7 +218,8 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         let spent = |&rank: &usize| {
             self.paths.list[rank].frozen_from <= time || self.paths.list[rank].meetings >= self.stage.env.budget
         };
-        let spent = ranks.each_ref().map(spent);
+        let spent =
+            [0, 1].map(|side| spent(&ranks[side]) || self.is_cornered(ranks[side], meeting.slots[1 - side], time));
         let changed = if spent == [false; 2] {
             self.collide(meeting.slots, ranks, time, tools)
         } else {
@@ -267,14 +268,15 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         true
     }
 
-    /// In a settling heap, one side takes a body that has stopped for a wall. If it stopped too, the whole heap would follow.
-    /// False if it cannot: elsewhere its momentum matters more than its progress.
+    /// One side takes a body that has stopped for a wall, if that is a character, which nothing shoves anyway, or if they
+    /// are in a settling heap, all of which would else stop too. False if not: its momentum matters more than its progress.
     fn pass_by(&mut self, sides: &mut Sides<'w, D>, side: usize, tools: &mut Tools<'w, D>) -> bool {
         let (body, stopped) = (sides.parties[side].body, sides.stretches[1 - side].leg);
         let stands = stopped.motion().shift == Vector::ZERO && !stopped.motion().turns() && stopped.span()[1] >= 1.0;
         let (env, speed) = (self.stage.env, sides.velocities().0[side].linear.length());
         let settling = speed < SETTLING_STEPS * env.seconds * env.gravity.length();
-        if !(stands && settling && body.memory.crowded && body.character.is_none()) {
+        let immovable = sides.parties[1 - side].body.character.is_some();
+        if !(stands && (immovable || (settling && body.memory.crowded)) && body.character.is_none()) {
             return false;
         }
         sides.parties[1 - side].mobility = Mobility { linear: Vector::ZERO, angular: DMat3::ZERO };

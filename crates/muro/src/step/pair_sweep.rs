@@ -206,6 +206,7 @@ impl<D: Dim> Pair<'_, D> {
         surface(stage.hooks, self.bodies, parts, hit.normal)?;
         // Pieces that touch from the start and close at once meet at once. Otherwise only turning brings them deeper.
         let walked_in = !self.is_rigid()
+            && self.meetings <= STRICT_MEETINGS[0]
             && (a.motion.shift - b.motion.shift).dot(start.normal) * hit.fraction > 0.5 * (start.distance - target);
         let straight = a.swing + b.swing == 0.0 || walked_in;
         match watch {

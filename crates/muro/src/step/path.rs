@@ -26,6 +26,14 @@ impl<D: Dim> Stretch<D> {
         Self { leg, velocity: Twist::ZERO, gain: Vector::ZERO, walking: false }
     }
 
+    /// The velocity at which others may expect it to go on. The rate of a very brief leg, such as one that eases a body
+    /// out of a wall, is no guide to that.
+    #[inline]
+    pub fn lasting_rate(&self, seconds: f64) -> Twist<D> {
+        let [from, to] = self.leg.span();
+        if to - from < 1e-3 { self.velocity } else { self.leg.rate(seconds) }
+    }
+
     #[inline]
     pub fn velocity_at(&self, time: f64) -> Twist<D> {
         self.velocity + Twist::straight(self.gain * (time - self.leg.span()[0]))
