@@ -1,7 +1,6 @@
 //! Prints hashes of scenes that use every feature. `scripts/cross-platform` compares them with `hashes.txt` on each
 //! platform, and `scripts/cross-platform --record` writes that file anew.
 
-#[path = "../../muro/tests/engine/playground.rs"]
 #[expect(dead_code, reason = "the engine's tests use the rest")]
 mod playground;
 

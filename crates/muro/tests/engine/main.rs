@@ -5,6 +5,7 @@ mod bodies;
 mod characters;
 mod hash;
 mod hitboxes;
+#[path = "../../../muro-golden/src/playground.rs"]
 mod playground;
 mod rewinding;
 mod rollback;
