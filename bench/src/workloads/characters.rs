@@ -57,7 +57,10 @@ impl Scene {
         let walkers = gather(COUNT, || {
             let (from, drop) = (survey.try_place(&shape, &mut random)?, Vec3::Y * -30.0);
             let position = from + drop * survey.cast(&shape, from, drop)?;
-            Some(Walker { position, velocity: Vec3::ZERO, grounded: false })
+            // The cast now and then goes too far, so a row of balls checks the place.
+            let ball = Ball::new(RADIUS + 0.005);
+            let has_room = (-5..=5).all(|i| !survey.overlaps(&ball, position + Vec3::Y * HALF_HEIGHT * i as f32 / 5.0));
+            has_room.then_some(Walker { position, velocity: Vec3::ZERO, grounded: false })
         })?;
         Ok(Self { level, walkers })
     }

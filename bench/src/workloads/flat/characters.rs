@@ -44,8 +44,9 @@ pub fn run(setup: &Setup) -> Result<Results> {
         let (pose, options) = (Pose::from_translation(from), ShapeCastOptions::with_max_time_of_impact(1.0));
         let hit = query::cast_shapes(&Pose::IDENTITY, Vec2::ZERO, &cave.polyline, &pose, drop, &shape, options);
         let position = from + drop * hit.ok()??.time_of_impact;
-        // The cast now and then goes too far.
-        let has_room = cave.has_room(&Capsule::new_y(HALF_HEIGHT, RADIUS + 0.01), position);
+        // The cast now and then goes too far, so a row of balls checks the place.
+        let ball = Ball::new(RADIUS + 0.005);
+        let has_room = (-5..=5).all(|i| cave.has_room(&ball, position + Vec2::Y * HALF_HEIGHT * i as f32 / 5.0));
         has_room.then_some(Walker { position, velocity: Vec2::ZERO, grounded: false })
     })?;
     let scene = Scene { cave, walkers };
