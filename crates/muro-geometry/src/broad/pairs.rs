@@ -52,7 +52,7 @@ impl PairList {
     fn sort_found(&mut self) {
         let found = &mut self.found[..];
         found.iter_mut().for_each(|pair| *pair = [pair[0].min(pair[1]), pair[0].max(pair[1])]);
-        if found.len() < self.is_changed.len() / 16 {
+        if found.len() < self.is_changed.len() / 8 {
             return found.sort_unstable_by_key(rank);
         }
         // Two counting sorts, the second key first: no branch depends on the data.

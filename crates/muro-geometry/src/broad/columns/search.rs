@@ -34,7 +34,8 @@ impl<D: Dim> Columns<D> {
     pub fn near_each(&self, keys: &[u32], boxes: &[Aabb<D>], found: &mut Vec<[u32; 2]>) -> u64 {
         let (mut batch, mut count, mut tests) = ([Stretch::default(); BATCH], 0, 0);
         with_simd!(simd => {
-            for &key in keys {
+            for (index, &key) in keys.iter().enumerate() {
+                prefetch(keys.get(index + 12).map(|&key| &boxes[key as usize]), usize::MAX);
                 self.stretches(simd, key, &boxes[key as usize], #[inline(always)] |stretch| {
                     batch[count % BATCH] = stretch;
                     count += 1;
@@ -72,16 +73,12 @@ impl<D: Dim> Columns<D> {
 
     #[inline(always)]
     fn test_batch<S: Simd>(&self, simd: S, batch: &[Stretch], found: &mut Vec<[u32; 2]>) -> u64 {
-        let (mut ranges, mut tests, mut fetched) = ([[0; 2]; BATCH], 0, 0);
+        let (mut ranges, mut tests) = ([[0; 2]; BATCH], 0);
         ranges.iter_mut().zip(batch).for_each(|(range, stretch)| *range = self.entry_range(stretch));
         for &[start, end] in &ranges {
             tests += end - start;
-            // Four entries fill a cache line.
-            for ahead in [0, 4, 8, 12, 16, 20] {
-                fetched |= self.entries.get(end.min(start + ahead)).map_or(0, |entry| entry.min(0));
-            }
+            prefetch_at(self.entries.as_ptr().wrapping_add(start).cast(), 24 * size_of::<Entry>());
         }
-        std::hint::black_box(fetched);
         let mut length = found.len();
         found.resize(length + tests, [0; 2]);
         let pairs = &mut found[..];
