@@ -258,7 +258,8 @@ impl<'a, 'w, D: Dim> Maker<'a, 'w, D> {
     fn with_body(&mut self, other_slot: u32, plans: [&Plan<D>; 2]) -> Room {
         let (body, other) = (self.body, self.stage.body(other_slot));
         let simple = body.collider.solid().parts().len() == 1 && other.collider.solid().parts().len() == 1;
-        match find(self.old, other.id, [0, 0]).filter(|_| simple).and_then(|old| self.carry_over(old, other)) {
+        let old = if simple { find(self.old, other.id, [0, 0]) } else { None };
+        match old.and_then(|old| self.carry_over(old, other)) {
             Some(gap) => Room::new::<D>(unwatched_room([body, other], gap), Vector::ZERO),
             None => self.afresh(other_slot, plans),
         }
