@@ -19,7 +19,7 @@
 //! All three bounds hold for any n: a poor direction proves less, and never something false. Every comparison is
 //! written so that NaN proves nothing.
 
-use crate::convex::Piece;
+use crate::convex::{Core, Piece};
 use crate::{Dim, Pose, Rotation, Vector};
 
 /// A straight shift together with a uniform turn about a pivot that shifts along, over the fractions 0 to 1.
@@ -107,6 +107,9 @@ impl<'a, D: Dim> Moving<'a, D> {
 }
 
 fn swing<D: Dim>(piece: &Piece<D>, motion: &Motion<D>) -> f64 {
+    if matches!(piece.core, Core::Point(centre) if centre == motion.pivot) {
+        return 0.0;
+    }
     let Some(axis) = motion.turn.unit() else { return 0.0 };
     piece.most(|point| D::swing(axis, point - motion.pivot).length_squared()).sqrt()
 }

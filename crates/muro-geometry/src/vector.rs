@@ -159,6 +159,11 @@ impl Vector for f64 {
     fn dot(self, other: Self) -> f64 {
         self * other
     }
+
+    #[inline(always)]
+    fn length(self) -> f64 {
+        f64::abs(self)
+    }
 }
 
 impl IntoVector<f64> for f64 {

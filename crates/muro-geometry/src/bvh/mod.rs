@@ -62,6 +62,12 @@ impl Beam {
         }
         ((fraction - self.first) / self.span).min(1.0) as f32
     }
+
+    /// Turns one of the beam's fractions into the caller's.
+    #[inline(always)]
+    pub fn fraction(&self, own: f32) -> f64 {
+        self.first + self.span * f64::from(own)
+    }
 }
 
 impl<D: Dim> Bvh<D> {

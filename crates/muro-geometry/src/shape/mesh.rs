@@ -4,8 +4,8 @@
 //! first.
 
 use super::leaf::{Leaf, Sieve};
-use super::probe::{Found, Probe, Visit};
-use crate::bvh::{Bvh, Queue};
+use super::probe::{Found, Probe, STOP, Visit};
+use crate::bvh::{Beam, Bvh, Queue};
 use crate::convex::{Core, Piece};
 use crate::simd::*;
 use crate::{Aabb, Dim, Pose, Vector, with_simd};
@@ -75,7 +75,7 @@ impl<D: Dim> Mesh<D> {
         with_simd!(simd => {
             let probe = &probe.within(pose);
             let Some(beam) = self.bvh.beam(probe.centre, probe.half(), probe.shift) else { return };
-            let sieve = Sieve::new(&beam, probe, if self.exact_leaves { self.bvh.bounds.centre() } else { Vector::ZERO });
+            let sieve = self.sieve(&beam, probe);
             self.bvh.walk(simd, &beam, beam.limit(limit), &self.leaves, #[inline(always)] |name, mut limit| {
                 let leaf = &self.leaves[name / 8];
                 let (entries, lanes) = sieve.sift::<D, _>(simd, leaf, 0xff >> (name % 8), limit);
@@ -89,6 +89,30 @@ impl<D: Dim> Mesh<D> {
                 limit
             });
         });
+    }
+
+    /// A fraction of its shift, at most `limit`, before which the probe touches no facet. The sieve alone decides.
+    pub fn clear_way(&self, pose: &Pose<D>, probe: &Probe<D>, limit: f64) -> f64 {
+        with_simd!(simd => {
+            let probe = &probe.within(pose);
+            let Some(beam) = self.bvh.beam(probe.centre, probe.half(), probe.shift) else { return limit };
+            let (sieve, mut clear) = (self.sieve(&beam, probe), limit);
+            self.bvh.walk(simd, &beam, beam.limit(limit), &self.leaves, #[inline(always)] |name, limit| {
+                let (entries, lanes) = sieve.sift::<D, _>(simd, &self.leaves[name / 8], 0xff >> (name % 8), limit);
+                if lanes == 0 {
+                    return limit;
+                }
+                let first = mask32x8::from_bitmask(simd, lanes).select(entries, f32x8::splat(simd, limit)).reduce_min();
+                clear = clear.min(beam.fraction(first));
+                if first > 0.0 { first } else { STOP as f32 }
+            });
+            clear
+        })
+    }
+
+    #[inline(always)]
+    fn sieve<'a>(&self, beam: &'a Beam, probe: &Probe<D>) -> Sieve<'a> {
+        Sieve::new(beam, probe, if self.exact_leaves { self.bvh.bounds.centre() } else { Vector::ZERO })
     }
 
     #[inline(never)]

@@ -212,6 +212,13 @@ impl<D: Dim> Shape<D> {
             Kind::Tiles(tiles) => tiles.search(pose, &probe.within(pose), limit, visit),
         }
     }
+
+    /// For a mesh at `pose`, a fraction of the probe's shift, at most `limit`, before which it touches nothing. That is
+    /// quicker than a search, and may fall short of the first touch. Other shapes have no such shortcut.
+    #[inline]
+    pub fn clear_way(&self, pose: &Pose<D>, probe: &Probe<D>, limit: f64) -> Option<f64> {
+        if let Kind::Mesh(mesh) = &self.0.kind { Some(mesh.clear_way(pose, probe, limit)) } else { None }
+    }
 }
 
 fn search_compound<'a, D: Dim>(

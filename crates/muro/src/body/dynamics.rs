@@ -116,6 +116,7 @@ impl<D: Dim> Inertia<D> {
         Ok(Self { mass, free, inverse, isotropic })
     }
 
+    #[inline(always)]
     pub fn mobility(&self, pose: &Pose<D>) -> Mobility<D> {
         let mut angular = self.inverse;
         if !self.isotropic {

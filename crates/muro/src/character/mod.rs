@@ -8,7 +8,7 @@ mod sensing;
 mod stepping;
 mod walk;
 
-pub(crate) use company::{Bumps, Solid, as_solid};
+pub(crate) use company::{Bumps, as_solid};
 pub use controller::{Controller, Response};
 pub(crate) use footing::Plane;
 pub(crate) use walk::Walk;

@@ -6,7 +6,7 @@ use super::{Leg, Proposal, Walls};
 use crate::body::Layers;
 use crate::tolerance::INTERVALS;
 use crate::{Aabb, Body, Dim, Vector};
-use muro_geometry::raw::{Core, GO_ON, Motion, Moving, Piece, Probe, first_touch, separation};
+use muro_geometry::raw::{Core, GO_ON, Motion, Moving, Piece, Probe, STOP, first_touch, separation};
 
 /// No static wall that is solid to `layers` comes within `radius` of a line.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,13 +37,17 @@ impl<D: Dim> Corridor<D> {
         let (probe, still) = (Probe::ball(from, radius, way), Motion::STILL);
         walls.fixed.along(&probe.bounds(), way, |slot| {
             let wall = walls.body(slot);
-            if wall.layers.accepts(body.layers) && clear > 0.0 {
-                wall.collider.shape.search(&wall.pose, &probe, clear, &mut |found| {
+            if !(wall.layers.accepts(body.layers) && clear > 0.0) {
+                return clear;
+            }
+            match wall.collider.shape.clear_way(&wall.pose, &probe, clear) {
+                Some(fraction) => clear = fraction,
+                None => wall.collider.shape.search(&wall.pose, &probe, clear, &mut |found| {
                     let (other, normal) = (Moving::new(&found.piece, &still), separation(&ball, &found.piece).normal);
                     clear = first_touch(&own, &other, normal, 0.0, clear, INTERVALS)
                         .map_or(clear, |touch| touch.fraction.min(clear));
-                    if clear > 0.0 { clear } else { -1.0 }
-                });
+                    if clear > 0.0 { clear } else { STOP }
+                }),
             }
             clear
         });

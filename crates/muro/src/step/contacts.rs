@@ -87,7 +87,7 @@ pub(crate) struct Room {
     distance: f32,
     /// The direction of the gap; zero if any motion counts.
     normal: Vec3,
-    in_contact: bool,
+    pub in_contact: bool,
 }
 
 impl Room {

@@ -67,7 +67,14 @@ pub(crate) fn is_reported<D: Dim>(a: &Body<D>, b: &Body<D>) -> bool {
     a.report_contacts || a.report_impulses || b.report_contacts || b.report_impulses
 }
 
-impl<'w, D: Dim> Flight<'_, 'w, D> {
+impl<'a, 'w, D: Dim> Flight<'a, 'w, D> {
+    /// A whole step from `pose` and `velocity`, without the solver.
+    #[inline(always)]
+    pub fn free((walls, env): (&'a Walls<'w, D>, &'a Env<D>), body: &'w Body<D>, pose: Pose<D>, velocity: Twist<D>) -> Self {
+        let (course, allowance) = (coast(env, body, velocity, 0.0, false), Allowance::default());
+        Self { walls, env, body, time: 0.0, pose, velocity, course, solved: false, allowance }
+    }
+
     /// Adds the rest of the step to `path`.
     #[inline(never)]
     pub fn fly(mut self, tools: &mut Tools<'w, D>, paths: &mut Paths<D>, path: &mut Path<D>) -> Fate<D> {
@@ -80,26 +87,24 @@ impl<'w, D: Dim> Flight<'_, 'w, D> {
         fate
     }
 
-    /// The whole step as one stretch, if a corridor holds it. A body that has left its corridor surveys a new one.
+    /// The whole step as one stretch, if a corridor holds it.
     #[inline(always)]
-    pub fn through_corridor(&self, slot: u32, corridor: &Corridor<D>, paths: &mut Paths<D>) -> Option<Stretch<D>> {
-        let proposal = self.proposal(true);
-        let leg = match corridor.admit(self.walls, self.body, &proposal) {
-            None if !corridor.is_dead_end(self.body, &proposal.motion) => self.survey(slot, &proposal, paths),
-            known => known,
-        };
-        leg.map(|leg| self.stretch(leg))
+    pub fn through_corridor(&self, corridor: &Corridor<D>) -> Option<Stretch<D>> {
+        Some(self.stretch(corridor.admit(self.walls, self.body, &self.proposal(true))?))
     }
 
+    /// A new corridor for a body that has left its own, unless that one ends at the wall that it is about to meet.
     #[inline(never)]
-    fn survey(&self, slot: u32, proposal: &Proposal<D>, paths: &mut Paths<D>) -> Option<Leg<D>> {
+    pub fn survey(&self, old: &Corridor<D>) -> Option<Corridor<D>> {
+        let proposal = self.proposal(true);
+        if old.is_dead_end(self.body, &proposal.motion) {
+            return None;
+        }
         // A curving path soon leaves its corridor, so that is short and wide; a straight one's is long and narrow.
         let curve = (self.course.end.linear - self.velocity.linear).length() * self.env.seconds;
         let steps = if curve > 0.0 || self.solved { 8.0 } else { 24.0 };
         let slack = self.body.collider.skin + 0.1 * self.body.collider.extent + 0.5 * curve * steps * steps;
-        let corridor = Corridor::survey(self.walls, self.body, proposal, proposal.motion.shift * steps, slack);
-        paths.corridors.push((slot, corridor));
-        corridor.admit(self.walls, self.body, proposal)
+        Some(Corridor::survey(self.walls, self.body, &proposal, proposal.motion.shift * steps, slack))
     }
 
     #[inline(always)]

@@ -125,7 +125,11 @@ impl<D: Dim> Impact<D> {
         let (mut measure, mut response) = (Both::default(), Both::default());
         let mut push = |side: usize, linear: D::Vector| {
             let party = &parties[side];
-            let angular = D::cross(point.position - party.body.collider.centre_at(&party.pose), linear);
+            // A ball's normals pass through its centre, and rounding must not set it spinning.
+            let angular = match party.body.collider.swing == 0.0 && direction == point.normal {
+                true => Vector::ZERO,
+                false => D::cross(point.position - party.body.collider.centre_at(&party.pose), linear),
+            };
             measure.0[side] = Twist { linear, angular };
             response.0[side] = party.mobility.respond(measure.0[side]);
         };

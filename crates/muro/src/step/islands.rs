@@ -2,6 +2,7 @@
 
 use super::Env;
 use super::contacts::{Contact, slice};
+use super::forest::Forest;
 use crate::body::Twist;
 use crate::tolerance::SLEEP_TIME;
 use crate::{Aabb, Body, Dim, Vector, World};
@@ -22,7 +23,6 @@ pub(crate) struct Islands {
 
 #[derive(Clone, Copy, Debug)]
 struct Group {
-    parent: u32,
     /// All of it has rested long enough, and none of it leans on something that may move away.
     drowsy: bool,
     /// Some of it touches a wall.
@@ -32,9 +32,10 @@ struct Group {
     island: Option<u32>,
 }
 
-/// A union-find forest over ranks.
+/// The awake bodies, by rank. What is known of a whole set stands at its root.
 #[derive(Debug, Default)]
 pub(crate) struct Groups {
+    forest: Forest,
     list: Vec<Group>,
     /// Slots that are about to be woken.
     found: Vec<u32>,
@@ -43,22 +44,12 @@ pub(crate) struct Groups {
 }
 
 impl Groups {
-    fn root(&mut self, mut rank: usize) -> usize {
-        while self.list[rank].parent as usize != rank {
-            self.list[rank].parent = self.list[self.list[rank].parent as usize].parent;
-            rank = self.list[rank].parent as usize;
-        }
-        rank
-    }
-
     fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.root(a), self.root(b));
-        let other = self.list[a.max(b)];
-        let kept = &mut self.list[a.min(b)];
+        let [kept, other] = self.forest.join(a, b);
+        let (other, kept) = (self.list[other], &mut self.list[kept]);
         kept.drowsy &= other.drowsy;
         kept.anchored |= other.anchored;
         kept.drifting |= other.drifting;
-        self.list[a.max(b)].parent = a.min(b) as u32;
     }
 }
 
@@ -68,7 +59,7 @@ pub(super) fn sleep<D: Dim>(world: &mut World<D>, env: &Env<D>) {
     }
     group(world, env);
     for rank in 0..world.scratch.groups.list.len() {
-        let root = world.scratch.groups.root(rank);
+        let root = world.scratch.groups.forest.root(rank);
         let group = &mut world.scratch.groups.list[root];
         // Bodies that drift slowly through empty space are not at rest.
         if group.drowsy && (group.anchored || !group.drifting) {
@@ -98,13 +89,14 @@ pub(super) fn time_rest<D: Dim>(body: &mut Body<D>, env: &Env<D>) -> bool {
 
 fn group<D: Dim>(world: &mut World<D>, env: &Env<D>) {
     let super::Scratch { plans, groups, drives, .. } = &mut world.scratch;
+    groups.forest.reset(plans.list.len());
     groups.list.clear();
-    groups.list.extend(plans.list.iter().zip(0..).map(|(plan, parent)| {
+    groups.list.extend(plans.list.iter().map(|plan| {
         let body = &world.bodies[plan.slot as usize];
         let drowsy = body.enabled && !body.is_sleeping() && body.memory.resting >= SLEEP_TIME;
         let drifting =
             body.is_moving() || body.acceleration(env.gravity).linear != Vector::ZERO && body.drag.ground == 0.0;
-        Group { parent, drowsy, anchored: false, drifting, island: None }
+        Group { drowsy, anchored: false, drifting, island: None }
     }));
     for (rank, plan) in plans.list.iter().enumerate() {
         let body = &world.bodies[plan.slot as usize];
@@ -112,7 +104,7 @@ fn group<D: Dim>(world: &mut World<D>, env: &Env<D>) {
             if let Some(other) = plans.rank(contact.other_slot) {
                 groups.join(rank, other);
             } else {
-                let root = groups.root(rank);
+                let root = groups.forest.root(rank);
                 groups.list[root].anchored = true;
                 groups.list[root].drowsy &= drives.position(contact.other_slot).is_none();
             }

@@ -80,7 +80,7 @@ pub(crate) struct Meetings<'a, 'w, D: Dim> {
     pub movers: &'a mut BroadPhase<D>,
     pub plans: &'a mut Plans<D>,
     pub contacts: &'a Contacts,
-    solver: &'a Solver,
+    solver: &'a Solver<D>,
     pub paths: &'a mut Paths<D>,
     pub agenda: &'a mut Agenda<D>,
 }
@@ -318,7 +318,7 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         let velocities = if squeeze.is_some() { before } else { after };
         let solved = [0, 1].map(|side| {
             let body = sides.parties[side].body;
-            body.is_sleeping() || body.character.is_some() || self.solver.proposal(sides.ranks[side], env).is_some()
+            body.is_sleeping() || body.character.is_some() || self.solver.proposal(sides.ranks[side]).is_some()
         });
         let stopped = |side: usize| self.paths.list[sides.ranks[side]].frozen_from <= sides.time;
         let mut courses = [0, 1].map(|side| {

@@ -5,6 +5,7 @@ mod commit;
 pub(crate) mod contacts;
 mod drives;
 pub(crate) mod flight;
+mod forest;
 pub(crate) mod impact;
 pub(crate) mod islands;
 mod jams;
@@ -152,7 +153,7 @@ pub(crate) struct Scratch<D: Dim> {
     coasting: Vec<coasting::Outcome>,
     plans: plan::Plans<D>,
     contacts: contacts::Contacts,
-    solver: solver::Solver,
+    solver: solver::Solver<D>,
     paths: path::Paths<D>,
     meetings: meetings::Agenda<D>,
     blocks: Vec<(u32, path::Block<D>)>,

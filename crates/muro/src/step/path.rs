@@ -179,6 +179,12 @@ impl<D: Dim> Paths<D> {
         }
     }
 
+    #[inline]
+    pub fn keep_corridor(&mut self, slot: u32, corridor: Corridor<D>) -> &Corridor<D> {
+        self.corridors.push((slot, corridor));
+        &self.corridors[self.corridors.len() - 1].1
+    }
+
     pub fn append(&mut self, other: &Self) {
         let (stretches, notes, endings) = (self.stretches.len(), self.notes.len(), self.endings.len());
         let moved = |range: &Range<u32>, by: usize| range.start + by as u32..range.end + by as u32;

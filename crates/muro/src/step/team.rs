@@ -43,6 +43,23 @@ impl Team {
         false
     }
 
+    /// How many threads there are.
+    pub fn threads(&self) -> usize {
+        #[cfg(feature = "threads")]
+        return self.pool.as_ref().map_or(1, |pool| pool.current_num_threads());
+        #[cfg(not(feature = "threads"))]
+        1
+    }
+
+    /// Runs `work` on each of a few large items, with its index.
+    pub fn each<T: Send>(&self, items: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
+        #[cfg(feature = "threads")]
+        if let Some(pool) = self.pool.as_ref().filter(|_| items.len() > 1) {
+            return pool.install(|| items.par_iter_mut().enumerate().for_each(|(index, item)| work(index, item)));
+        }
+        items.iter_mut().enumerate().for_each(|(index, item)| work(index, item));
+    }
+
     /// Runs work on `count` items on one of the team's own threads, so that its stages need not wait for one to wake.
     pub fn host(&self, count: usize, work: impl FnOnce() + Send) {
         #[cfg(feature = "threads")]

@@ -2,10 +2,10 @@
 //! turns out to be blocked, it is halted, and the paths that counted on it are made again.
 
 use super::contacts::Contacts;
-use super::flight::{Flight, coast};
+use super::flight::Flight;
 use super::lookout::Allowance;
 use super::path::{Fate, Path, Paths};
-use super::plan::Plan;
+use super::plan::Plans;
 use super::solver::Solver;
 use super::workers::Tools;
 use super::{Env, Scratch, Stage, meetings};
@@ -46,20 +46,12 @@ fn first_paths<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Hooks<D>)
     let stage = Stage { env, bodies: &world.bodies, indexes: &world.indexes, drives, hooks };
     std::mem::swap(paths, &mut workers.lead().paths);
     let workers = workers.run(plans.list.len(), |ranks, worker| {
-        let (walls, paths) = (stage.walls(), &mut worker.paths);
+        let (start, paths) = (Start { stage, walls: stage.walls(), plans, contacts, solver }, &mut worker.paths);
         paths.clear();
         Tools::lend(&mut worker.tools, |tools| {
             for rank in ranks {
                 plans.prefetch_body(stage.bodies, rank, Body::<D>::MOTION_END);
-                let path = set_off(
-                    (&walls, env),
-                    rank,
-                    &plans.list[rank],
-                    (contacts, solver, &world.indexes.corridors),
-                    tools,
-                    paths,
-                );
-                paths.list.push(path);
+                start.set_off(rank, tools, paths, |list, path| list.push(path));
             }
         });
     });
@@ -69,63 +61,106 @@ fn first_paths<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Hooks<D>)
 
 fn remake_paths<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Hooks<D>) {
     let Scratch { drives, plans, contacts, solver, paths, workers, .. } = &mut world.scratch;
-    let walls = Stage { env, bodies: &world.bodies, indexes: &world.indexes, drives, hooks }.walls();
+    let stage = Stage { env, bodies: &world.bodies, indexes: &world.indexes, drives, hooks };
+    let start = Start { stage, walls: stage.walls(), plans, contacts, solver };
     Tools::lend(&mut workers.lead().tools, |tools| {
-        for (rank, plan) in plans.list.iter().enumerate() {
+        for rank in 0..plans.list.len() {
             if paths.list[rank].met_drive || paths.list[rank].meetings > 0 {
-                paths.list[rank] =
-                    set_off((&walls, env), rank, plan, (contacts, solver, &world.indexes.corridors), tools, paths);
+                start.set_off(rank, tools, paths, |list, path| list[rank] = path);
             }
         }
     });
 }
 
-/// One body's path from the start of the step, as if it were alone with the walls.
-#[inline(always)]
-fn set_off<'w, D: Dim>(
-    (walls, env): (&Walls<'w, D>, &Env<D>),
-    rank: usize,
-    plan: &Plan<D>,
-    (contacts, solver, corridors): (&Contacts, &Solver, &[Corridor<D>]),
-    tools: &mut Tools<'w, D>,
-    paths: &mut Paths<D>,
-) -> Path<D> {
-    let (body, mut path) = (walls.body(plan.slot), paths.open());
-    let (fate, stance) = if let Some(character) = &body.character {
-        let (fate, stance) = Walk::from_start((walls, env), body, character).go(tools, paths, &mut path);
-        (fate, Some(stance))
-    } else {
-        let own = contacts.of(rank);
-        let proposal = solver.proposal(rank, env).filter(|_| !plan.squeezed);
+/// Makes a body's path from the start of the step, as if it were alone with the walls.
+struct Start<'a, 'w, D: Dim> {
+    stage: Stage<'w, D>,
+    walls: Walls<'w, D>,
+    plans: &'a Plans<D>,
+    contacts: &'a Contacts,
+    solver: &'a Solver<D>,
+}
+
+impl<'w, D: Dim> Start<'_, 'w, D> {
+    /// `file` puts the path in the list. A path that went through memory on its way there would stall the processor.
+    #[inline(always)]
+    fn set_off(
+        &self,
+        rank: usize,
+        tools: &mut Tools<'w, D>,
+        paths: &mut Paths<D>,
+        file: impl FnOnce(&mut Vec<Path<D>>, Path<D>),
+    ) {
+        let plan = &self.plans.list[rank];
+        if !(plan.is_character || plan.near_walls || self.stage.body(plan.slot).sensor) {
+            let flight = self.flight(rank);
+            if let Some(stretch) = flight.through_corridor(&self.stage.indexes.corridors[plan.slot as usize]) {
+                let mut path = Path { velocity: flight.course.end, ..paths.open() };
+                paths.stretches.push(stretch);
+                paths.close(&mut path, Fate::Arrived, None);
+                return file(&mut paths.list, path);
+            }
+        }
+        let path = self.search(rank, tools, paths);
+        file(&mut paths.list, path);
+    }
+
+    /// The flight of a body that rests on no wall.
+    #[inline(always)]
+    fn flight(&self, rank: usize) -> Flight<'_, 'w, D> {
+        let (plan, walls, env) = (&self.plans.list[rank], &self.walls, self.stage.env);
+        let (body, proposal) = (self.stage.body(plan.slot), self.solver.proposal(rank).filter(|_| !plan.squeezed));
         #[cfg(test)]
         let proposal = crate::promise::sabotage(proposal);
-        let on_walls = if plan.near_walls { own } else { &[] }.iter().filter(|contact| contact.with_wall);
-        let sunk = on_walls.clone().fold(0.0, |most, contact| f64::max(most, -contact.least_gap()));
-        path.near_walls = on_walls.count() > 0;
-        let flight = Flight {
-            walls,
-            env,
-            body,
-            time: 0.0,
-            pose: body.pose,
-            velocity: proposal.map_or(body.velocity, |course| course.end),
-            course: proposal.unwrap_or_else(|| coast(env, body, body.velocity, 0.0, false)),
-            solved: proposal.is_some(),
-            allowance: Allowance { sunk, solved: if proposal.is_some() { own } else { &[] }, patient: false },
-        };
-        let corridor = corridors.get(plan.slot as usize).filter(|_| !path.near_walls && !body.sensor);
-        match corridor.and_then(|corridor| flight.through_corridor(plan.slot, corridor, paths)) {
-            Some(stretch) => {
-                paths.stretches.push(stretch);
-                path.velocity = flight.course.end;
-                (Fate::Arrived, None)
+        let Some(course) = proposal else { return Flight::free((walls, env), body, body.pose, body.velocity) };
+        let allowance = Allowance { solved: self.contacts.of(rank), ..Allowance::default() };
+        Flight { walls, env, body, time: 0.0, pose: body.pose, velocity: course.end, course, solved: true, allowance }
+    }
+
+    /// The path of a body that has to look for walls.
+    #[inline(never)]
+    fn search(&self, rank: usize, tools: &mut Tools<'w, D>, paths: &mut Paths<D>) -> Path<D> {
+        let (body, mut path) = (self.stage.body(self.plans.list[rank].slot), paths.open());
+        let (fate, stance) = match &body.character {
+            Some(character) => {
+                let walk = Walk::from_start((&self.walls, self.stage.env), body, character);
+                let (fate, stance) = walk.go(tools, paths, &mut path);
+                (fate, Some(stance))
             }
-            None => (flight.fly(tools, paths, &mut path), None),
+            None => (self.fly(rank, tools, paths, &mut path), None),
+        };
+        (path.met_drive, path.met_hooks) = (self.walls.met_drive.take(), self.walls.met_hooks.take());
+        paths.close(&mut path, fate, stance);
+        path
+    }
+
+    fn fly(&self, rank: usize, tools: &mut Tools<'w, D>, paths: &mut Paths<D>, path: &mut Path<D>) -> Fate<D> {
+        let (slot, mut flight) = (self.plans.list[rank].slot, self.flight(rank));
+        for contact in self.contacts.of(rank).iter().filter(|contact| contact.with_wall) {
+            (path.near_walls, flight.allowance.sunk) = (true, flight.allowance.sunk.max(-contact.least_gap()));
         }
-    };
-    (path.met_drive, path.met_hooks) = (walls.met_drive.take(), walls.met_hooks.take());
-    paths.close(&mut path, fate, stance);
-    path
+        let (body, solved) = (flight.body, flight.solved);
+        if path.near_walls || body.sensor {
+            return flight.fly(tools, paths, path);
+        }
+        let old = &self.stage.indexes.corridors[slot as usize];
+        let by_new = |paths: &mut Paths<D>| flight.through_corridor(paths.keep_corridor(slot, flight.survey(old)?));
+        if let Some(stretch) = flight.through_corridor(old).or_else(|| by_new(paths)) {
+            paths.stretches.push(stretch);
+            path.velocity = flight.course.end;
+            return Fate::Arrived;
+        }
+        let fate = flight.fly(tools, paths, path);
+        // After a bounce, the walls around it are still in the cache, and the next step can then be a coast.
+        if let [_, .., last] = &paths.stretches[path.stretches.start as usize..]
+            && !(solved || path.near_walls)
+            && let Some(corridor) =
+                Flight::free((&self.walls, self.stage.env), body, last.leg.end(), path.velocity).survey(old)
+        {
+            paths.keep_corridor(slot, corridor);
+        }
+        fate
+    }
 }
 
 /// Halts every wall that a path is blocked on. False if there is none.

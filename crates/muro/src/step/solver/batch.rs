@@ -4,7 +4,8 @@
 //! tangent, and in 3D, if there are several points, friction about the normal.
 
 use super::lanes::{Twists, Wide, cross, dot, each, load, stored};
-use super::{COLOURS, Link, Member, Pace, State};
+use super::Pace;
+use super::problem::{COLOURS, Link, Member, State};
 use crate::glam::Vec3;
 use crate::step::contacts::Contact;
 use muro_geometry::raw::simd::*;
@@ -405,7 +406,7 @@ impl<const N: usize, const A: usize> Batches<N, A> {
                 let row = &mut points[last - last.abs_diff(turn)];
                 let gap = row.now.load(simd);
                 let (open, spring) = (gap.simd_gt(0.0), gap * batch.rate.load(simd));
-                let bias = open.select(gap * (1.0 / pace.substep), spring.simd_lt(fastest).select(fastest, spring));
+                let bias = open.select(gap * (1.0 / pace.substep as f32), spring.simd_lt(fastest).select(fastest, spring));
                 let excess = sides.sliding(batch, 0) + sides.turning(row) + bias;
                 let total =
                     open.select(one, batch.share.load(simd)) * (row.impulse.load(simd) - row.mass.load(simd) * excess);
@@ -428,7 +429,7 @@ impl<const N: usize, const A: usize> Batches<N, A> {
             let mut sides = Sides::<S, N, A>::velocities(simd, batch, states);
             let mut pressure = f32x8::splat(simd, 0.0);
             for row in points {
-                let bias = positive_part(simd, row.now.load(simd)) * (1.0 / pace.substep);
+                let bias = positive_part(simd, row.now.load(simd)) * (1.0 / pace.substep as f32);
                 let excess = sides.sliding(batch, 0) + sides.turning(row) + bias;
                 let total = positive_part(simd, row.impulse.load(simd) - row.mass.load(simd) * excess);
                 sides.settle(batch, Some(0), row, total);
@@ -440,7 +441,6 @@ impl<const N: usize, const A: usize> Batches<N, A> {
         }
     }
 
-    /// Hands the impulses back to the contacts, for the next step and for events.
     pub(super) fn store(&mut self, links: &[Link], contacts: &mut [Contact]) {
         for batch in &self.batches {
             let (points, friction) = batch.rows(&mut self.rows);

@@ -1,6 +1,6 @@
 //! Eight vectors side by side, and the moves between them and the bodies' states.
 
-use super::{Packed, State};
+use super::problem::{Packed, State};
 use muro_geometry::raw::simd::*;
 
 pub type Wide<S, const N: usize> = [f32x8<S>; N];

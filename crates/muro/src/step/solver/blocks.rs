@@ -1,0 +1,87 @@
+//! Divides the touching bodies into blocks that share no contact. Each is solved to the end while it is in the cache,
+//! and several at once on threads. The division does not depend on the threads, so neither does any result.
+
+use crate::Dim;
+use crate::step::contacts::{Contacts, slice};
+use crate::step::forest::Forest;
+use crate::step::plan::Plans;
+use std::ops::Range;
+
+/// A block takes whole heaps until it has this many contacts. With fewer, too many lanes of its batches stay empty.
+const LEAST_CONTACTS: u32 = 1024;
+
+#[derive(Debug, Default)]
+pub(super) struct Blocks {
+    /// The ranks of the bodies that have contacts, block by block, and in order within each.
+    ranks: Vec<u32>,
+    ranges: Vec<Range<u32>>,
+    /// By rank: where it stands in its block.
+    places: Vec<u32>,
+    forest: Forest,
+    /// By rank: the number of its block, and before that, at a heap's root, the number of the heap's contacts.
+    numbers: Vec<u32>,
+}
+
+impl Blocks {
+    pub fn count(&self) -> usize {
+        self.ranges.len()
+    }
+
+    pub fn ranks(&self, block: usize) -> &[u32] {
+        slice(&self.ranks, &self.ranges[block])
+    }
+
+    #[inline(always)]
+    pub fn place(&self, rank: usize) -> u32 {
+        self.places[rank]
+    }
+
+    pub fn divide<D: Dim>(&mut self, plans: &Plans<D>, contacts: &Contacts) {
+        let count = plans.list.len();
+        self.numbers.clear();
+        self.numbers.resize(count, 0);
+        self.ranges.clear();
+        self.ranges.push(0..0);
+        if contacts.list.len() >= 2 * LEAST_CONTACTS as usize {
+            self.number_heaps(plans, contacts);
+        }
+        self.places.clear();
+        self.places.extend(self.numbers.iter().enumerate().map(|(rank, &block)| {
+            if !plans.list[rank].crowded && contacts.range(rank).is_empty() {
+                return u32::MAX;
+            }
+            self.ranges[block as usize].end += 1;
+            self.ranges[block as usize].end - 1
+        }));
+        let mut total = 0;
+        for range in &mut self.ranges {
+            (*range, total) = (total..total + range.end, total + range.end);
+        }
+        self.ranks.resize(total as usize, 0);
+        for (rank, &place) in self.places.iter().enumerate().filter(|(_, place)| **place != u32::MAX) {
+            self.ranks[(self.ranges[self.numbers[rank] as usize].start + place) as usize] = rank as u32;
+        }
+    }
+
+    fn number_heaps<D: Dim>(&mut self, plans: &Plans<D>, contacts: &Contacts) {
+        let count = plans.list.len();
+        self.forest.reset(count);
+        for (&[a, b], _) in plans.candidates.iter().zip(&contacts.room).filter(|(_, room)| room.in_contact) {
+            self.forest.join(a as usize, b as usize);
+        }
+        (0..count).for_each(|rank| self.numbers[self.forest.root(rank)] += contacts.range(rank).len() as u32);
+        let mut taken = 0;
+        for rank in 0..count {
+            let root = self.forest.root(rank);
+            if root < rank {
+                self.numbers[rank] = self.numbers[root];
+                continue;
+            }
+            if taken >= LEAST_CONTACTS && self.numbers[rank] > 0 {
+                self.ranges.push(0..0);
+                taken = 0;
+            }
+            taken += std::mem::replace(&mut self.numbers[rank], self.ranges.len() as u32 - 1);
+        }
+    }
+}

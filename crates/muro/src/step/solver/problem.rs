@@ -1,0 +1,304 @@
+//! One block's bodies and contacts, as the solver's passes take them.
+
+use super::Pace;
+use super::batch::Batches;
+use super::blocks::Blocks;
+use crate::body::{Coast, Twist};
+use crate::glam::{DVec3, Mat3, Vec3};
+use crate::step::Env;
+use crate::step::contacts::{Contact, Contacts, narrow, widen};
+use crate::step::drives::Drives;
+use crate::step::plan::{AHEAD, Plans};
+use crate::{Body, Dim, Vector, character};
+use muro_geometry::raw::simd::prefetch;
+use muro_geometry::with_simd;
+
+/// Colours, each a bit of a mask. Contacts that find none free are solved one at a time.
+pub const COLOURS: usize = 64;
+
+/// A linear and an angular part. In 2D all three numbers are in the first half.
+pub type Packed = [[f32; 4]; 2];
+
+#[inline(always)]
+fn pack<D: Dim>(twist: Twist<D>) -> Packed {
+    let (linear, angular) = (narrow::<D>(twist.linear), D::lift_angular(twist.angular).as_vec3());
+    if D::N == 2 {
+        [[linear.x, linear.y, angular.z, 0.0], [0.0; 4]]
+    } else {
+        [linear, angular].map(|v| [v.x, v.y, v.z, 0.0])
+    }
+}
+
+#[inline(always)]
+fn unpack<D: Dim>([first, second]: Packed) -> Twist<D> {
+    let angular = if D::N == 2 { first } else { second };
+    Twist {
+        linear: Vector::from_fn(|axis| first[axis].into()),
+        angular: D::lower_angular(Vec3::from_slice(&angular).as_dvec3()),
+    }
+}
+
+/// What the passes read and write of a body, in one cache line.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub struct State {
+    pub velocity: Packed,
+    pub moved: Packed,
+}
+
+/// How a body yields to its contacts.
+#[derive(Clone, Copy, Debug)]
+pub struct Member {
+    pub centre: DVec3,
+    pub linear: Vec3,
+    pub angular: Mat3,
+}
+
+impl Member {
+    fn immovable(centre: DVec3) -> Self {
+        Self { centre, linear: Vec3::ZERO, angular: Mat3::ZERO }
+    }
+}
+
+/// A contact, with the members that it joins.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Link {
+    pub contact: u32,
+    pub members: [u32; 2],
+    /// Its colour and number of points, by which links are sorted.
+    pub group: u16,
+    /// How many contacts two movers have, in 3D. Each is softer by the root of this: at full stiffness a stack of
+    /// compounds keeps rocking, and at an even share it buckles.
+    pub siblings: u16,
+}
+
+/// What every block is made from.
+pub struct Inputs<'a, D: Dim> {
+    pub env: &'a Env<D>,
+    pub pace: &'a Pace,
+    pub bodies: &'a [Body<D>],
+    pub plans: &'a Plans<D>,
+    pub contacts: &'a Contacts,
+    pub drives: &'a Drives<D>,
+    pub blocks: &'a Blocks,
+}
+
+/// Member 0 stands for everything that is fixed. The block's bodies follow in order, and then, for each of their
+/// contacts with a moving wall or a character, a member that stands for that.
+#[derive(Debug, Default)]
+pub struct Problem {
+    members: Vec<Member>,
+    states: Vec<State>,
+    /// The colours of each member's contacts; `None` for one that contacts do not move.
+    colours: Vec<Option<u64>>,
+    /// The velocity that forces add to each member in a substep, and then its velocity before the last substep.
+    gains: Vec<Packed>,
+    /// For each of the block's bodies, what drag adds to the mean velocity, beyond the end velocity that the solver
+    /// starts from.
+    glides: Vec<Packed>,
+    links: Vec<Link>,
+    sorted: Vec<Link>,
+    planar: Batches<2, 1>,
+    spatial: Batches<3, 3>,
+}
+
+impl Problem {
+    #[inline(never)]
+    pub fn solve<D: Dim>(&mut self, inputs: &Inputs<D>, block: usize) {
+        self.enrol(inputs, inputs.blocks.ranks(block));
+        self.link_contacts(inputs, inputs.blocks.ranks(block));
+        self.sort();
+        let Self { members, states, gains, sorted, planar, spatial, .. } = self;
+        if const { D::N == 2 } {
+            solve_planar(planar, sorted, &inputs.contacts.list, members, (states, gains), inputs.pace);
+        } else {
+            solve_spatial(spatial, sorted, &inputs.contacts.list, members, (states, gains), inputs.pace);
+        }
+    }
+
+    /// Hands the impulses back to the contacts, for the next step and for events.
+    #[inline(never)]
+    pub fn store<D: Dim>(&mut self, contacts: &mut [Contact]) {
+        if const { D::N == 2 } {
+            self.planar.store(&self.sorted, contacts);
+        } else {
+            self.spatial.store(&self.sorted, contacts);
+        }
+    }
+
+    /// How the body at a place in the block should move, unless it is a character.
+    #[inline(always)]
+    pub fn proposal<D: Dim>(&self, place: usize, env: &Env<D>) -> Option<Coast<D>> {
+        self.colours[place + 1]?;
+        let State { velocity, moved } = self.states[place + 1];
+        let mean = unpack::<D>(moved) * (1.0 / env.seconds) + unpack(self.glides[place]);
+        let end = unpack::<D>(velocity);
+        let sum = mean + end;
+        (sum.linear.is_finite() && sum.angular.is_finite()).then_some(Coast { mean, end })
+    }
+
+    #[inline(always)]
+    fn add<D: Dim>(&mut self, member: Member, velocity: Twist<D>, gain: Twist<D>, moves: bool) -> u32 {
+        self.members.push(member);
+        self.states.push(State { velocity: pack(velocity), moved: Packed::default() });
+        self.gains.push(pack(gain));
+        self.colours.push(moves.then_some(0));
+        self.members.len() as u32 - 1
+    }
+
+    #[inline(never)]
+    fn enrol<D: Dim>(&mut self, &Inputs { env, pace, bodies, plans, .. }: &Inputs<D>, ranks: &[u32]) {
+        self.members.clear();
+        self.states.clear();
+        self.colours.clear();
+        self.gains.clear();
+        self.glides.clear();
+        self.add::<D>(Member::immovable(DVec3::ZERO), Twist::ZERO, Twist::ZERO, false);
+        let body_of = |&rank: &u32| &bodies[plans.list[rank as usize].slot as usize];
+        for (place, rank) in ranks.iter().enumerate() {
+            prefetch(ranks.get(place + AHEAD).map(body_of), usize::MAX);
+            let (body, centre) = (body_of(rank), D::lift(plans.list[*rank as usize].centre));
+            let mobility = body.inertia.mobility(&body.pose);
+            let dragged = body.coast(body.velocity, Twist::ZERO, env.seconds, env.gravity, env.tolerances);
+            let member = Member { centre, linear: narrow::<D>(mobility.linear), angular: mobility.angular.as_mat3() };
+            self.add(member, dragged.end, body.acceleration(env.gravity) * pace.substep, body.character.is_none());
+            self.glides.push(pack(dragged.mean - dragged.end));
+        }
+    }
+
+    #[inline(never)]
+    fn link_contacts<D: Dim>(&mut self, inputs: &Inputs<D>, ranks: &[u32]) {
+        let Inputs { plans, contacts, blocks, .. } = inputs;
+        self.links.clear();
+        for (&rank, own) in ranks.iter().zip(1..) {
+            for index in contacts.range(rank as usize) {
+                let contact = &contacts.list[index as usize];
+                let members = match plans.rank(contact.other_slot).map(|other| blocks.place(other) + 1) {
+                    Some(other) if self.colours[own as usize].and(self.colours[other as usize]).is_some() => {
+                        Some([own, other])
+                    }
+                    Some(other) => self.with_character(inputs, rank, contact, [own, other]),
+                    None => Some([own, self.add_wall(inputs, contact.other_slot)]),
+                };
+                if let Some(members) = members {
+                    let siblings = if D::N == 3 { siblings(contacts.of(rank as usize), contact) } else { 1 };
+                    self.link(index, contact, members, siblings);
+                }
+            }
+        }
+    }
+
+    fn add_wall<D: Dim>(&mut self, inputs: &Inputs<D>, slot: u32) -> u32 {
+        let Some(leg) = inputs.drives.leg(slot) else { return 0 };
+        // A wall that was halted will most likely be halted again, and must not be promised to its neighbours.
+        let body = &inputs.bodies[slot as usize];
+        let velocity = if body.memory.held || leg.span()[1] < 1.0 { Twist::ZERO } else { body.velocity };
+        self.add(Member::immovable(D::lift(body.pose.position)), velocity, Twist::ZERO, false)
+    }
+
+    /// The members of a contact between a character and a body, if the character is solid to that.
+    fn with_character<D: Dim>(
+        &mut self,
+        inputs: &Inputs<D>,
+        rank: u32,
+        contact: &Contact,
+        mut members: [u32; 2],
+    ) -> Option<[u32; 2]> {
+        let slots = [inputs.plans.list[rank as usize].slot, contact.other_slot];
+        let ([a, b], normal) = (slots.map(|slot| &inputs.bodies[slot as usize]), widen::<D>(contact.normal));
+        let (side, walker, thing, towards) = if a.character.is_some() { (0, a, b, normal) } else { (1, b, a, -normal) };
+        let solid = character::as_solid(inputs.env, walker, thing, towards)?;
+        let linear = narrow::<D>(Vector::splat(solid.inverse_mass));
+        let member = Member { linear, ..Member::immovable(D::lift(walker.centre_of_mass())) };
+        let gain = Twist::<D>::straight(solid.acceleration * inputs.pace.substep);
+        members[side] = self.add(member, Twist::straight(solid.velocity), gain, solid.inverse_mass > 0.0);
+        Some(members)
+    }
+
+    /// Takes the first colour that both members have free. Walls take the last, so that they have the last word.
+    #[inline(always)]
+    fn link(&mut self, index: u32, contact: &Contact, members: [u32; 2], siblings: u16) {
+        let taken = members.iter().fold(0, |all, &member| all | self.colours[member as usize].unwrap_or(0));
+        let colour = match u64::trailing_ones(taken) {
+            64 => 64,
+            _ if contact.with_wall => 63 - taken.leading_ones(),
+            first_free => first_free,
+        };
+        for member in members {
+            if let Some(colours) = &mut self.colours[member as usize] {
+                *colours |= 1u64.unbounded_shl(colour);
+            }
+        }
+        self.links.push(Link {
+            contact: index,
+            members,
+            group: 4 * colour as u16 + u16::from(contact.count - 1),
+            siblings,
+        });
+    }
+
+    /// A counting sort, which keeps the order of ids within each group.
+    fn sort(&mut self) {
+        let mut starts = [0; 4 * (COLOURS + 1) + 1];
+        self.links.iter().for_each(|link| starts[link.group as usize + 1] += 1);
+        (1..starts.len()).for_each(|group| starts[group] += starts[group - 1]);
+        self.sorted.resize(self.links.len(), Link::default());
+        for link in &self.links {
+            self.sorted[starts[link.group as usize]] = *link;
+            starts[link.group as usize] += 1;
+        }
+    }
+}
+
+#[inline(always)]
+fn siblings(owned: &[Contact], contact: &Contact) -> u16 {
+    let same_pair = |other: &&Contact| other.other == contact.other && other.touching;
+    if contact.with_wall { 1 } else { owned.iter().filter(same_pair).count().clamp(1, 64) as u16 }
+}
+
+macro_rules! solve_in {
+    ($name:ident, $linear:literal, $angular:literal) => {
+        #[inline(never)]
+        fn $name(
+            batches: &mut Batches<$linear, $angular>,
+            links: &[Link],
+            contacts: &[Contact],
+            members: &[Member],
+            (states, before): (&mut [State], &mut [Packed]),
+            pace: &Pace,
+        ) {
+            with_simd!(simd => batches.prepare(simd, links, contacts, members, pace));
+            for (state, gain) in states.iter_mut().zip(before.iter_mut()) {
+                let gain = std::mem::replace(gain, state.velocity);
+                add(&mut state.velocity, gain, 1.0);
+            }
+            with_simd!(simd => batches.warm_start(simd, states));
+            for substep in 0..pace.substeps {
+                if substep > 0 {
+                    repeat_last_change(states, before);
+                }
+                with_simd!(simd => batches.push(simd, states, pace));
+                states.iter_mut().for_each(|state| add(&mut state.moved, state.velocity, pace.substep as f32));
+                with_simd!(simd => batches.relax(simd, states, pace));
+            }
+        }
+    };
+}
+
+solve_in!(solve_planar, 2, 1);
+solve_in!(solve_spatial, 3, 3);
+
+#[inline(always)]
+fn add(sum: &mut Packed, part: Packed, factor: f32) {
+    sum.as_flattened_mut().iter_mut().zip(part.as_flattened()).for_each(|(sum, part)| *sum += part * factor);
+}
+
+/// Starts a substep with the last one's forces and impulses. Together those made each body's last change of
+/// velocity, so repeating that change saves a pass over the contacts.
+fn repeat_last_change(states: &mut [State], before: &mut [Packed]) {
+    for (state, before) in states.iter_mut().zip(before) {
+        let mut change = state.velocity;
+        add(&mut change, std::mem::replace(before, state.velocity), -1.0);
+        add(&mut state.velocity, change, 1.0);
+    }
+}
