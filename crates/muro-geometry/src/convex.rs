@@ -32,6 +32,23 @@ impl<D: Dim> Cuboid<D> {
         if D::N == 2 { planar } else { planar + self.axes[2] * local.at(2) }
     }
 
+    #[inline(always)]
+    pub(crate) fn mapped(
+        &self,
+        point: impl Fn(D::Vector) -> D::Vector,
+        direction: impl Fn(D::Vector) -> D::Vector,
+    ) -> Self {
+        let [x, y, z] = self.axes;
+        let axes = [direction(x), direction(y), if D::N == 2 { z } else { direction(z) }];
+        Self { centre: point(self.centre), axes, half: self.half }
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self) -> Aabb<D> {
+        let spread = Self { axes: [self.axes[0].abs(), self.axes[1].abs(), self.axes[2].abs()], ..*self };
+        Aabb::around(self.centre, spread.global(self.half))
+    }
+
     /// The corner on the positive side of each axis whose bit is set.
     #[inline]
     pub fn corner(&self, bits: usize) -> D::Vector {
@@ -181,10 +198,7 @@ impl<D: Dim, H: Deref<Target = Hull<D>>> Convex<D, H> {
             &Core::Point(a) => Core::Point(point(a)),
             &Core::Segment([a, b]) => Core::Segment([point(a), point(b)]),
             &Core::Triangle([a, b, c]) => Core::Triangle([point(a), point(b), point(c)]),
-            &Core::Cuboid(Cuboid { centre, axes: [x, y, z], half }) => {
-                let axes = [direction(x), direction(y), if D::N == 2 { z } else { direction(z) }];
-                Core::Cuboid(Cuboid { centre: point(centre), axes, half })
-            }
+            Core::Cuboid(cuboid) => Core::Cuboid(cuboid.mapped(point, direction)),
             Core::Hull(hull, pose) => {
                 Core::Hull(keep(hull), Pose { position: point(pose.position), rotation: rotation(pose.rotation) })
             }
@@ -267,11 +281,7 @@ impl<D: Dim, H: Deref<Target = Hull<D>>> Convex<D, H> {
             &Core::Point(a) => Aabb { min: a, max: a },
             &Core::Segment([a, b]) => Aabb { min: a.min(b), max: a.max(b) },
             &Core::Triangle([a, b, c]) => Aabb { min: a.min(b).min(c), max: a.max(b).max(c) },
-            Core::Cuboid(cuboid) => {
-                let spread =
-                    Cuboid::<D> { axes: [cuboid.axes[0].abs(), cuboid.axes[1].abs(), cuboid.axes[2].abs()], ..*cuboid };
-                Aabb::around(cuboid.centre, spread.global(cuboid.half))
-            }
+            Core::Cuboid(cuboid) => cuboid.bounds(),
             _ => Aabb {
                 min: Vector::from_fn(|axis| self.support(-D::Vector::axis(axis)).at(axis)),
                 max: Vector::from_fn(|axis| self.support(D::Vector::axis(axis)).at(axis)),

@@ -21,6 +21,27 @@ impl Lanes {
     }
 }
 
+/// Interleaves the first two lanes of each half of two vectors, and the last two.
+#[inline(always)]
+pub fn zip_halves<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> [f32x8<S>; 2] {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = a.simd.level().as_avx2() {
+        use std::arch::x86_64::{__m256, _mm256_unpackhi_ps, _mm256_unpacklo_ps};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn unpack(avx2: Avx2, a: __m256, b: __m256) -> [__m256; 2] {
+                [_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b)]
+            }
+        );
+        let (simd, a, b) = (a.simd, f32x8::load_array(avx2, a.to_array()), f32x8::load_array(avx2, b.to_array()));
+        let [low, high] = unpack(avx2, a.into(), b.into());
+        let (low, high): (f32x8<_>, f32x8<_>) = (low.simd_into(avx2), high.simd_into(avx2));
+        return [f32x8::load_array(simd, low.to_array()), f32x8::load_array(simd, high.to_array())];
+    }
+    let ((a_low, a_high), (b_low, b_high)) = (a.split(), b.split());
+    [a_low.zip_low(b_low).combine(a_high.zip_low(b_high)), a_low.zip_high(b_low).combine(a_high.zip_high(b_high))]
+}
+
 /// The positions of the set bits of a lane mask, lowest first.
 #[inline(always)]
 pub fn set_lanes(mut bits: u64) -> impl Iterator<Item = usize> {

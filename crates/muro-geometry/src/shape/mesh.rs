@@ -2,6 +2,7 @@
 //!
 //! A search goes down a tree to leaves of eight facets, sifts those in `f32`, and reports the few that pass, earliest
 //! first.
+#![doc(hidden)]
 
 use super::leaf::{Leaf, Sieve};
 use super::probe::{Found, Probe, STOP, Visit};
@@ -20,6 +21,21 @@ pub struct Mesh<D: Dim> {
     /// The corners are `f32` numbers, as most models' are, and the leaves hold them exactly, in the mesh's frame and
     /// not the tree's. A search then never waits for `corners` to come from memory.
     exact_leaves: bool,
+}
+
+/// Where a facet was in memory. It is good for nothing but having that fetched, even after the mesh is gone.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Whereabouts {
+    leaf: usize,
+    corners: usize,
+}
+
+impl Whereabouts {
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch_at(std::ptr::without_provenance(self.leaf), size_of::<Leaf>());
+        prefetch_at(std::ptr::without_provenance(self.corners), 2 * 64);
+    }
 }
 
 impl<D: Dim> Mesh<D> {
@@ -91,23 +107,28 @@ impl<D: Dim> Mesh<D> {
         });
     }
 
-    /// A fraction of its shift, at most `limit`, before which the probe touches no facet. The sieve alone decides.
-    pub fn clear_way(&self, pose: &Pose<D>, probe: &Probe<D>, limit: f64) -> f64 {
+    /// See [`Shape::clear_way`](super::Shape::clear_way). The sieve alone decides.
+    pub fn clear_way(&self, pose: &Pose<D>, probe: &Probe<D>, limit: f64) -> (f64, Whereabouts) {
+        let mut first = None;
         with_simd!(simd => {
             let probe = &probe.within(pose);
-            let Some(beam) = self.bvh.beam(probe.centre, probe.half(), probe.shift) else { return limit };
-            let (sieve, mut clear) = (self.sieve(&beam, probe), limit);
+            let Some(beam) = self.bvh.beam(probe.centre, probe.half(), probe.shift) else { return };
+            let sieve = self.sieve(&beam, probe);
             self.bvh.walk(simd, &beam, beam.limit(limit), &self.leaves, #[inline(always)] |name, limit| {
-                let (entries, lanes) = sieve.sift::<D, _>(simd, &self.leaves[name / 8], 0xff >> (name % 8), limit);
+                let leaf = &self.leaves[name / 8];
+                let (entries, lanes) = sieve.sift::<D, _>(simd, leaf, 0xff >> (name % 8), limit);
                 if lanes == 0 {
                     return limit;
                 }
-                let first = mask32x8::from_bitmask(simd, lanes).select(entries, f32x8::splat(simd, limit)).reduce_min();
-                clear = clear.min(beam.fraction(first));
-                if first > 0.0 { first } else { STOP as f32 }
+                let entries = mask32x8::from_bitmask(simd, lanes).select(entries, f32x8::splat(simd, f32::MAX));
+                let entry = entries.reduce_min().min(limit);
+                first = Some((beam.fraction(entry), leaf, entries.simd_eq(entry).to_bitmask().trailing_zeros()));
+                if entry > 0.0 { entry } else { STOP as f32 }
             });
-            clear
-        })
+        });
+        let Some((fraction, leaf, lane)) = first else { return (limit, Whereabouts::default()) };
+        let corners = self.corners.as_ptr().wrapping_add(leaf.facets[lane as usize % 8] as usize * D::N);
+        (fraction.min(limit), Whereabouts { leaf: std::ptr::from_ref(leaf).addr(), corners: corners.addr() })
     }
 
     #[inline(always)]

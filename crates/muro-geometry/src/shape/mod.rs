@@ -5,17 +5,17 @@ mod digest;
 pub mod hull;
 mod leaf;
 pub mod mass;
-mod mesh;
+pub mod mesh;
 mod outline;
 pub mod probe;
 pub mod tiles;
 
 use crate::bvh::Bvh;
-use crate::convex::Part;
+use crate::convex::{Core, Part};
 use crate::error::check;
 use crate::{Aabb, Dim, GeometryError, Pose, Rotation, with_simd};
 use mass::Moments;
-use mesh::Mesh;
+use mesh::{Mesh, Whereabouts};
 use probe::{Found, GO_ON, Probe, Visit};
 use std::sync::{Arc, OnceLock};
 use tiles::Tiles;
@@ -176,8 +176,18 @@ impl<D: Dim> Shape<D> {
         self.parts().iter().fold(Moments::ZERO, |sum, part| sum.plus(&Moments::of(part)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bounds_at(&self, pose: &Pose<D>) -> Aabb<D> {
+        match &self.0.kind {
+            Kind::Convex([Part { core: Core::Cuboid(cuboid), .. }]) => {
+                cuboid.mapped(|point| pose.apply(point), |axis| pose.rotation.apply(axis)).bounds()
+            }
+            _ => self.other_bounds_at(pose),
+        }
+    }
+
+    #[inline]
+    fn other_bounds_at(&self, pose: &Pose<D>) -> Aabb<D> {
         match &self.0.kind {
             Kind::Convex([part]) => part.at(pose).bounds(),
             _ if pose.rotation == D::Rotation::IDENTITY => {
@@ -213,10 +223,11 @@ impl<D: Dim> Shape<D> {
         }
     }
 
-    /// For a mesh at `pose`, a fraction of the probe's shift, at most `limit`, before which it touches nothing. That is
-    /// quicker than a search, and may fall short of the first touch. Other shapes have no such shortcut.
+    /// For a mesh at `pose`, a fraction of the probe's shift, at most `limit`, before which it touches nothing, and
+    /// the facet that it may touch then. That is quicker than a search, and may fall short of the first touch. Other
+    /// shapes have no such shortcut.
     #[inline]
-    pub fn clear_way(&self, pose: &Pose<D>, probe: &Probe<D>, limit: f64) -> Option<f64> {
+    pub fn clear_way(&self, pose: &Pose<D>, probe: &Probe<D>, limit: f64) -> Option<(f64, Whereabouts)> {
         if let Kind::Mesh(mesh) = &self.0.kind { Some(mesh.clear_way(pose, probe, limit)) } else { None }
     }
 }

@@ -90,7 +90,7 @@ impl<D: Dim> Collider<D> {
     }
 
     /// A box around the solid as it moves from `pose` by `shift` and turns by `angle`.
-    #[inline]
+    #[inline(always)]
     pub fn swept_bounds(&self, pose: &Pose<D>, shift: D::Vector, angle: f64) -> Aabb<D> {
         let ball = Aabb::<D>::around(self.centre_at(pose), Vector::splat(self.extent));
         if self.swing == 0.0 {

@@ -182,6 +182,7 @@ pub(crate) fn move_now<D: Dim>(world: &mut World<D>, id: BodyId, by: D::Vector, 
     let (_, stance) = Tools::lend(&mut worker.tools, |tools| walk.go(tools, paths, &mut path));
     let (pose, loose) = (paths.stretches.last().map_or(body.pose, |last| last.leg.end()), walls.met_hooks.get());
     list_hits(&world.bodies, &paths.notes, &mut world.hits);
+    drop(walls);
     drop(others);
     world.history.note_walk(id, body.pose);
     crate::step::sensors::sweep_move(world, slot);

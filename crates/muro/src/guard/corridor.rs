@@ -6,7 +6,7 @@ use super::{Leg, Proposal, Walls};
 use crate::body::Layers;
 use crate::tolerance::INTERVALS;
 use crate::{Aabb, Body, Dim, Vector};
-use muro_geometry::raw::{Core, GO_ON, Motion, Moving, Piece, Probe, STOP, first_touch, separation};
+use muro_geometry::raw::{Core, GO_ON, Motion, Moving, Piece, Probe, STOP, Whereabouts, first_touch, separation};
 
 /// No static wall that is solid to `layers` comes within `radius` of a line.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,6 +19,7 @@ pub(crate) struct Corridor<D: Dim> {
     radius: f64,
     /// It ends at a wall.
     blocked: bool,
+    end: Whereabouts,
     layers: Layers,
     /// The [`Walls::epoch`] of the proof.
     epoch: u64,
@@ -33,15 +34,15 @@ impl<D: Dim> Corridor<D> {
             return Self::default();
         }
         let (ball, motion) = (Piece { core: Core::Point(from), radius }, Motion::straight(way));
-        let (own, mut clear) = (Moving::new(&ball, &motion), GO_ON);
+        let (own, mut clear, mut end) = (Moving::new(&ball, &motion), GO_ON, Whereabouts::default());
         let (probe, still) = (Probe::ball(from, radius, way), Motion::STILL);
-        walls.fixed.along(&probe.bounds(), way, |slot| {
-            let wall = walls.body(slot);
+        walls.static_along(&probe, |_, wall| {
             if !(wall.layers.accepts(body.layers) && clear > 0.0) {
                 return clear;
             }
             match wall.collider.shape.clear_way(&wall.pose, &probe, clear) {
-                Some(fraction) => clear = fraction,
+                Some((fraction, facet)) if fraction < clear => (clear, end) = (fraction, facet),
+                Some(_) => {}
                 None => wall.collider.shape.search(&wall.pose, &probe, clear, &mut |found| {
                     let (other, normal) = (Moving::new(&found.piece, &still), separation(&ball, &found.piece).normal);
                     clear = first_touch(&own, &other, normal, 0.0, clear, INTERVALS)
@@ -58,6 +59,7 @@ impl<D: Dim> Corridor<D> {
             length: way.length() * clear,
             radius,
             blocked: clear < 1.0,
+            end,
             layers: body.layers,
             epoch: walls.epoch,
         }
@@ -70,6 +72,14 @@ impl<D: Dim> Corridor<D> {
         let ahead = offset.dot(self.along);
         let nearest = if ahead < 0.0 { 0.0 } else { ahead.min(self.length) };
         slack > 0.0 && (offset - self.along * nearest).length_squared() < slack * slack
+    }
+
+    /// Has the facet that ends it fetched.
+    #[inline(always)]
+    pub fn prefetch_end(&self) {
+        if self.blocked {
+            self.end.prefetch();
+        }
     }
 
     /// Whether a motion goes on along the corridor into the wall that ends it, so that a new one would not help.

@@ -1,30 +1,40 @@
-//! The static pieces near a short walk, found once for all its legs. A search is answered from here only if its probe
-//! lies wholly inside the one that found them, so it still sees every piece.
+//! The static pieces near a short walk or a hit, found once for several searches. A search is answered from here only
+//! if its probe lies wholly inside the one that found them, so it still sees every piece.
 
+use super::WallPiece;
 use crate::{BodyId, Dim, Vector};
-use muro_geometry::raw::{Found, Probe};
+use arrayvec::ArrayVec;
+use muro_geometry::raw::Probe;
 
 #[derive(Debug, Default)]
 pub(crate) struct Nearby<'w, D: Dim> {
     /// The body and the probe for which `pieces` is complete.
-    pub(super) searched: Option<(BodyId, Probe<D>)>,
-    /// With their bodies' slots.
-    pieces: [Option<(u32, Found<'w, D>)>; 12],
-    pub(super) count: usize,
+    searched: Option<(BodyId, Probe<D>)>,
+    pieces: ArrayVec<WallPiece<'w, D>, 12>,
 }
 
 impl<'w, D: Dim> Nearby<'w, D> {
-    /// False if there is no room for it.
-    #[inline]
-    pub(super) fn add(&mut self, slot: u32, found: Found<'w, D>) -> bool {
-        let Some(place) = self.pieces.get_mut(self.count) else { return false };
-        (*place, self.count) = (Some((slot, found)), self.count + 1);
-        true
+    #[inline(always)]
+    pub(super) fn clear(&mut self) {
+        self.searched = None;
+        self.pieces.clear();
     }
 
-    #[inline]
-    pub(super) fn pieces(&self) -> impl Iterator<Item = &(u32, Found<'w, D>)> {
-        self.pieces[..self.count].iter().flatten()
+    /// False if there is no room for it.
+    #[inline(always)]
+    pub(super) fn add(&mut self, piece: &WallPiece<'w, D>) -> bool {
+        self.pieces.try_push(*piece).is_ok()
+    }
+
+    /// Declares that every piece has been added that `probe` may meet and `body` is solid against.
+    #[inline(always)]
+    pub(super) fn complete(&mut self, body: BodyId, probe: Probe<D>) {
+        self.searched = Some((body, probe));
+    }
+
+    #[inline(always)]
+    pub(super) fn pieces(&self) -> impl Iterator<Item = &WallPiece<'w, D>> {
+        self.pieces.iter()
     }
 
     /// Both probes sweep the same box along a line, so it is enough that both ends of the one line are near the other.

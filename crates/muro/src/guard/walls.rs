@@ -40,6 +40,9 @@ impl<D: Dim> WallPiece<'_, D> {
     }
 }
 
+/// Takes each piece found, and returns the fraction of the probe's shift that is still of interest.
+type WallVisit<'v, 'w, D> = &'v mut dyn FnMut(&WallPiece<'w, D>) -> f64;
+
 /// The walls of a world during one step, as one thread sees them.
 pub(crate) struct Walls<'w, D: Dim> {
     pub bodies: &'w [Body<D>],
@@ -48,6 +51,8 @@ pub(crate) struct Walls<'w, D: Dim> {
     pub epoch: u64,
     /// See [`Self::keep_nearby`].
     pub nearby: RefCell<Nearby<'w, D>>,
+    /// If positive, a search looks this much wider and leaves what it finds in `nearby`.
+    pub keeping: Cell<f64>,
     /// Kinematic bodies, by the box around their whole step.
     pub driven: &'w BroadPhase<D>,
     /// Bodies that are not walls but count as such, standing still.
@@ -126,41 +131,26 @@ impl<'w, D: Dim> Walls<'w, D> {
         span: [f64; 2],
         with_static: bool,
         limit: f64,
-        visit: &mut dyn FnMut(&WallPiece<'w, D>) -> f64,
+        visit: WallVisit<'_, 'w, D>,
     ) {
-        let (limit, nearby) = (Cell::new(limit), self.nearby.borrow());
-        let is_known = with_static && nearby.answers(body.id, probe);
-        if is_known {
-            for &(slot, found) in nearby.pieces() {
-                limit.set(visit(&WallPiece { slot, found, motion: Motion::STILL, is_mover: false }));
-            }
+        let mut limit = if with_static { self.search_static(body, probe, limit, visit) } else { limit };
+        if self.are_all_static() {
+            return;
         }
-        let bounds = probe.bounds();
+        let bounds = probe.bounds().swept(probe.shift);
         let search_body: &mut dyn FnMut(_, _) = &mut |slot: u32, (pose, motion): (Pose<D>, Motion<D>)| {
             let wall = self.body(slot);
-            if body.hooks || wall.hooks {
-                self.met_hooks.set(true);
+            if self.meets(body, wall) {
+                let side = wall.one_way.map(|side| pose.rotation.apply(side));
+                search_moving(wall.collider.solid(), &pose, &motion, probe, limit, &mut |found| {
+                    let found = Found { one_way: found.one_way.or(side), ..*found };
+                    limit = visit(&WallPiece { slot, found, motion, is_mover: wall.is_mover() });
+                    limit
+                });
             }
-            if !hooks::meet(self.hooks, body, wall) {
-                return;
-            }
-            let side = wall.one_way.map(|side| pose.rotation.apply(side));
-            let mut report = |found: &Found<'w, D>| {
-                let found = Found { one_way: found.one_way.or(side), ..*found };
-                limit.set(visit(&WallPiece { slot, found, motion, is_mover: wall.is_mover() }));
-                limit.get()
-            };
-            search_moving(wall.collider.solid(), &pose, &motion, probe, limit.get(), &mut report);
         };
-        let standing = |slot: u32| (self.body(slot).pose, Motion::STILL);
-        if with_static && !is_known {
-            self.fixed.along(&bounds, probe.shift, |slot| {
-                search_body(slot, standing(slot));
-                limit.get()
-            });
-        }
         if !self.driven.is_empty() {
-            self.driven.overlapping(&bounds.swept(probe.shift), |slot| {
+            self.driven.overlapping(&bounds, |slot| {
                 self.met_drive.set(self.met_drive.get() || self.drive(slot).is_some());
                 search_body(slot, self.course(slot, span));
             });
@@ -170,32 +160,82 @@ impl<'w, D: Dim> Walls<'w, D> {
             search_body(slot, leg.between(span));
         }
         if let Some(others) = self.standing_in {
-            others.overlapping(&bounds.swept(probe.shift), |slot| {
+            others.overlapping(&bounds, |slot| {
                 let other = self.body(slot);
                 if other.is_mover() && other.is_solid() && other.id != body.id {
-                    search_body(slot, standing(slot));
+                    search_body(slot, (other.pose, Motion::STILL));
                 }
             });
         }
     }
 
+    #[inline(always)]
+    fn meets(&self, body: &Body<D>, wall: &Body<D>) -> bool {
+        if body.hooks || wall.hooks {
+            self.met_hooks.set(true);
+        }
+        hooks::meet(self.hooks, body, wall)
+    }
+
+    /// The static part of [`Self::search`]. Returns the new limit.
+    #[inline(always)]
+    fn search_static(&self, body: &Body<D>, probe: &Probe<D>, mut limit: f64, visit: WallVisit<'_, 'w, D>) -> f64 {
+        let nearby = &mut *self.nearby.borrow_mut();
+        if nearby.answers(body.id, probe) {
+            nearby.pieces().for_each(|piece| limit = visit(piece));
+            return limit;
+        }
+        let (margin, mut least) = (self.keeping.get(), limit);
+        let (probe, mut keep) = (probe.grown(margin), margin > 0.0 && !body.hooks);
+        if keep {
+            nearby.clear();
+        }
+        self.static_along(&probe, |slot, wall| {
+            keep &= !wall.hooks;
+            if self.meets(body, wall) {
+                search_still(slot, wall, &probe, limit, |piece| {
+                    keep = keep && nearby.add(piece);
+                    limit = visit(piece);
+                    least = Vector::min(limit, least);
+                    limit
+                });
+            }
+            limit
+        });
+        if keep && least >= 0.0 {
+            nearby.complete(body.id, Probe { shift: probe.shift * least.min(1.0), ..probe });
+        }
+        limit
+    }
+
     /// Finds the static pieces that `probe` may meet, to answer the body's searches within it, unless they are many.
     pub fn keep_nearby(&self, body: &Body<D>, probe: &Probe<D>) {
         let (nearby, mut complete) = (&mut *self.nearby.borrow_mut(), !body.hooks);
-        nearby.count = 0;
-        self.fixed.along(&probe.bounds(), probe.shift, |slot| {
-            let wall = self.body(slot);
+        nearby.clear();
+        self.static_along(probe, |slot, wall| {
             complete &= !wall.hooks;
             if complete && wall.layers.accepts(body.layers) {
-                let side = wall.one_way.map(|side| wall.pose.rotation.apply(side));
-                wall.collider.solid().search(&wall.pose, probe, GO_ON, &mut |found| {
-                    complete &= nearby.add(slot, Found { one_way: found.one_way.or(side), ..*found });
+                search_still(slot, wall, probe, GO_ON, |piece| {
+                    complete &= nearby.add(piece);
                     if complete { GO_ON } else { STOP }
                 });
             }
             GO_ON
         });
-        nearby.searched = complete.then_some((body.id, *probe));
+        if complete {
+            nearby.complete(body.id, *probe);
+        }
+    }
+
+    /// Visits the static bodies that `probe` may meet, as [`BroadPhase::along`] does.
+    #[inline(always)]
+    pub fn static_along(&self, probe: &Probe<D>, mut visit: impl FnMut(u32, &'w Body<D>) -> f64) {
+        let bounds = probe.bounds();
+        // A level of one or two meshes is met by nearly every probe, so a close test would be wasted.
+        if self.fixed.len() <= 2 {
+            return self.fixed.overlapping(&bounds.swept(probe.shift), |slot| _ = visit(slot, self.body(slot)));
+        }
+        self.fixed.along(&bounds, probe.shift, |slot| visit(slot, self.body(slot)));
     }
 
     /// The surface between a part of `body` and a wall piece that it meets along `normal`, unless the piece is
@@ -219,4 +259,20 @@ impl<'w, D: Dim> Walls<'w, D> {
             (piece.reach(side) - height).abs() <= skin && width > skin
         })
     }
+}
+
+/// Visits the pieces of a static body that `probe` may meet.
+#[inline(always)]
+fn search_still<'w, D: Dim>(
+    slot: u32,
+    wall: &'w Body<D>,
+    probe: &Probe<D>,
+    limit: f64,
+    mut visit: impl FnMut(&WallPiece<'w, D>) -> f64,
+) {
+    let side = wall.one_way.map(|side| wall.pose.rotation.apply(side));
+    wall.collider.shape.search(&wall.pose, probe, limit, &mut |found| {
+        let found = Found { one_way: found.one_way.or(side), ..*found };
+        visit(&WallPiece { slot, found, motion: Motion::STILL, is_mover: false })
+    });
 }

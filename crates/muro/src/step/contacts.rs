@@ -183,27 +183,61 @@ fn collect_share<'w, D: Dim>(
             plans.prefetch_body(stage.bodies, rank, Body::<D>::SHAPE_END);
         }
         let body = stage.body(plan.slot);
+        let old = if plan.social || plan.near_walls { slice(old, &body.memory.contacts) } else { &[] };
         while let Some(&[_, other]) = candidates.next_if(|pair| pair[0] as usize == rank) {
-            let ahead = plans.candidates.get(first + out.room.len() + 6).map(|pair| &plans.list[pair[1] as usize]);
-            prefetch(ahead.map(|plan| stage.body(plan.slot)), Body::<D>::SHAPE_END);
+            let ahead = plans.candidates.get(first + out.room.len() + 6).map(|pair| plans.busy[pair[1] as usize]);
+            prefetch(ahead.map(|slot| stage.body(slot)), Body::<D>::SHAPE_END);
             let other = &plans.list[other as usize];
             let (square, extents) = ((other.centre - plan.centre).length_squared(), plan.extent + other.extent);
             let gap = || square.sqrt() - plan.extent - other.extent;
             // The broad phase's boxes are roomier than the plans', by an amount that must not decide anything.
             let near = plan.bounds.overlaps(&other.bounds)
                 && (square < extents * extents || gap() < plan.closing(other) + margin);
-            let before = out.list.len();
-            let room = match near {
-                true => Maker::new(stage, body, old, &mut out.list).with_body(other.slot, [plan, other]),
-                false => Room::new::<D>(gap(), Vector::ZERO),
-            };
-            out.room.push(Room { in_contact: out.list.len() > before, ..room });
+            if !near {
+                out.room.push(Room::new::<D>(gap(), Vector::ZERO));
+            } else if let Some(room) = carry_over([body, stage.body(other.slot)], [plan, other], old, &mut out.list) {
+                out.room.push(Room { in_contact: true, ..Room::new::<D>(room, Vector::ZERO) });
+            } else {
+                let before = out.list.len();
+                let room = Maker { stage, body, old, out: &mut out.list }.afresh(other.slot, [plan, other]);
+                out.room.push(Room { in_contact: out.list.len() > before, ..room });
+            }
         }
         if plan.near_walls {
-            Maker::new(stage, body, old, &mut out.list).with_walls(&walls, near);
+            Maker { stage, body, old, out: &mut out.list }.with_walls(&walls, near);
         }
         out.ends.push(out.list.len() as u32);
     }
+}
+
+/// Keeps last step's contact, with its gaps brought up to date, if the two have barely moved. Returns their room.
+#[inline(always)]
+fn carry_over<D: Dim>(
+    bodies: [&Body<D>; 2],
+    plans: [&Plan<D>; 2],
+    old: &[Contact],
+    out: &mut Vec<Contact>,
+) -> Option<f64> {
+    let ([body, other], [own_plan, other_plan]) = (bodies, plans);
+    let (own, theirs) = (body.memory.moved, other.memory.moved);
+    let moved = (theirs.linear - own.linear).length() + (own_plan.turned + other_plan.turned);
+    let most = 0.5 * if own_plan.spare < other_plan.spare { own_plan.spare } else { other_plan.spare };
+    let old = old.iter().find(|contact| contact.other == other.id)?;
+    let drift = old.drift + moved as f32;
+    // A contact that bears nothing may be about to bounce, or to touch for the first time.
+    if (f64::from(drift) > most) | ((old.borne == 0.0) & (own_plan.bouncy | other_plan.bouncy | !old.touching)) {
+        return None;
+    }
+    let (normal, between) = (widen::<D>(old.normal), own_plan.centre - other_plan.centre);
+    out.extend_from_slice(std::slice::from_ref(old));
+    let (contact, mut least) = (out.last_mut()?, f32::MAX);
+    (contact.drift, contact.time) = (drift, 0.0);
+    for (point, old) in contact.points.iter_mut().zip(old.points()).take(2 * D::N - 2) {
+        let arm = widen::<D>(old.arm);
+        point.gap = old.gap + (theirs.at(arm + between) - own.at(arm)).dot(normal) as f32;
+        least = if point.gap < least { point.gap } else { least };
+    }
+    Some(unwatched_room(bodies, least.into()))
 }
 
 /// The approach speed up to which a contact does not bounce: what gravity adds in two steps. Bounces below that
@@ -232,12 +266,7 @@ struct Draft<'a, D: Dim> {
     time: f64,
 }
 
-impl<'a, 'w, D: Dim> Maker<'a, 'w, D> {
-    #[inline]
-    fn new(stage: &'a Stage<'w, D>, body: &'w Body<D>, old: &'a [Contact], out: &'a mut Vec<Contact>) -> Self {
-        Self { stage, body, old: slice(old, &body.memory.contacts), out }
-    }
-
+impl<'w, D: Dim> Maker<'_, 'w, D> {
     fn with_walls(&mut self, walls: &Walls<'w, D>, near: &mut Vec<Near<'w, D>>) {
         let (body, env) = (self.body, self.stage.env);
         let (touch, skin) = (env.tolerances.touch(), body.collider.skin);
@@ -251,17 +280,6 @@ impl<'a, 'w, D: Dim> Maker<'a, 'w, D> {
                 let draft = Draft { other_slot, parts, apart: one.apart, surface: one.surface, old, time: 0.0 };
                 self.add(&draft, &points, |point| wall_velocity(walls, env, other_slot, point, 0.0));
             }
-        }
-    }
-
-    #[inline(always)]
-    fn with_body(&mut self, other_slot: u32, plans: [&Plan<D>; 2]) -> Room {
-        let (body, other) = (self.body, self.stage.body(other_slot));
-        let simple = body.collider.solid().parts().len() == 1 && other.collider.solid().parts().len() == 1;
-        let old = if simple { find(self.old, other.id, [0, 0]) } else { None };
-        match old.and_then(|old| self.carry_over(old, other)) {
-            Some(gap) => Room::new::<D>(unwatched_room([body, other], gap), Vector::ZERO),
-            None => self.afresh(other_slot, plans),
         }
     }
 
@@ -283,33 +301,6 @@ impl<'a, 'w, D: Dim> Maker<'a, 'w, D> {
             return room.widened(leeway([body, other], self.stage.env));
         }
         Room::new::<D>(unwatched_room([body, other], self.out[before].least_gap()), Vector::ZERO)
-    }
-
-    /// Keeps last step's contact, with its gaps brought up to date, if the two have barely moved. Returns the least.
-    #[inline(always)]
-    fn carry_over(&mut self, old: &Contact, other: &Body<D>) -> Option<f64> {
-        let (body, skin) = (self.body, self.body.collider.skin.min(other.collider.skin));
-        let changed = body.memory.fresh || other.memory.fresh || body.hooks || other.hooks;
-        // A contact that bears nothing may be about to bounce, or to touch for the first time.
-        if changed || ((old.borne == 0.0) & (body.may_bounce() | other.may_bounce() | !old.touching)) {
-            return None;
-        }
-        let (own, theirs) = (body.memory.moved, other.memory.moved);
-        let turned = own.angular.length() * body.collider.extent + theirs.angular.length() * other.collider.extent;
-        let drift = old.drift + ((theirs.linear - own.linear).length() + turned) as f32;
-        if f64::from(drift) > 0.5 * skin {
-            return None;
-        }
-        let (normal, between) = (widen::<D>(old.normal), body.centre_of_mass() - other.centre_of_mass());
-        self.out.extend_from_slice(std::slice::from_ref(old));
-        let (contact, mut least) = (self.out.last_mut()?, f32::MAX);
-        (contact.drift, contact.time) = (drift, 0.0);
-        for (point, old) in contact.points.iter_mut().zip(old.points()).take(2 * D::N - 2) {
-            let arm = widen::<D>(old.arm);
-            point.gap = old.gap + (theirs.at(arm + between) - own.at(arm)).dot(normal) as f32;
-            least = if point.gap < least { point.gap } else { least };
-        }
-        Some(least.into())
     }
 
     fn with_piece(

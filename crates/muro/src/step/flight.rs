@@ -70,7 +70,12 @@ pub(crate) fn is_reported<D: Dim>(a: &Body<D>, b: &Body<D>) -> bool {
 impl<'a, 'w, D: Dim> Flight<'a, 'w, D> {
     /// A whole step from `pose` and `velocity`, without the solver.
     #[inline(always)]
-    pub fn free((walls, env): (&'a Walls<'w, D>, &'a Env<D>), body: &'w Body<D>, pose: Pose<D>, velocity: Twist<D>) -> Self {
+    pub fn free(
+        (walls, env): (&'a Walls<'w, D>, &'a Env<D>),
+        body: &'w Body<D>,
+        pose: Pose<D>,
+        velocity: Twist<D>,
+    ) -> Self {
         let (course, allowance) = (coast(env, body, velocity, 0.0, false), Allowance::default());
         Self { walls, env, body, time: 0.0, pose, velocity, course, solved: false, allowance }
     }
@@ -125,8 +130,11 @@ impl<'a, 'w, D: Dim> Flight<'a, 'w, D> {
         let (mut hits, mut idle_hits, mut fate) = (0, 0, Fate::Arrived);
         loop {
             let turning = matches!(fate, Fate::Arrived);
+            // A body in free flight is swept when it is about to hit. The pieces that it then touches are among these.
+            self.walls.keeping.set(if hits == 0 && !self.solved { 2.0 * self.env.tolerances.touch() } else { 0.0 });
             let (leg, fraction, stop) =
                 sweep((self.walls, self.env), self.body, &self.proposal(turning), &self.allowance);
+            self.walls.keeping.set(0.0);
             let stretch = self.stretch(leg);
             paths.stretches.push(stretch);
             if let Stop::Arrived = stop {

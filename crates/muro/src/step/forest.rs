@@ -13,20 +13,25 @@ impl Forest {
     }
 
     /// The lowest rank of a rank's set.
-    #[inline]
-    pub fn root(&mut self, mut rank: usize) -> usize {
-        while self.parents[rank] as usize != rank {
-            self.parents[rank] = self.parents[self.parents[rank] as usize];
-            rank = self.parents[rank] as usize;
+    #[inline(always)]
+    pub fn root(&mut self, rank: usize) -> usize {
+        let parents = &mut self.parents[..];
+        // Most ranks are within two steps of their root, and those steps need no branch.
+        let mut above = parents[parents[rank] as usize];
+        while parents[above as usize] != above {
+            parents[above as usize] = parents[parents[above as usize] as usize];
+            above = parents[above as usize];
         }
-        rank
+        above as usize
     }
 
     /// Joins two ranks' sets. Returns the root that stays, and the other.
-    #[inline]
+    #[inline(always)]
     pub fn join(&mut self, a: usize, b: usize) -> [usize; 2] {
         let (a, b) = (self.root(a), self.root(b));
-        self.parents[a.max(b)] = a.min(b) as u32;
+        if a != b {
+            self.parents[a.max(b)] = a.min(b) as u32;
+        }
         [a.min(b), a.max(b)]
     }
 }

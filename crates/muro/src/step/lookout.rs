@@ -81,7 +81,7 @@ impl<'w, D: Dim> Adviser<'w, D> for Lookout<'_, 'w, D> {
             return (limit, start.normal);
         }
         self.first = Some(Strike { touch, part, wall: *wall, start });
-        (touch.fraction, start.normal)
+        (touch.fraction, if own.swing == 0.0 && !wall.motion.turns() { touch.normal } else { start.normal })
     }
 }
 

@@ -107,6 +107,7 @@ pub(super) fn resolve<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Ho
             }
         }
     });
+    drop(meetings);
     world.indexes.movers = movers;
 }
 

@@ -135,6 +135,7 @@ pub(crate) fn still_walls<'w, D: Dim>(
         halts: &[],
         hooks,
         nearby: RefCell::default(),
+        keeping: Cell::new(0.0),
         underfoot: RefCell::default(),
         dropping: Cell::new(false),
         passing: Cell::new(None),

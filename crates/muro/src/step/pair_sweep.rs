@@ -23,8 +23,8 @@ const DEEPEST: f64 = 1.25;
 /// left, or an overloaded pile would stall.
 #[inline]
 pub(super) fn unwatched_room<D: Dim>([a, b]: [&Body<D>; 2], gap: f64) -> f64 {
-    let inradius = f64::min(a.collider.inradius, b.collider.inradius);
-    (DEEPEST * inradius + gap).clamp(0.02 * inradius, inradius)
+    let inradius = Vector::min(a.collider.inradius, b.collider.inradius);
+    Vector::min(Vector::max(DEEPEST * inradius + gap, 0.02 * inradius), inradius)
 }
 
 /// How deep two bodies without a contact may come before their first sweep finds a meeting, rounded well down.

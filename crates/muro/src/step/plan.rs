@@ -22,13 +22,16 @@ pub(crate) struct Plan<D: Dim> {
     pub centre: D::Vector,
     pub extent: f64,
     pub swing: f64,
-    /// How much `bounds` has to spare.
+    /// How much `bounds` has to spare: its skin.
     pub spare: f64,
     /// How far it is expected to go, and how far its turn may move any of its cores.
     pub shift: D::Vector,
     pub arc: f64,
     /// The box around that.
     pub bounds: Aabb<D>,
+    /// How far its last step's turn moved any part of it. Infinite if its contacts cannot be carried over.
+    pub turned: f64,
+    pub bouncy: bool,
     pub hooks: bool,
     pub is_character: bool,
     /// Its layers let it meet other movers.
@@ -58,6 +61,8 @@ impl<D: Dim> Plan<D> {
             spare: 0.0,
             shift,
             arc: 0.0,
+            turned: f64::INFINITY,
+            bouncy: false,
             bounds,
             hooks,
             is_character,
@@ -70,6 +75,7 @@ impl<D: Dim> Plan<D> {
         if social || near_walls { plan.with_course(body, env) } else { plan }
     }
 
+    #[inline(always)]
     fn with_course(self, body: &Body<D>, env: &Env<D>) -> Self {
         let mut velocity = body.velocity + body.acceleration(env.gravity) * (0.5 * env.seconds);
         if let Some(character) = &body.character {
@@ -79,7 +85,10 @@ impl<D: Dim> Plan<D> {
         let (shift, extent, arc) =
             (velocity.linear * env.seconds, body.collider.extent, body.collider.swing * angle.min(2.0));
         let bounds = body.collider.swept_bounds(&body.pose, shift, angle).grown(body.collider.skin);
+        let lasting = !(body.memory.fresh || body.hooks) && body.collider.solid().parts().len() == 1;
         Self {
+            turned: if lasting { body.memory.moved.angular.length() * extent } else { f64::INFINITY },
+            bouncy: body.may_bounce(),
             centre: body.centre_of_mass(),
             extent,
             swing: body.collider.swing,

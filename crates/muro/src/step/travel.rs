@@ -5,13 +5,14 @@ use super::contacts::Contacts;
 use super::flight::Flight;
 use super::lookout::Allowance;
 use super::path::{Fate, Path, Paths};
-use super::plan::Plans;
+use super::plan::{AHEAD, Plan, Plans};
 use super::solver::Solver;
 use super::workers::Tools;
 use super::{Env, Scratch, Stage, meetings};
 use crate::character::Walk;
 use crate::guard::{Corridor, Walls};
 use crate::{Body, Dim, Hooks, World};
+use muro_geometry::raw::simd::prefetch;
 
 /// Rounds in which a blocked wall is halted just where it must. After them it does not move at all.
 const CAREFUL_ROUNDS: u32 = 4;
@@ -51,6 +52,7 @@ fn first_paths<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Hooks<D>)
         Tools::lend(&mut worker.tools, |tools| {
             for rank in ranks {
                 plans.prefetch_body(stage.bodies, rank, Body::<D>::MOTION_END);
+                start.prefetch(rank);
                 start.set_off(rank, tools, paths, |list, path| list.push(path));
             }
         });
@@ -82,6 +84,17 @@ struct Start<'a, 'w, D: Dim> {
 }
 
 impl<'w, D: Dim> Start<'_, 'w, D> {
+    /// A body that is on its own and has not coasted is most likely about to hit the end of its corridor.
+    #[inline(always)]
+    fn prefetch(&self, rank: usize) {
+        let corridor = |plan: &Plan<D>| &self.stage.indexes.corridors[plan.slot as usize];
+        prefetch(self.plans.list.get(rank + AHEAD).map(corridor), usize::MAX);
+        if let Some(next) = self.plans.list.get(rank + 1).filter(|plan| !plan.social && !plan.is_character) {
+            corridor(next).prefetch_end();
+            prefetch(Some(self.stage.body(next.slot)), usize::MAX);
+        }
+    }
+
     /// `file` puts the path in the list. A path that went through memory on its way there would stall the processor.
     #[inline(always)]
     fn set_off(

@@ -109,7 +109,7 @@ impl<D: Dim> Indexes<D> {
     }
 
     /// Keeps a mover's box around `bounds`. The box has room to spare, so that a slow body seldom needs a new one.
-    #[inline]
+    #[inline(always)]
     pub fn fit_mover(&mut self, slot: u32, bounds: &Aabb<D>, body: &Body<D>) {
         let spare = 0.08 * body.collider.inradius;
         let fits = |kept: Aabb<D>| kept.contains(bounds) && (kept.half() - bounds.half()).max_element() < 3.0 * spare;

@@ -216,6 +216,10 @@ impl<D: Dim> World<D> {
 
     #[inline]
     pub(crate) fn slot(&self, id: BodyId) -> Result<u32, Error> {
+        // Until bodies are removed or ids chosen, a body's id is its slot.
+        if self.bodies.get(id.0 as u32 as usize).is_some_and(|body| body.enabled && body.id == id) {
+            return Ok(id.0 as u32);
+        }
         self.slots.get(&id).copied().ok_or(Error::NoSuchBody(id))
     }
 }

@@ -3,13 +3,14 @@
 //! A batch is a run of rows: one for each point along the normal, then friction at the points' middle along each
 //! tangent, and in 3D, if there are several points, friction about the normal.
 
-use super::lanes::{Twists, Wide, cross, dot, each, load, stored};
 use super::Pace;
-use super::problem::{COLOURS, Link, Member, State};
+use super::lanes::{Twists, Wide, cross, dot, each, load, stored};
+use super::problem::{COLOURS, Link, Member, Quad};
 use crate::glam::Vec3;
 use crate::step::contacts::Contact;
 use muro_geometry::raw::simd::*;
 use std::f64::consts::TAU;
+use std::ops::Range;
 
 /// A damped spring, as the solver applies it in one substep.
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +44,8 @@ struct Row<const A: usize> {
 
 #[derive(Clone, Copy, Debug)]
 struct Batch<const N: usize> {
-    members: [[u32; 8]; 2],
+    /// Where the twists of each side's members begin.
+    places: [[u32; 8]; 2],
     inverse_mass: [[Lanes; N]; 2],
     /// The normal, and then the tangents.
     axes: [[Lanes; N]; N],
@@ -75,7 +77,13 @@ impl<const N: usize> Batch<N> {
 pub struct Batches<const N: usize, const A: usize> {
     batches: Vec<Batch<N>>,
     rows: Vec<Row<A>>,
+    /// Batches of one colour and one number of points. A batch's rows wait for one another, so the processor is given
+    /// the same row of each batch of a run in turn.
+    runs: Vec<Range<usize>>,
 }
+
+/// The most batches in a run.
+const RUN: usize = 4;
 
 /// A batch's contacts and bodies, turned into lanes.
 struct Inputs<const N: usize, const A: usize> {
@@ -128,7 +136,7 @@ impl<const N: usize, const A: usize> Inputs<N, A> {
     ) {
         let both = link.members.map(|member| &members[member as usize]);
         for (side, member) in both.into_iter().enumerate() {
-            batch.members[side][lane] = link.members[side];
+            batch.places[side][lane] = link.members[side] * (N as u32 - 1);
             set_lane(&mut batch.inverse_mass[side], lane, member.linear);
             for (column, lanes) in self.inverse_inertia[side].iter_mut().enumerate() {
                 set_lane(lanes, lane, member.angular.col(if A == 1 { 2 } else { column }));
@@ -137,7 +145,7 @@ impl<const N: usize, const A: usize> Inputs<N, A> {
         let between = (both[0].centre - both[1].centre).as_vec3();
         set_lane(&mut self.between, lane, if link.members[1] == 0 { Vec3::ZERO } else { between });
         // Points beyond the contact's count are zero.
-        for (index, point) in contact.points.iter().enumerate().take(batch.points as usize) {
+        for (index, point) in contact.points.iter().enumerate().take(if N == 2 { 2 } else { batch.points as usize }) {
             set_lane(&mut self.arms[index], lane, point.arm);
             (self.gaps[index].0[lane], self.impulses[index].0[lane]) = (point.gap, point.impulse);
             self.present[index].0[lane] = f32::from(index < contact.count.into());
@@ -227,6 +235,7 @@ fn tangents<S: Simd, const N: usize>(simd: S, normal: &Wide<S, N>) -> [Wide<S, N
 }
 
 /// Both sides of a batch, while its rows are being solved.
+#[derive(Clone, Copy)]
 struct Sides<S: Simd, const N: usize, const A: usize> {
     simd: S,
     twists: [Twists<S, N, A>; 2],
@@ -234,21 +243,22 @@ struct Sides<S: Simd, const N: usize, const A: usize> {
 
 impl<S: Simd, const N: usize, const A: usize> Sides<S, N, A> {
     #[inline(always)]
-    fn velocities(simd: S, batch: &Batch<N>, states: &[State]) -> Self {
-        let [first, second] = &batch.members;
-        Self { simd, twists: [Twists::velocities(simd, states, first), Twists::velocities(simd, states, second)] }
+    fn run(simd: S) -> [Self; RUN] {
+        [Self { simd, twists: [Twists::zero(simd); 2] }; RUN]
     }
 
     #[inline(always)]
-    fn displacements(simd: S, batch: &Batch<N>, states: &[State]) -> Self {
-        let [first, second] = &batch.members;
-        Self { simd, twists: [Twists::displacements(simd, states, first), Twists::displacements(simd, states, second)] }
+    fn gather(simd: S, batch: &Batch<N>, quads: &[Quad]) -> Self {
+        Self {
+            simd,
+            twists: [Twists::gather(simd, quads, &batch.places[0]), Twists::gather(simd, quads, &batch.places[1])],
+        }
     }
 
     #[inline(always)]
-    fn write(&self, batch: &Batch<N>, states: &mut [State]) {
-        self.twists[0].write_velocities(states, &batch.members[0]);
-        self.twists[1].write_velocities(states, &batch.members[1]);
+    fn scatter(&self, batch: &Batch<N>, quads: &mut [Quad]) {
+        self.twists[0].scatter(quads, &batch.places[0]);
+        self.twists[1].scatter(quads, &batch.places[1]);
     }
 
     /// How fast the second body's centre leaves the first's along one of the batch's axes.
@@ -263,6 +273,13 @@ impl<S: Simd, const N: usize, const A: usize> Sides<S, N, A> {
     fn turning(&self, row: &Row<A>) -> f32x8<S> {
         let [a, b] = &self.twists;
         dot(&load(self.simd, &row.lever[1]), &b.angular) - dot(&load(self.simd, &row.lever[0]), &a.angular)
+    }
+
+    /// The whole impulse with which a row along one of the batch's axes would close at the speed `bias`.
+    #[inline(always)]
+    fn wanted(&self, batch: &Batch<N>, axis: usize, row: &Row<A>, bias: f32x8<S>) -> f32x8<S> {
+        let excess = self.sliding(batch, axis) + self.turning(row) + bias;
+        row.impulse.load(self.simd) - row.mass.load(self.simd) * excess
     }
 
     #[inline(always)]
@@ -299,9 +316,7 @@ impl<S: Simd, const N: usize, const A: usize> Sides<S, N, A> {
         let (simd, limit) = (self.simd, batch.friction.load(self.simd) * pressure);
         let mut wanted = [f32x8::splat(simd, 0.0); 2];
         for axis in 1..N {
-            let row = &rows[axis - 1];
-            let slip = self.sliding(batch, axis) + self.turning(row) + row.start.load(simd);
-            wanted[axis - 1] = row.impulse.load(simd) - row.mass.load(simd) * slip;
+            wanted[axis - 1] = self.wanted(batch, axis, &rows[axis - 1], rows[axis - 1].start.load(simd));
         }
         let size = if N == 2 { wanted[0].abs() } else { dot(&wanted, &wanted).sqrt() };
         let scale = size.simd_gt(limit).select(limit / size, f32x8::splat(simd, 1.0));
@@ -340,13 +355,14 @@ impl<const N: usize, const A: usize> Batches<N, A> {
     ) {
         self.batches.clear();
         self.rows.clear();
-        let (mut first, mut inputs) = (0, Inputs::<N, A>::EMPTY);
+        self.runs.clear();
+        let (mut first, mut inputs, mut last_group) = (0, Inputs::<N, A>::EMPTY, 0);
         while let Some(head) = links.get(first) {
             let colour = head.group / 4;
             let width = if colour as usize == COLOURS { 1 } else { 8 };
             let count = links[first..].iter().take(width).take_while(|link| link.group / 4 == colour).count();
             let mut batch = Batch {
-                members: [[0; 8]; 2],
+                places: [[0; 8]; 2],
                 inverse_mass: [[ZERO; N]; 2],
                 axes: [[ZERO; N]; N],
                 friction: ZERO,
@@ -366,16 +382,22 @@ impl<const N: usize, const A: usize> Batches<N, A> {
                 inputs.fill(&mut batch, lane & 7, link, &contacts[link.contact as usize], members, pace);
             }
             inputs.write_rows(simd, &mut batch, &mut self.rows);
+            let group = links[first + count - 1].group;
+            match self.runs.last_mut().filter(|run| run.len() < RUN && group == last_group && width > 1) {
+                Some(run) => run.end += 1,
+                None => self.runs.push(self.batches.len()..self.batches.len() + 1),
+            }
             self.batches.push(batch);
+            last_group = group;
             first += count;
         }
     }
 
     /// Applies the last substep's impulses again.
     #[inline(always)]
-    pub(super) fn warm_start<S: Simd>(&mut self, simd: S, states: &mut [State]) {
+    pub(super) fn warm_start<S: Simd>(&mut self, simd: S, velocities: &mut [Quad]) {
         for batch in &self.batches {
-            let mut sides = Sides::<S, N, A>::velocities(simd, batch, states);
+            let mut sides = Sides::<S, N, A>::gather(simd, batch, velocities);
             let (points, friction) = batch.rows(&mut self.rows);
             let mut pressure = f32x8::splat(simd, 0.0);
             for row in points {
@@ -389,72 +411,97 @@ impl<const N: usize, const A: usize> Batches<N, A> {
                     sides.shove(batch, index + 1, row.impulse.load(simd));
                 }
             }
-            sides.write(batch, states);
+            sides.scatter(batch, velocities);
         }
     }
 
     /// Stops approaches, and pushes overlaps out as a spring would.
     #[inline(always)]
-    pub(super) fn push<S: Simd>(&mut self, simd: S, states: &mut [State], pace: &Pace) {
+    pub(super) fn push<S: Simd>(&mut self, simd: S, velocities: &mut [Quad], pace: &Pace) {
         let (one, fastest) = (f32x8::splat(simd, 1.0), f32x8::splat(simd, -pace.push_out));
-        for batch in &self.batches {
-            let mut sides = Sides::<S, N, A>::velocities(simd, batch, states);
-            let points = batch.rows(&mut self.rows).0;
-            // In space the points are gone through forward and back: one way only would keep a tall stack rocking.
-            let last = points.len() - 1;
-            for turn in 0..=if N == 3 { 2 * last } else { last } {
-                let row = &mut points[last - last.abs_diff(turn)];
-                let gap = row.now.load(simd);
-                let (open, spring) = (gap.simd_gt(0.0), gap * batch.rate.load(simd));
-                let bias = open.select(gap * (1.0 / pace.substep as f32), spring.simd_lt(fastest).select(fastest, spring));
-                let excess = sides.sliding(batch, 0) + sides.turning(row) + bias;
-                let total =
-                    open.select(one, batch.share.load(simd)) * (row.impulse.load(simd) - row.mass.load(simd) * excess);
-                sides.settle(batch, Some(0), row, positive_part(simd, total));
+        let (mut all, rows, rate) = (Sides::<S, N, A>::run(simd), &mut self.rows[..], 1.0 / pace.substep as f32);
+        for run in &self.runs {
+            let batches = &self.batches[run.clone()];
+            for (sides, batch) in all.iter_mut().zip(batches) {
+                *sides = Sides::gather(simd, batch, velocities);
             }
-            sides.write(batch, states);
+            // In space the points are gone through forward and back: one way only would keep a tall stack rocking.
+            let last = batches[0].points as usize - 1;
+            for turn in 0..if N == 3 { 2 * last + 1 } else { last + 1 } {
+                for (sides, batch) in all.iter_mut().zip(batches) {
+                    let row = &mut rows[batch.first_row as usize + last - last.abs_diff(turn)];
+                    let gap = row.now.load(simd);
+                    let (open, spring) = (gap.simd_gt(0.0), gap * batch.rate.load(simd));
+                    let bias = open.select(gap * rate, spring.simd_lt(fastest).select(fastest, spring));
+                    let total = open.select(one, batch.share.load(simd)) * sides.wanted(batch, 0, row, bias);
+                    sides.settle(batch, Some(0), row, positive_part(simd, total));
+                }
+            }
+            for (sides, batch) in all.iter().zip(batches) {
+                sides.scatter(batch, velocities);
+            }
         }
     }
 
     /// Brings the gaps up to date, takes out the speed that pushing put in, and applies friction.
     #[inline(always)]
-    pub(super) fn relax<S: Simd>(&mut self, simd: S, states: &mut [State], pace: &Pace) {
-        for batch in &mut self.batches {
-            let (points, friction) = batch.rows(&mut self.rows);
-            let moved = Sides::<S, N, A>::displacements(simd, batch, states);
-            let parted = moved.sliding(batch, 0);
-            for row in points.iter_mut() {
-                row.now.store(row.start.load(simd) + parted + moved.turning(row));
+    pub(super) fn relax<S: Simd>(&mut self, simd: S, velocities: &mut [Quad], moved: &[Quad], pace: &Pace) {
+        let (mut all, rows, rate) = (Sides::<S, N, A>::run(simd), &mut self.rows[..], 1.0 / pace.substep as f32);
+        for run in &self.runs {
+            let batches = &mut self.batches[run.clone()];
+            for (sides, batch) in all.iter_mut().zip(&*batches) {
+                let moved = Sides::<S, N, A>::gather(simd, batch, moved);
+                let parted = moved.sliding(batch, 0);
+                for row in batch.rows(rows).0 {
+                    row.now.store(row.start.load(simd) + parted + moved.turning(row));
+                }
+                *sides = Sides::gather(simd, batch, velocities);
             }
-            let mut sides = Sides::<S, N, A>::velocities(simd, batch, states);
-            let mut pressure = f32x8::splat(simd, 0.0);
-            for row in points {
-                let bias = positive_part(simd, row.now.load(simd)) * (1.0 / pace.substep as f32);
-                let excess = sides.sliding(batch, 0) + sides.turning(row) + bias;
-                let total = positive_part(simd, row.impulse.load(simd) - row.mass.load(simd) * excess);
-                sides.settle(batch, Some(0), row, total);
-                pressure += total;
+            let mut pressures = [f32x8::splat(simd, 0.0); RUN];
+            for point in 0..batches[0].points as usize {
+                for ((sides, pressure), batch) in all.iter_mut().zip(&mut pressures).zip(&*batches) {
+                    let row = &mut rows[batch.first_row as usize + point];
+                    let bias = positive_part(simd, row.now.load(simd)) * rate;
+                    let total = positive_part(simd, sides.wanted(batch, 0, row, bias));
+                    sides.settle(batch, Some(0), row, total);
+                    *pressure += total;
+                }
             }
-            sides.rub(batch, friction, pressure);
-            sides.write(batch, states);
-            batch.borne.store(batch.borne.load(simd) + pressure);
+            for ((sides, &pressure), batch) in all.iter_mut().zip(&pressures).zip(&mut *batches) {
+                sides.rub(batch, batch.rows(rows).1, pressure);
+                batch.borne.store(batch.borne.load(simd) + pressure);
+            }
+            for (sides, batch) in all.iter().zip(&*batches) {
+                sides.scatter(batch, velocities);
+            }
         }
     }
 
-    pub(super) fn store(&mut self, links: &[Link], contacts: &mut [Contact]) {
+    #[inline(always)]
+    pub(super) fn store<S: Simd>(&mut self, simd: S, links: &[Link], contacts: &mut [Contact]) {
+        let zero = f32x8::splat(simd, 0.0);
         for batch in &self.batches {
             let (points, friction) = batch.rows(&mut self.rows);
-            for (lane, link) in links[batch.first_link as usize..][..batch.links as usize].iter().enumerate() {
+            let sound = batch.borne.load(simd).is_finite();
+            let (mut impulses, mut rub) = ([ZERO; 4], [zero; N]);
+            for (lanes, row) in impulses.iter_mut().zip(points) {
+                lanes.store(sound.select(row.impulse.load(simd), zero));
+            }
+            for axis in 1..N {
+                let (tangent, impulse) = (load(simd, &batch.axes[axis]), friction[axis - 1].impulse.load(simd));
+                rub = each!(i < N => rub[i] + sound.select(tangent[i] * impulse, zero));
+            }
+            let twist = if let Some(row) = friction.get(N - 1) { row.impulse.load(simd) } else { zero };
+            let (rub, [twist, borne]) =
+                (stored(rub), stored([sound.select(twist, zero), sound.select(batch.borne.load(simd), zero)]));
+            for (link, lane) in links[batch.first_link as usize..][..batch.links as usize].iter().zip(0..8) {
                 prefetch_contact(links, contacts, batch.first_link as usize + lane);
                 let contact = &mut contacts[link.contact as usize];
-                let sound = batch.borne.0[lane].is_finite();
-                let impulse = |row: &Row<A>| if sound { row.impulse.0[lane] } else { 0.0 };
-                contact.points.iter_mut().zip(points.iter()).for_each(|(point, row)| point.impulse = impulse(row));
-                let along =
-                    |i: usize| (1..N).map(|axis| batch.axes[axis][i].0[lane] * impulse(&friction[axis - 1])).sum();
-                contact.rub = Vec3::new(along(0), along(1), if N == 3 { along(N - 1) } else { 0.0 });
-                contact.twist = friction.get(N - 1).map_or(0.0, impulse);
-                contact.borne = if sound { batch.borne.0[lane] } else { 0.0 };
+                for (point, impulse) in contact.points.iter_mut().zip(&impulses).take(2 * N - 2) {
+                    point.impulse = impulse.0[lane];
+                }
+                contact.rub = Vec3::new(rub[0].0[lane], rub[1].0[lane], if N == 3 { rub[N - 1].0[lane] } else { 0.0 });
+                (contact.twist, contact.borne) = (twist.0[lane], borne.0[lane]);
                 contact.touching |= contact.borne > 0.0;
             }
         }

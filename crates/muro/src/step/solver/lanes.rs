@@ -1,6 +1,6 @@
 //! Eight vectors side by side, and the moves between them and the bodies' states.
 
-use super::problem::{Packed, State};
+use super::problem::Quad;
 use muro_geometry::raw::simd::*;
 
 pub type Wide<S, const N: usize> = [f32x8<S>; N];
@@ -54,52 +54,58 @@ pub struct Twists<S: Simd, const N: usize, const A: usize> {
     pub angular: Wide<S, A>,
 }
 
+/// Transposes the lower halves of four vectors, and the upper ones.
 #[inline(always)]
-fn transpose<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
-    let (low_ac, low_bd, high_ac, high_bd) = (a.zip_low(c), b.zip_low(d), a.zip_high(c), b.zip_high(d));
-    [low_ac.zip_low(low_bd), low_ac.zip_high(low_bd), high_ac.zip_low(high_bd), high_ac.zip_high(high_bd)]
+fn transpose<S: Simd>([a, b, c, d]: Wide<S, 4>) -> Wide<S, 4> {
+    let ([low_ac, high_ac], [low_bd, high_bd]) = (zip_halves(a, c), zip_halves(b, d));
+    let ([x, y], [z, w]) = (zip_halves(low_ac, low_bd), zip_halves(high_ac, high_bd));
+    [x, y, z, w]
+}
+
+/// The index of a quad, in a list whose length is a power of two. It needs no check against the bounds.
+#[inline(always)]
+fn index(quads: &[Quad], place: u32, offset: usize) -> usize {
+    (place as usize + offset) & (quads.len() - 1)
 }
 
 #[inline(always)]
-fn gather_half<S: Simd>(simd: S, packed: &[&Packed; 8], half: usize) -> Wide<S, 3> {
-    let low = transpose(each!(lane < 4 => f32x4::load_array_ref(simd, &packed[lane][half])));
-    let high = transpose(each!(lane < 4 => f32x4::load_array_ref(simd, &packed[lane + 4][half])));
-    each!(axis < 3 => low[axis].combine(high[axis]))
+fn gather_quads<S: Simd>(simd: S, quads: &[Quad], places: &[u32; 8], offset: usize) -> Wide<S, 4> {
+    transpose(each!(lane < 4 => {
+        let low = f32x4::load_array_ref(simd, &quads[index(quads, places[lane], offset)]);
+        low.combine(f32x4::load_array_ref(simd, &quads[index(quads, places[lane + 4], offset)]))
+    }))
 }
 
 #[inline(always)]
-fn scatter_half<S: Simd>(wide: Wide<S, 3>, states: &mut [State], members: &[u32; 8], half: usize) {
-    let split = each!(axis < 4 => wide[axis.min(2)].split());
-    let (low, high) = (transpose(each!(axis < 4 => split[axis].0)), transpose(each!(axis < 4 => split[axis].1)));
-    for lane in 0..4 {
-        states[members[lane] as usize].velocity[half] = low[lane].to_array();
-        states[members[lane + 4] as usize].velocity[half] = high[lane].to_array();
+fn scatter_quads<S: Simd>([x, y, z]: Wide<S, 3>, quads: &mut [Quad], places: &[u32; 8], offset: usize) {
+    for (lane, both) in transpose([x, y, z, z]).into_iter().enumerate() {
+        let (low, high) = both.split();
+        quads[index(quads, places[lane], offset)] = low.to_array();
+        quads[index(quads, places[lane + 4], offset)] = high.to_array();
     }
 }
 
 impl<S: Simd, const N: usize, const A: usize> Twists<S, N, A> {
     #[inline(always)]
-    fn gather(simd: S, packed: &[&Packed; 8]) -> Self {
-        let first = gather_half(simd, packed, 0);
-        let second = if N == 2 { [first[2]; 3] } else { gather_half(simd, packed, 1) };
+    pub fn zero(simd: S) -> Self {
+        Self { linear: [f32x8::splat(simd, 0.0); N], angular: [f32x8::splat(simd, 0.0); A] }
+    }
+
+    /// The twists that begin at `places`.
+    #[inline(always)]
+    pub fn gather(simd: S, quads: &[Quad], places: &[u32; 8]) -> Self {
+        assert!(!quads.is_empty());
+        let first = gather_quads(simd, quads, places, 0);
+        let second = if N == 2 { [first[2]; 4] } else { gather_quads(simd, quads, places, 1) };
         Self { linear: each!(axis < N => first[axis]), angular: each!(axis < A => second[axis]) }
     }
 
     #[inline(always)]
-    pub fn velocities(simd: S, states: &[State], members: &[u32; 8]) -> Self {
-        Self::gather(simd, &each!(lane < 8 => &states[members[lane] as usize].velocity))
-    }
-
-    #[inline(always)]
-    pub fn displacements(simd: S, states: &[State], members: &[u32; 8]) -> Self {
-        Self::gather(simd, &each!(lane < 8 => &states[members[lane] as usize].moved))
-    }
-
-    #[inline(always)]
-    pub fn write_velocities(&self, states: &mut [State], members: &[u32; 8]) {
-        scatter_half(each!(axis < 3 => if axis < N { self.linear[axis] } else { self.angular[0] }), states, members, 0);
+    pub fn scatter(&self, quads: &mut [Quad], places: &[u32; 8]) {
+        assert!(!quads.is_empty());
+        scatter_quads(each!(axis < 3 => if axis < N { self.linear[axis] } else { self.angular[0] }), quads, places, 0);
         if N == 3 {
-            scatter_half(each!(axis < 3 => self.angular[axis % A]), states, members, 1);
+            scatter_quads(each!(axis < 3 => self.angular[axis % A]), quads, places, 1);
         }
     }
 }

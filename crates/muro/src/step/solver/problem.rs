@@ -16,34 +16,34 @@ use muro_geometry::with_simd;
 /// Colours, each a bit of a mask. Contacts that find none free are solved one at a time.
 pub const COLOURS: usize = 64;
 
-/// A linear and an angular part. In 2D all three numbers are in the first half.
-pub type Packed = [[f32; 4]; 2];
+/// A twist is kept as one of these in 2D. In 3D it takes two: the linear part and the angular.
+pub type Quad = [f32; 4];
 
 #[inline(always)]
-fn pack<D: Dim>(twist: Twist<D>) -> Packed {
+fn push_twist<D: Dim>(quads: &mut Vec<Quad>, twist: Twist<D>) {
     let (linear, angular) = (narrow::<D>(twist.linear), D::lift_angular(twist.angular).as_vec3());
-    if D::N == 2 {
-        [[linear.x, linear.y, angular.z, 0.0], [0.0; 4]]
-    } else {
-        [linear, angular].map(|v| [v.x, v.y, v.z, 0.0])
+    match D::N {
+        2 => quads.push([linear.x, linear.y, angular.z, 0.0]),
+        _ => quads.extend([linear, angular].map(|part| [part.x, part.y, part.z, 0.0])),
     }
 }
 
 #[inline(always)]
-fn unpack<D: Dim>([first, second]: Packed) -> Twist<D> {
-    let angular = if D::N == 2 { first } else { second };
+fn twist_of<D: Dim>(quads: &[Quad], member: usize) -> Twist<D> {
+    let own = &quads[member * (D::N - 1)..][..D::N - 1];
     Twist {
-        linear: Vector::from_fn(|axis| first[axis].into()),
-        angular: D::lower_angular(Vec3::from_slice(&angular).as_dvec3()),
+        linear: Vector::from_fn(|axis| own[0][axis].into()),
+        angular: D::lower_angular(Vec3::from_slice(&own[D::N - 2]).as_dvec3()),
     }
 }
 
-/// What the passes read and write of a body, in one cache line.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(64))]
-pub struct State {
-    pub velocity: Packed,
-    pub moved: Packed,
+/// What the passes read and write of the members, a twist for each.
+#[derive(Debug, Default)]
+struct States {
+    velocities: Vec<Quad>,
+    moved: Vec<Quad>,
+    /// The velocity that forces add in a substep, and from the first on, the velocity before the last.
+    before: Vec<Quad>,
 }
 
 /// How a body yields to its contacts.
@@ -88,14 +88,12 @@ pub struct Inputs<'a, D: Dim> {
 #[derive(Debug, Default)]
 pub struct Problem {
     members: Vec<Member>,
-    states: Vec<State>,
+    states: States,
     /// The colours of each member's contacts; `None` for one that contacts do not move.
     colours: Vec<Option<u64>>,
-    /// The velocity that forces add to each member in a substep, and then its velocity before the last substep.
-    gains: Vec<Packed>,
     /// For each of the block's bodies, what drag adds to the mean velocity, beyond the end velocity that the solver
     /// starts from.
-    glides: Vec<Packed>,
+    glides: Vec<Quad>,
     links: Vec<Link>,
     sorted: Vec<Link>,
     planar: Batches<2, 1>,
@@ -108,11 +106,11 @@ impl Problem {
         self.enrol(inputs, inputs.blocks.ranks(block));
         self.link_contacts(inputs, inputs.blocks.ranks(block));
         self.sort();
-        let Self { members, states, gains, sorted, planar, spatial, .. } = self;
+        let Self { members, states, sorted, planar, spatial, .. } = self;
         if const { D::N == 2 } {
-            solve_planar(planar, sorted, &inputs.contacts.list, members, (states, gains), inputs.pace);
+            solve_planar(planar, sorted, &inputs.contacts.list, members, states, inputs.pace);
         } else {
-            solve_spatial(spatial, sorted, &inputs.contacts.list, members, (states, gains), inputs.pace);
+            solve_spatial(spatial, sorted, &inputs.contacts.list, members, states, inputs.pace);
         }
     }
 
@@ -120,9 +118,9 @@ impl Problem {
     #[inline(never)]
     pub fn store<D: Dim>(&mut self, contacts: &mut [Contact]) {
         if const { D::N == 2 } {
-            self.planar.store(&self.sorted, contacts);
+            with_simd!(simd => self.planar.store(simd, &self.sorted, contacts));
         } else {
-            self.spatial.store(&self.sorted, contacts);
+            with_simd!(simd => self.spatial.store(simd, &self.sorted, contacts));
         }
     }
 
@@ -130,9 +128,8 @@ impl Problem {
     #[inline(always)]
     pub fn proposal<D: Dim>(&self, place: usize, env: &Env<D>) -> Option<Coast<D>> {
         self.colours[place + 1]?;
-        let State { velocity, moved } = self.states[place + 1];
-        let mean = unpack::<D>(moved) * (1.0 / env.seconds) + unpack(self.glides[place]);
-        let end = unpack::<D>(velocity);
+        let mean = twist_of::<D>(&self.states.moved, place + 1) * (1.0 / env.seconds) + twist_of(&self.glides, place);
+        let end = twist_of::<D>(&self.states.velocities, place + 1);
         let sum = mean + end;
         (sum.linear.is_finite() && sum.angular.is_finite()).then_some(Coast { mean, end })
     }
@@ -140,8 +137,8 @@ impl Problem {
     #[inline(always)]
     fn add<D: Dim>(&mut self, member: Member, velocity: Twist<D>, gain: Twist<D>, moves: bool) -> u32 {
         self.members.push(member);
-        self.states.push(State { velocity: pack(velocity), moved: Packed::default() });
-        self.gains.push(pack(gain));
+        push_twist(&mut self.states.velocities, velocity);
+        push_twist(&mut self.states.before, gain);
         self.colours.push(moves.then_some(0));
         self.members.len() as u32 - 1
     }
@@ -149,9 +146,9 @@ impl Problem {
     #[inline(never)]
     fn enrol<D: Dim>(&mut self, &Inputs { env, pace, bodies, plans, .. }: &Inputs<D>, ranks: &[u32]) {
         self.members.clear();
-        self.states.clear();
+        self.states.velocities.clear();
+        self.states.before.clear();
         self.colours.clear();
-        self.gains.clear();
         self.glides.clear();
         self.add::<D>(Member::immovable(DVec3::ZERO), Twist::ZERO, Twist::ZERO, false);
         let body_of = |&rank: &u32| &bodies[plans.list[rank as usize].slot as usize];
@@ -162,7 +159,7 @@ impl Problem {
             let dragged = body.coast(body.velocity, Twist::ZERO, env.seconds, env.gravity, env.tolerances);
             let member = Member { centre, linear: narrow::<D>(mobility.linear), angular: mobility.angular.as_mat3() };
             self.add(member, dragged.end, body.acceleration(env.gravity) * pace.substep, body.character.is_none());
-            self.glides.push(pack(dragged.mean - dragged.end));
+            push_twist(&mut self.glides, dragged.mean - dragged.end);
         }
     }
 
@@ -264,22 +261,25 @@ macro_rules! solve_in {
             links: &[Link],
             contacts: &[Contact],
             members: &[Member],
-            (states, before): (&mut [State], &mut [Packed]),
+            States { velocities, moved, before }: &mut States,
             pace: &Pace,
         ) {
             with_simd!(simd => batches.prepare(simd, links, contacts, members, pace));
-            for (state, gain) in states.iter_mut().zip(before.iter_mut()) {
-                let gain = std::mem::replace(gain, state.velocity);
-                add(&mut state.velocity, gain, 1.0);
-            }
-            with_simd!(simd => batches.warm_start(simd, states));
+            velocities.resize(before.len().next_power_of_two(), [0.0; 4]);
+            moved.clear();
+            moved.resize(velocities.len(), [0.0; 4]);
+            update(velocities, before, |velocity, gain| (velocity + gain, velocity));
+            with_simd!(simd => batches.warm_start(simd, velocities));
             for substep in 0..pace.substeps {
+                // A substep starts with the last one's forces and impulses. Together those made each body's last
+                // change of velocity, so repeating that change saves a pass over the contacts.
                 if substep > 0 {
-                    repeat_last_change(states, before);
+                    update(velocities, before, |velocity, before| (velocity + (velocity - before), velocity));
                 }
-                with_simd!(simd => batches.push(simd, states, pace));
-                states.iter_mut().for_each(|state| add(&mut state.moved, state.velocity, pace.substep as f32));
-                with_simd!(simd => batches.relax(simd, states, pace));
+                with_simd!(simd => batches.push(simd, velocities, pace));
+                let seconds = pace.substep as f32;
+                update(&mut velocities[..before.len()], moved, |velocity, moved| (velocity, moved + velocity * seconds));
+                with_simd!(simd => batches.relax(simd, velocities, moved, pace));
             }
         }
     };
@@ -288,17 +288,8 @@ macro_rules! solve_in {
 solve_in!(solve_planar, 2, 1);
 solve_in!(solve_spatial, 3, 3);
 
+/// Replaces each number of two lists, given both.
 #[inline(always)]
-fn add(sum: &mut Packed, part: Packed, factor: f32) {
-    sum.as_flattened_mut().iter_mut().zip(part.as_flattened()).for_each(|(sum, part)| *sum += part * factor);
-}
-
-/// Starts a substep with the last one's forces and impulses. Together those made each body's last change of
-/// velocity, so repeating that change saves a pass over the contacts.
-fn repeat_last_change(states: &mut [State], before: &mut [Packed]) {
-    for (state, before) in states.iter_mut().zip(before) {
-        let mut change = state.velocity;
-        add(&mut change, std::mem::replace(before, state.velocity), -1.0);
-        add(&mut state.velocity, change, 1.0);
-    }
+fn update(a: &mut [Quad], b: &mut [Quad], new: impl Fn(f32, f32) -> (f32, f32)) {
+    a.as_flattened_mut().iter_mut().zip(b.as_flattened_mut()).for_each(|(a, b)| (*a, *b) = new(*a, *b));
 }
