@@ -122,7 +122,11 @@ pub trait Vector:
     /// The smallest component.
     #[inline(always)]
     fn min_element(self) -> f64 {
-        -(-self).max_element()
+        let mut least = self.at(0);
+        for axis in 1..Self::LEN {
+            least = if self.at(axis) < least { self.at(axis) } else { least };
+        }
+        least
     }
 
     /// Whether no component is infinite or NaN.

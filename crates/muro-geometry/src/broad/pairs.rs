@@ -82,18 +82,25 @@ impl PairList {
 
     /// Replaces the pairs of the changed keys by the found ones.
     fn merge_found(&mut self) {
-        let is_changed = &self.is_changed[..];
-        keep(&mut self.sorted, 0, |[low, high]| !(is_changed[low as usize] | is_changed[high as usize]));
-        let mut kept = self.sorted.len();
-        resize(&mut self.sorted, kept + self.found.len());
-        let sorted = &mut self.sorted[..];
-        for (earlier, pair) in self.found.iter().enumerate().rev() {
-            while kept > 0 && rank(&sorted[kept - 1]) > rank(pair) {
-                sorted[kept + earlier] = sorted[kept - 1];
-                kept -= 1;
+        resize(&mut self.spare, self.sorted.len() + self.found.len());
+        let (is_changed, merged, mut length) = (&self.is_changed[..], &mut self.spare[..], 0);
+        let mut old = &self.sorted[..];
+        for new in self.found.iter().map(Some).chain([None]) {
+            let bound = new.map_or(u64::MAX, rank);
+            while let [pair, rest @ ..] = old
+                && rank(pair) < bound
+            {
+                merged[length] = *pair;
+                length += usize::from(!(is_changed[pair[0] as usize] | is_changed[pair[1] as usize]));
+                old = rest;
             }
-            sorted[kept + earlier] = *pair;
+            if let Some(new) = new {
+                merged[length] = *new;
+                length += 1;
+            }
         }
+        self.spare.truncate(length);
+        std::mem::swap(&mut self.sorted, &mut self.spare);
     }
 }
 
@@ -178,7 +185,6 @@ impl<D: Dim> BroadPhase<D> {
             let first = list.found.len();
             list.box_tests += self.tiers[usize::from(home)].near_each(&list.probes, &self.boxes, &mut list.found);
             keep(&mut list.found, first, |pair| self.is_reported(pair, home, &list.is_changed));
-            keep(&mut list.found, first, |[a, b]| self.boxes[a as usize].overlaps(&self.boxes[b as usize]));
         }
         for &other in &self.pending {
             let bounds = &self.boxes[other as usize];

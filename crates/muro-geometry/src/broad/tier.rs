@@ -80,31 +80,33 @@ impl<D: Dim> Tier<D> {
         }
     }
 
-    /// [`Self::near`] for the boxes of many keys, adding `[key, near key]` pairs. Returns the number of box tests.
+    /// Adds a pair `[key, other]` for each box that overlaps the box of one of `keys`. Pairs with a stale key may be
+    /// added or not. Returns the number of box tests.
     pub fn near_each(&self, keys: &[u32], boxes: &[Aabb<D>], found: &mut Vec<[u32; 2]>) -> u64 {
-        let mut search = |key: u32| match self.structure {
-            Structure::Grid => self.grid.near(&boxes[key as usize], &mut |other| found.push([key, other])),
-            _ => self.tree.near(&boxes[key as usize], &mut |other| found.push([key, other])),
-        };
-        let Structure::Columns = self.structure else { return keys.iter().map(|&key| search(key)).sum() };
-        let tests = if self.columns.left_out.is_empty() { 0 } else { keys.iter().map(|&key| search(key)).sum() };
-        tests + self.columns.near_each(keys, boxes, found)
+        let (in_columns, certain, mut tests) = (matches!(self.structure, Structure::Columns), found.len(), 0);
+        if !(in_columns && self.columns.left_out.is_empty()) {
+            let search = |&key: &u32| match self.structure {
+                Structure::Grid => self.grid.near(&boxes[key as usize], &mut |other| found.push([key, other])),
+                _ => self.tree.near(&boxes[key as usize], &mut |other| found.push([key, other])),
+            };
+            tests = keys.iter().map(search).sum();
+            keep(found, certain, |[a, b]| boxes[a as usize].overlaps(&boxes[b as usize]));
+        }
+        tests + if in_columns { self.columns.near_each(keys, boxes, found) } else { 0 }
     }
 
     /// Adds each overlapping pair once, either way round. Pairs with a stale key may be added or not.
     /// Returns the number of box tests.
     pub fn pairs(&mut self, boxes: &[Aabb<D>], found: &mut Vec<[u32; 2]>) -> u64 {
-        let mut tests = 0;
-        match self.structure {
+        let mut tests = match self.structure {
             Structure::Grid => return self.grid.pairs(boxes, found),
             Structure::Columns if self.columns.left_out.is_empty() => return self.columns.pairs(boxes, found),
-            Structure::Columns => tests += self.columns.pairs(boxes, found),
-            Structure::Tree => {}
-        }
+            Structure::Columns => {
+                self.columns.pairs(boxes, found) + self.columns.near_each(&self.columns.left_out, boxes, found)
+            }
+            Structure::Tree => 0,
+        };
         let certain = found.len();
-        if let Structure::Columns = self.structure {
-            tests += self.columns.near_each(&self.columns.left_out, boxes, found);
-        }
         tests += self.tree.pairs(found);
         keep(found, certain, |[a, b]| boxes[a as usize].overlaps(&boxes[b as usize]));
         tests

@@ -131,7 +131,15 @@ fn first_block<D: Dim>(
         return None;
     }
     // A body that is already nearer than the clearance may still slide or leave.
-    let floor = f64::min(clearance, 0.9 * gap).max(0.0) + tolerance(&own, &other);
+    let tolerance = tolerance(&own, &other);
+    let floor = f64::min(clearance, 0.9 * gap).max(0.0) + tolerance;
+    // Most straight motions need only the certificate at hand.
+    if own.swing + other.swing == 0.0 && gap - floor > tolerance {
+        let clear = clear_until(&own, &other, normal, 0.0, floor, gap - floor);
+        if clear >= 1.0 || clear > limit {
+            return None;
+        }
+    }
     let touch = first_touch(&own, &other, normal, floor, limit, INTERVALS)?;
     // Even one that is as near as any sweep can bring it may leave.
     let least = rounding(&own, &other);

@@ -88,9 +88,15 @@ impl<X: Space> Row<X> {
 }
 
 /// Changes `velocity` as little as possible to meet the rows. Returns the largest deficit that could not be made up.
+#[inline]
 pub(crate) fn project<X: Space>(rows: &mut [Row<X>], velocity: &mut X) -> f64 {
+    rows.iter_mut().for_each(|row| (row.impulse, row.conflicts) = (0.0, false));
+    if rows.iter().any(|row| row.deficit(velocity) > 0.0) { make_up(rows, velocity) } else { 0.0 }
+}
+
+#[inline(never)]
+fn make_up<X: Space>(rows: &mut [Row<X>], velocity: &mut X) -> f64 {
     for row in rows.iter_mut() {
-        (row.impulse, row.conflicts) = (0.0, false);
         row.slack = 1e-12 * (row.measure.inner_size(velocity) + row.least.abs());
     }
     let mut active = ArrayVec::<usize, MOST_ACTIVE>::new();
@@ -98,11 +104,8 @@ pub(crate) fn project<X: Space>(rows: &mut [Row<X>], velocity: &mut X) -> f64 {
     for _ in 0..16 + 4 * rows.len() {
         let mut worst = (0.0, None);
         for (index, row) in rows.iter().enumerate() {
-            let deficit = row.deficit(velocity);
-            if deficit > worst.0
-                && deficit > row.slack + 1e-12 * row.measure.inner_size(velocity)
-                && !active.contains(&index)
-            {
+            let deficit = if active.contains(&index) { 0.0 } else { row.deficit(velocity) };
+            if deficit > worst.0 && deficit > row.slack + 1e-12 * row.measure.inner_size(velocity) {
                 worst = (deficit, Some(index));
             }
         }
@@ -123,7 +126,7 @@ fn activate<X: Space>(
     velocity: &mut X,
 ) -> bool {
     loop {
-        let shares = shares_of(rows, active, &rows[new].response);
+        let shares = if active.is_empty() { ArrayVec::new() } else { shares_of(rows, active, &rows[new].response) };
         let mut direction = rows[new].response;
         active.iter().zip(&shares).for_each(|(&index, share)| direction.add_scaled(&rows[index].response, -share));
         let gain = rows[new].measure.inner(&direction);

@@ -11,7 +11,7 @@ const STRAYS: usize = 2;
 /// The share of the sample's range that is added at each end, for the boxes that it missed.
 const OVERHANG: f64 = 0.12;
 /// How many later boxes of its column a box should reach along x: most then need one test of sixteen lanes.
-const REACHED: f64 = 8.0;
+const REACHED: f64 = 10.0;
 /// Columns are at least this many boxes wide, or most boxes would be in several.
 const NARROWEST: f64 = 3.0;
 const STEPS: f64 = u16::MAX as f64;

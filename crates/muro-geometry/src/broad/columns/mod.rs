@@ -4,6 +4,7 @@
 //! may differ widely before a box has to be filed elsewhere. One counting sort builds it all.
 
 mod entry;
+mod hits;
 mod layout;
 mod search;
 mod sweep;
@@ -13,7 +14,7 @@ use crate::simd::Simd;
 use crate::{Aabb, Dim, with_simd};
 use entry::Entry;
 use layout::Layout;
-use sweep::Scratch;
+use sweep::Fields;
 
 /// A box that touches more columns than this is left out.
 const MOST_COLUMNS: u32 = 64;
@@ -41,9 +42,7 @@ pub struct Columns<D: Dim> {
     wide: Vec<u32>,
     /// The position of each unsorted entry in its cell, and then in `entries`.
     places: Vec<u32>,
-    /// The unsorted entry at each position.
-    order: Vec<u32>,
-    scratch: Scratch,
+    fields: Fields,
 }
 
 impl<D: Dim> Columns<D> {
@@ -131,15 +130,12 @@ impl<D: Dim> Columns<D> {
         (shared - left_out * left_out) / 2
     }
 
-    /// In three passes, so that no store's address waits for a load that misses the cache.
+    /// In two passes, so that no store's address waits for a load that misses the cache.
     fn sort(&mut self) {
         resize(&mut self.entries, self.unsorted.len());
-        resize(&mut self.order, self.unsorted.len());
-        let (starts, order, entries) = (&self.starts[..], &mut self.order[..], &mut self.entries[..]);
+        let (starts, entries) = (&self.starts[..], &mut self.entries[..]);
         self.places.iter_mut().zip(&self.cells).for_each(|(place, &cell)| *place += starts[cell as usize]);
-        self.places.iter().zip(0..).for_each(|(&place, index)| order[place as usize] = index);
-        let unsorted = &self.unsorted[..];
-        entries.iter_mut().zip(order).for_each(|(entry, index)| *entry = unsorted[*index as usize]);
+        self.places.iter().zip(&self.unsorted).for_each(|(&place, entry)| entries[place as usize] = *entry);
         let cells = self.layout.counts[0] as usize;
         self.longest.clear();
         self.longest.extend((0..(starts.len() - 1) / cells).map(|column| {

@@ -1,5 +1,6 @@
 //! Finds the boxes of the columns that lie near other boxes.
 
+use super::hits::{Hits, unpack};
 use super::{Columns, Entry};
 use crate::simd::*;
 use crate::{Aabb, Dim, with_simd};
@@ -29,8 +30,8 @@ impl<D: Dim> Columns<D> {
         }));
     }
 
-    /// [`Self::near`] for the boxes of many keys, adding `[key, near key]` pairs. Large columns are mostly out of the
-    /// cache, and this waits for many parts of them at once. Returns the number of box tests.
+    /// Adds a pair `[key, other]` for each box that overlaps the box of one of `keys`, but for those left out. Large
+    /// columns are mostly out of the cache, and this waits for many parts of them at once. Returns the number of tests.
     pub fn near_each(&self, keys: &[u32], boxes: &[Aabb<D>], found: &mut Vec<[u32; 2]>) -> u64 {
         let (mut batch, mut count, mut tests) = ([Stretch::default(); BATCH], 0, 0);
         with_simd!(simd => {
@@ -40,12 +41,12 @@ impl<D: Dim> Columns<D> {
                     batch[count % BATCH] = stretch;
                     count += 1;
                     if count == BATCH {
-                        tests += self.test_batch(simd, &batch, found);
+                        tests += self.test_batch(simd, &batch, boxes, found);
                         count = 0;
                     }
                 });
             }
-            tests + self.test_batch(simd, &batch[..count], found)
+            tests + self.test_batch(simd, &batch[..count], boxes, found)
         })
     }
 
@@ -72,23 +73,29 @@ impl<D: Dim> Columns<D> {
     }
 
     #[inline(always)]
-    fn test_batch<S: Simd>(&self, simd: S, batch: &[Stretch], found: &mut Vec<[u32; 2]>) -> u64 {
+    fn test_batch<S: Simd>(&self, simd: S, batch: &[Stretch], boxes: &[Aabb<D>], found: &mut Vec<[u32; 2]>) -> u64 {
         let (mut ranges, mut tests) = ([[0; 2]; BATCH], 0);
         ranges.iter_mut().zip(batch).for_each(|(range, stretch)| *range = self.entry_range(stretch));
-        for &[start, end] in &ranges {
+        for &[start, end] in &ranges[..batch.len()] {
             tests += end - start;
             prefetch_at(self.entries.as_ptr().wrapping_add(start).cast(), 24 * size_of::<Entry>());
         }
-        let mut length = found.len();
-        found.resize(length + tests, [0; 2]);
-        let pairs = &mut found[..];
-        for (stretch, [start, end]) in batch.iter().zip(ranges) {
-            for entry in &self.entries[start..end] {
-                pairs[length] = [stretch.probe.key(), entry.key()];
-                length += usize::from(stretch.probe.meets(simd, entry));
+        let (mut hits, mut noted, probe) = ([Hits::default(); BATCH], 0, |index: usize| &batch[index].probe);
+        for (index, (stretch, [start, end])) in batch.iter().zip(ranges).enumerate() {
+            for (block, entries) in self.entries[start..end].chunks(32).enumerate() {
+                let mut lanes = 0;
+                for entry in entries.iter().rev() {
+                    lanes = 2 * lanes + u32::from(stretch.probe.meets(simd, entry));
+                }
+                hits[noted % BATCH] = Hits { index: index as u32, first: (start + 32 * block) as u32, lanes };
+                noted += usize::from(lanes != 0);
+                if noted == BATCH {
+                    unpack(simd, &mut hits, probe, (&self.entries, boxes), found);
+                    noted = 0;
+                }
             }
         }
-        found.truncate(length);
+        unpack(simd, &mut hits[..noted], probe, (&self.entries, boxes), found);
         tests as u64
     }
 }
