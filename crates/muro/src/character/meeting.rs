@@ -22,7 +22,7 @@ const PATIENCE: usize = 2;
 impl<'w, D: Dim> Meetings<'_, 'w, D> {
     /// Makes the paths of the characters that have movers underfoot again, now that those have paths to go by.
     pub fn seat_riders(&mut self, tools: &mut Tools<'w, D>) {
-        let (env, mut riders) = (self.stage.env, std::mem::take(&mut self.agenda.neighbours));
+        let (env, mut riders) = (self.stage.env, std::mem::take(&mut self.agenda.riders));
         let body_of = |rank: u32| self.stage.body(self.plans.list[rank as usize].slot);
         let ground = |rank: u32| body_of(rank).character.as_ref().and_then(|own| own.stance.ground);
         let social = self.plans.list.iter().zip(0..).filter(|(plan, _)| plan.is_character && plan.social);
@@ -37,7 +37,7 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
             let (fate, stance) = Walk::from_start((&self.walls, env), body, character).go(tools, self.paths, &mut path);
             self.finish(rank, path, fate, Some(stance));
         }
-        self.agenda.neighbours = riders;
+        self.agenda.riders = riders;
     }
 
     fn has_underfoot(&self, rank: u32) -> bool {

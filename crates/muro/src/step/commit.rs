@@ -3,6 +3,7 @@
 use super::Env;
 use super::islands::time_rest;
 use super::path::{Fate, Stretch};
+use super::plan::AHEAD;
 use crate::body::Twist;
 use crate::character::list_hits;
 use crate::{Body, Dim, Pose, Settings, Vector, World};
@@ -24,6 +25,7 @@ pub(super) fn commit<D: Dim>(world: &mut World<D>, env: &Env<D>) {
     std::mem::swap(&mut world.contacts, &mut world.scratch.contacts.list);
     for rank in 0..world.scratch.plans.list.len() {
         world.scratch.plans.prefetch_body(&world.bodies, rank, Body::<D>::MOTION_END);
+        world.scratch.paths.prefetch(rank + AHEAD);
         commit_path(world, env, rank);
     }
     while let Some((slot, crushed)) = world.scratch.roused.pop() {

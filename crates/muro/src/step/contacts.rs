@@ -185,8 +185,9 @@ fn collect_share<'w, D: Dim>(
         let body = stage.body(plan.slot);
         let old = if plan.social || plan.near_walls { slice(old, &body.memory.contacts) } else { &[] };
         while let Some(&[_, other]) = candidates.next_if(|pair| pair[0] as usize == rank) {
-            let ahead = plans.candidates.get(first + out.room.len() + 6).map(|pair| plans.busy[pair[1] as usize]);
-            prefetch(ahead.map(|slot| stage.body(slot)), Body::<D>::SHAPE_END);
+            let ahead = plans.candidates.get(first + out.room.len() + 6).map(|pair| pair[1] as usize);
+            prefetch(ahead.map(|rank| &plans.list[rank]), usize::MAX);
+            prefetch(ahead.map(|rank| stage.body(plans.busy[rank])), Body::<D>::SHAPE_END);
             let other = &plans.list[other as usize];
             let (square, extents) = ((other.centre - plan.centre).length_squared(), plan.extent + other.extent);
             let gap = || square.sqrt() - plan.extent - other.extent;

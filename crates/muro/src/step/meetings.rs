@@ -8,10 +8,10 @@ use super::lookout::{Allowance, wait_out};
 use super::near::gather;
 use super::pair_sweep::{Meeting, Routes, for_part_pairs};
 use super::path::{self, Block, Fate, Path, Paths, Stretch, stretch_at};
-use super::plan::{Plan, Plans};
+use super::plan::{AHEAD, Plan, Plans};
 use super::projection::Both;
 use super::solver::Solver;
-use super::team::Team;
+use super::team::{LEAST_SHARE, Team};
 use super::workers::Tools;
 use super::{Env, Scratch, Stage};
 use crate::body::{Coast, Mobility, Twist};
@@ -27,6 +27,8 @@ use std::collections::BinaryHeap;
 
 /// A body in a crowd is settling if gravity gives it its speed within this many steps. More loses momentum that shows.
 const SETTLING_STEPS: f64 = 8.0;
+/// Fewer pairs than this are not worth sweeping on another thread.
+const LEAST_SWEEPS: usize = 6;
 
 /// A path in brief, for ruling pairs out quickly.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +47,9 @@ pub(crate) struct Agenda<D: Dim> {
     sketches: Vec<Sketch<D>>,
     /// What each thread has found, until it is queued.
     found: Vec<Vec<Meeting>>,
-    pub neighbours: Vec<u32>,
+    /// The slots of the pairs that are about to be examined.
+    listed: Vec<[u32; 2]>,
+    pub riders: Vec<u32>,
     pub bumps: Bumps<D>,
 }
 
@@ -81,6 +85,7 @@ pub(crate) struct Meetings<'a, 'w, D: Dim> {
     pub plans: &'a mut Plans<D>,
     pub contacts: &'a Contacts,
     solver: &'a Solver<D>,
+    team: &'a Team,
     pub paths: &'a mut Paths<D>,
     pub agenda: &'a mut Agenda<D>,
 }
@@ -94,13 +99,13 @@ pub(super) fn resolve<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Ho
     // The movers' index changes here, while the walls' are read.
     let mut movers = std::mem::take(&mut world.indexes.movers);
     let stage = Stage { env, bodies: &world.bodies, indexes: &world.indexes, drives, hooks };
+    let team = &workers.team.clone();
     let mut meetings =
-        Meetings { walls: stage.walls(), stage, movers: &mut movers, plans, contacts, solver, paths, agenda };
+        Meetings { walls: stage.walls(), stage, movers: &mut movers, plans, contacts, solver, team, paths, agenda };
     meetings.agenda.bumps.clear();
-    let team = workers.team.clone();
     Tools::lend(&mut workers.lead().tools, |tools| {
         meetings.seat_riders(tools);
-        meetings.find_first(&team);
+        meetings.find_first();
         while let Some(Reverse(meeting)) = meetings.agenda.queue.pop() {
             if meeting.slots.map(|slot| meetings.count(slot)) == meeting.meetings && !meetings.hold(&meeting, tools) {
                 break;
@@ -142,7 +147,7 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         Sketch { bounds, shift: motion.shift, stray, escaped }
     }
 
-    fn find_first(&mut self, team: &Team) {
+    fn find_first(&mut self) {
         let agenda = &mut *self.agenda;
         agenda.queue.clear();
         agenda.sketches.clear();
@@ -152,7 +157,7 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         }
         let Agenda { queue, sketches, found, .. } = &mut *self.agenda;
         let routes = Routes { stage: self.stage, plans: self.plans, contacts: self.contacts, paths: self.paths };
-        let found = team.share(found, routes.plans.candidates.len(), |share, found| {
+        let found = self.team.share(found, routes.plans.candidates.len(), LEAST_SHARE, |share, found| {
             for (ranks, room) in routes.plans.candidates[share.clone()].iter().zip(&routes.contacts.room[share]) {
                 let [a, b] = ranks.map(|rank| &sketches[rank as usize]);
                 if room.is_used_up::<D>(a.shift - b.shift, a.stray + b.stray) && a.bounds.overlaps(&b.bounds) {
@@ -161,42 +166,46 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
             }
         });
         queue.extend(found.iter_mut().flat_map(|found| found.drain(..)).map(Reverse));
-        for index in 0..self.plans.sleepers.len() {
-            self.examine(self.plans.sleepers[index], 0.0);
-        }
+        self.agenda.listed.extend_from_slice(&self.plans.sleepers);
         self.movers.refresh();
         for rank in 0..self.plans.list.len() {
             // A path that is made again may stay within a box that grew after the candidates were listed.
             if self.agenda.sketches[rank].escaped || !self.stage.drives.halts.is_empty() {
-                self.examine_around(rank, 0.0, true);
+                self.list_around(rank, true);
             }
         }
+        self.examine_listed(0.0);
     }
 
-    /// Examines a rank's path against every other that comes near it, or only against those that were no candidates.
-    fn examine_around(&mut self, rank: usize, from: f64, only_new: bool) {
-        let (slot, bounds) = (self.plans.list[rank].slot, self.agenda.sketches[rank].bounds);
-        let mut neighbours = std::mem::take(&mut self.agenda.neighbours);
-        if self.plans.list[rank].social {
-            self.movers.overlapping(&bounds, |other| neighbours.push(other));
+    /// Lists a rank with every other whose path comes near its own, or only with those that were no candidates.
+    fn list_around(&mut self, rank: usize, only_new: bool) {
+        let Agenda { sketches, listed, .. } = &mut *self.agenda;
+        let (plans, slot, bounds) = (&*self.plans, self.plans.list[rank].slot, &sketches[rank].bounds);
+        if !plans.list[rank].social {
+            return;
         }
-        for other in neighbours.drain(..).filter(|&other| other != slot) {
-            let wanted = self.plans.rank(other).is_none_or(|other| {
+        self.movers.overlapping(bounds, |other| {
+            let wanted = plans.rank(other).is_none_or(|other| {
                 let known =
-                    || self.plans.candidates.binary_search(&[rank.min(other) as u32, rank.max(other) as u32]).is_ok();
-                self.agenda.sketches[other].bounds.overlaps(&bounds) && !(only_new && known())
+                    || plans.candidates.binary_search(&[rank.min(other) as u32, rank.max(other) as u32]).is_ok();
+                other != rank && sketches[other].bounds.overlaps(bounds) && !(only_new && known())
             });
-            if wanted {
-                self.examine([slot, other], from);
-            }
-        }
-        self.agenda.neighbours = neighbours;
+            listed.extend(wanted.then_some([slot, other]));
+        });
     }
 
-    /// Queues the two bodies' first meeting from `from` on.
-    fn examine(&mut self, slots: [u32; 2], from: f64) {
+    /// Queues the first meeting from `from` on of each listed pair.
+    fn examine_listed(&mut self, from: f64) {
+        let Agenda { queue, listed, found, .. } = &mut *self.agenda;
         let routes = Routes { stage: self.stage, plans: self.plans, contacts: self.contacts, paths: self.paths };
-        self.agenda.queue.extend(routes.first_meeting(slots, from).map(Reverse));
+        let found = self.team.share(found, listed.len(), LEAST_SWEEPS, |share, found| {
+            for pairs in listed[share].chunks(AHEAD) {
+                routes.prefetch(pairs);
+                found.extend(pairs.iter().filter_map(|&slots| routes.first_meeting(slots, from)));
+            }
+        });
+        queue.extend(found.iter_mut().flat_map(|found| found.drain(..)).map(Reverse));
+        listed.clear();
     }
 
     /// The rank of a body; a sleeping one is given the next, and a path on which it rests.
@@ -239,8 +248,9 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
             return false;
         }
         for (rank, _) in ranks.into_iter().zip(changed).filter(|(_, changed)| *changed) {
-            self.examine_around(rank, time, false);
+            self.list_around(rank, false);
         }
+        self.examine_listed(time);
         true
     }
 

@@ -8,6 +8,7 @@ use crate::guard::Leg;
 use crate::hooks::{meet, surface};
 use crate::tolerance::INTERVALS;
 use crate::{Body, BodyId, Dim, Pose, Vector};
+use muro_geometry::raw::simd::prefetch;
 use muro_geometry::raw::{
     GO_ON, Motion, Moving, Piece, Probe, first_touch, first_within, probe_of, search_moving, separation,
 };
@@ -77,6 +78,15 @@ pub(super) struct Routes<'a, D: Dim> {
 }
 
 impl<D: Dim> Routes<'_, D> {
+    /// Has all that is read of each pair's second body fetched at once. Meetings come in no order of place.
+    pub fn prefetch(&self, pairs: &[[u32; 2]]) {
+        pairs.iter().for_each(|&[_, slot]| prefetch(Some(self.stage.body(slot)), Body::<D>::SHAPE_END));
+        for rank in pairs.iter().filter_map(|&[_, slot]| self.plans.rank(slot)) {
+            self.paths.prefetch(rank);
+            self.contacts.of(rank).iter().for_each(|contact| prefetch(Some(&contact.other), usize::MAX));
+        }
+    }
+
     /// The two bodies' first meeting from `from` on.
     pub fn first_meeting(&self, mut slots: [u32; 2], from: f64) -> Option<Meeting> {
         if self.stage.body(slots[0]).id > self.stage.body(slots[1]).id {

@@ -5,6 +5,7 @@ use crate::body::Twist;
 use crate::character::Stance;
 use crate::guard::{Corridor, Leg};
 use crate::{Aabb, Dim, Vector};
+use muro_geometry::raw::simd::prefetch;
 use std::ops::Range;
 
 /// A leg, with the body's true velocity on it. That differs from the leg's own rate, which is an average and
@@ -125,6 +126,12 @@ impl<D: Dim> Paths<D> {
     #[inline(always)]
     pub fn stretches(&self, rank: usize) -> &[Stretch<D>] {
         slice(&self.stretches, &self.list[rank].stretches)
+    }
+
+    /// Has a rank's first stretch fetched, if there is such a rank.
+    #[inline(always)]
+    pub fn prefetch(&self, rank: usize) {
+        prefetch(self.list.get(rank).and_then(|path| self.stretches.get(path.stretches.start as usize)), usize::MAX);
     }
 
     pub fn notes(&self, rank: usize) -> &[Note<D>] {

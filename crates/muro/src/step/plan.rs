@@ -136,10 +136,12 @@ impl<D: Dim> Plans<D> {
         self.list.len() - 1
     }
 
-    /// Has the first `bytes` of the body a few ranks on fetched, for a loop over ranks.
+    /// Has the first `bytes` of the body a few ranks on fetched, and then its character, for a loop over ranks.
     #[inline(always)]
     pub fn prefetch_body(&self, bodies: &[Body<D>], rank: usize, bytes: usize) {
         prefetch(self.list.get(rank + AHEAD).map(|plan| &bodies[plan.slot as usize]), bytes);
+        let walker = self.list.get(rank + AHEAD / 2).filter(|plan| plan.is_character);
+        prefetch(walker.and_then(|plan| bodies[plan.slot as usize].character()), usize::MAX);
     }
 
     pub fn truncate(&mut self, count: usize) {

@@ -5,9 +5,8 @@ use std::ops::Range;
 #[cfg(feature = "threads")]
 use {rayon::prelude::*, std::sync::Arc};
 
-/// Fewer items than this are not worth handing to another thread.
-#[cfg(feature = "threads")]
-const LEAST_SHARE: usize = 64;
+/// Fewer bodies than this are not worth handing to another thread.
+pub(super) const LEAST_SHARE: usize = 64;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Team {
@@ -28,17 +27,17 @@ impl Team {
         Ok(Self::default())
     }
 
-    /// The pool and the number of shares, if `count` items are worth splitting.
+    /// The pool and the number of shares, if `count` items make two of at least `least`.
     #[cfg(feature = "threads")]
-    fn split(&self, count: usize) -> Option<(&rayon::ThreadPool, usize)> {
-        let pool = self.pool.as_deref().filter(|_| count >= 2 * LEAST_SHARE)?;
-        Some((pool, usize::min(4 * pool.current_num_threads(), count / LEAST_SHARE)))
+    fn split(&self, count: usize, least: usize) -> Option<(&rayon::ThreadPool, usize)> {
+        let pool = self.pool.as_deref().filter(|_| count >= 2 * least)?;
+        Some((pool, usize::min(4 * pool.current_num_threads(), count / least)))
     }
 
     /// Whether `count` items would be split.
     pub fn would_split(&self, count: usize) -> bool {
         #[cfg(feature = "threads")]
-        return self.split(count).is_some();
+        return self.split(count, LEAST_SHARE).is_some();
         #[cfg(not(feature = "threads"))]
         false
     }
@@ -63,21 +62,23 @@ impl Team {
     /// Runs work on `count` items on one of the team's own threads, so that its stages need not wait for one to wake.
     pub fn host(&self, count: usize, work: impl FnOnce() + Send) {
         #[cfg(feature = "threads")]
-        if let Some((pool, _)) = self.split(count) {
+        if let Some((pool, _)) = self.split(count, LEAST_SHARE) {
             return pool.install(work);
         }
         work();
     }
 
     /// Runs `work` on consecutive shares of `0..count`, each with an output of its own, and returns those in order.
+    /// A share has at least `least` items.
     pub fn share<'a, T: Default + Send>(
         &self,
         outputs: &'a mut Vec<T>,
         count: usize,
+        least: usize,
         work: impl Fn(Range<usize>, &mut T) + Sync,
     ) -> &'a mut [T] {
         #[cfg(feature = "threads")]
-        if let Some((pool, shares)) = self.split(count) {
+        if let Some((pool, shares)) = self.split(count, least) {
             outputs.resize_with(shares.max(outputs.len()), T::default);
             let share = |(i, output): (usize, &mut T)| work(count * i / shares..count * (i + 1) / shares, output);
             pool.install(|| outputs[..shares].par_iter_mut().enumerate().for_each(share));
@@ -91,7 +92,7 @@ impl Team {
     /// Runs `work` on matching runs of two lists of one length, with the index at which each run starts.
     pub fn edit<A: Send, B: Send>(&self, a: &mut [A], b: &mut [B], work: impl Fn(usize, &mut [A], &mut [B]) + Sync) {
         #[cfg(feature = "threads")]
-        if let Some((pool, shares)) = self.split(a.len()) {
+        if let Some((pool, shares)) = self.split(a.len(), LEAST_SHARE) {
             let length = a.len().div_ceil(shares);
             let runs = a.par_chunks_mut(length).zip(b.par_chunks_mut(length)).enumerate();
             return pool.install(|| runs.for_each(|(i, (a, b))| work(i * length, a, b)));

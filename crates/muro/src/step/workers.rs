@@ -6,7 +6,7 @@ use super::impact::Impact;
 use super::near::Near;
 use super::path::Paths;
 use super::projection::Row;
-use super::team::Team;
+use super::team::{LEAST_SHARE, Team};
 use crate::character::Plane;
 use crate::{Dim, Error};
 use std::ops::Range;
@@ -64,6 +64,6 @@ impl<D: Dim> Workers<D> {
 
     /// Runs `work` on consecutive shares of `0..count`, and returns their workers in order.
     pub fn run(&mut self, count: usize, work: impl Fn(Range<usize>, &mut Worker<D>) + Sync) -> &mut [Worker<D>] {
-        self.team.share(&mut self.shares, count, work)
+        self.team.share(&mut self.shares, count, LEAST_SHARE, work)
     }
 }
