@@ -137,17 +137,30 @@ fn clip_to<D: Dim>(reference: &[D::Vector], normal: D::Vector, incident: &mut Po
 }
 
 /// Keeps the part of a polygon, line or point that lies on the `inward` side of the plane through `origin`.
+#[inline(always)]
 fn clip<D: Dim>(polygon: &mut Polygon<D>, origin: D::Vector, inward: D::Vector) {
     let depth = |point: D::Vector| (point - origin).dot(inward);
     if polygon.iter().all(|&corner| depth(corner) >= 0.0) {
         return;
     }
+    match &mut polygon[..] {
+        [from, to] if depth(*from) * depth(*to) < 0.0 => {
+            let (before, after) = (depth(*from), depth(*to));
+            let crossing = *from + (*to - *from) * (before / (before - after));
+            *(if before < 0.0 { from } else { to }) = crossing;
+        }
+        [_] | [_, _] => polygon.retain(|&mut corner| depth(corner) >= 0.0),
+        _ => clip_face::<D>(polygon, depth),
+    }
+}
+
+#[inline(never)]
+fn clip_face<D: Dim>(polygon: &mut Polygon<D>, depth: impl Fn(D::Vector) -> f64) {
     let mut kept = Polygon::<D>::new();
     let mut from = polygon[polygon.len() - 1];
-    for (index, &to) in polygon.iter().enumerate() {
+    for &to in polygon.iter() {
         let (before, after) = (depth(from), depth(to));
-        // A line has one edge, not two.
-        if before * after < 0.0 && (index > 0 || polygon.len() > 2) {
+        if before * after < 0.0 {
             _ = kept.try_push(from + (to - from) * (before / (before - after)));
         }
         if after >= 0.0 {

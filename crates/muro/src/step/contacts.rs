@@ -87,14 +87,13 @@ pub(crate) struct Room {
     distance: f32,
     /// The direction of the gap; zero if any motion counts.
     normal: Vec3,
-    pub in_contact: bool,
 }
 
 impl Room {
     #[inline(always)]
     fn new<D: Dim>(distance: f64, normal: D::Vector) -> Self {
         // Rounded down, so that it stays a lower bound.
-        Self { distance: (distance * 0.999) as f32, normal: narrow::<D>(normal), in_contact: false }
+        Self { distance: (distance * 0.999) as f32, normal: narrow::<D>(normal) }
     }
 
     #[inline(always)]
@@ -120,6 +119,8 @@ pub(crate) struct Contacts {
     ends: Vec<u32>,
     /// For each candidate pair.
     pub room: Vec<Room>,
+    /// The candidate pairs that have a contact.
+    pub joined: Vec<[u32; 2]>,
 }
 
 impl Contacts {
@@ -151,16 +152,14 @@ pub(super) fn collect<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Ho
         Tools::lend(&mut worker.tools, |tools| collect_share(&stage, plans, old, ranks, &mut tools.near, out));
     });
     std::mem::swap(all, &mut workers[0].contacts);
-    for Contacts { list, ends, room } in workers[1..].iter().map(|worker| &worker.contacts) {
+    for Contacts { list, ends, room, joined } in workers[1..].iter().map(|worker| &worker.contacts) {
         let before = all.list.len() as u32;
         all.ends.extend(ends.iter().map(|end| before + end));
         all.list.extend_from_slice(list);
         all.room.extend_from_slice(room);
+        all.joined.extend_from_slice(joined);
     }
-    let Plans { list, candidates, .. } = &mut scratch.plans;
-    for (ranks, _) in candidates.iter().zip(&all.room).filter(|(_, room)| room.in_contact) {
-        ranks.iter().for_each(|&rank| list[rank as usize].crowded = true);
-    }
+    all.joined.as_flattened().iter().for_each(|&rank| scratch.plans.list[rank as usize].crowded = true);
 }
 
 fn collect_share<'w, D: Dim>(
@@ -174,6 +173,7 @@ fn collect_share<'w, D: Dim>(
     out.list.clear();
     out.ends.clear();
     out.room.clear();
+    out.joined.clear();
     let (walls, margin) = (stage.walls(), 2.0 * stage.env.tolerances.skin(f64::INFINITY));
     let first = plans.candidates.partition_point(|pair| (pair[0] as usize) < ranks.start);
     let mut candidates = plans.candidates[first..].iter().peekable();
@@ -184,11 +184,11 @@ fn collect_share<'w, D: Dim>(
         }
         let body = stage.body(plan.slot);
         let old = if plan.social || plan.near_walls { slice(old, &body.memory.contacts) } else { &[] };
-        while let Some(&[_, other]) = candidates.next_if(|pair| pair[0] as usize == rank) {
+        while let Some(&pair) = candidates.next_if(|pair| pair[0] as usize == rank) {
             let ahead = plans.candidates.get(first + out.room.len() + 6).map(|pair| pair[1] as usize);
             prefetch(ahead.map(|rank| &plans.list[rank]), usize::MAX);
             prefetch(ahead.map(|rank| stage.body(plans.busy[rank])), Body::<D>::SHAPE_END);
-            let other = &plans.list[other as usize];
+            let other = &plans.list[pair[1] as usize];
             let (square, extents) = ((other.centre - plan.centre).length_squared(), plan.extent + other.extent);
             let gap = || square.sqrt() - plan.extent - other.extent;
             // The broad phase's boxes are roomier than the plans', by an amount that must not decide anything.
@@ -197,11 +197,13 @@ fn collect_share<'w, D: Dim>(
             if !near {
                 out.room.push(Room::new::<D>(gap(), Vector::ZERO));
             } else if let Some(room) = carry_over([body, stage.body(other.slot)], [plan, other], old, &mut out.list) {
-                out.room.push(Room { in_contact: true, ..Room::new::<D>(room, Vector::ZERO) });
+                out.room.push(Room::new::<D>(room, Vector::ZERO));
+                out.joined.push(pair);
             } else {
                 let before = out.list.len();
                 let room = Maker { stage, body, old, out: &mut out.list }.afresh(other.slot, [plan, other]);
-                out.room.push(Room { in_contact: out.list.len() > before, ..room });
+                out.room.push(room);
+                out.joined.extend((out.list.len() > before).then_some(pair));
             }
         }
         if plan.near_walls {

@@ -59,7 +59,33 @@ struct Batch<const N: usize> {
     points: u32,
 }
 
+/// The links of the first batch: up to eight of one colour, or one that has none.
+#[inline(always)]
+fn next_batch(links: &[Link]) -> &[Link] {
+    let colour = links.first().map_or(COLOURS, Link::colour);
+    let width = if colour == COLOURS { 1 } else { 8 };
+    &links[..links.iter().take(width).take_while(|link| link.colour() == colour).count()]
+}
+
 impl<const N: usize> Batch<N> {
+    /// A batch for `links`, which begin at `first_link`.
+    #[inline(always)]
+    fn empty(first_link: usize, links: &[Link]) -> Self {
+        Self {
+            places: [[0; 8]; 2],
+            inverse_mass: [[ZERO; N]; 2],
+            axes: [[ZERO; N]; N],
+            friction: ZERO,
+            rate: ZERO,
+            share: ZERO,
+            borne: ZERO,
+            first_link: first_link as u32,
+            links: links.len() as u32,
+            first_row: 0,
+            points: links.last().map_or(0, |link| u32::from(link.group % 4) + 1),
+        }
+    }
+
     #[inline(always)]
     fn twists(&self) -> bool {
         N == 3 && self.points > 1
@@ -182,6 +208,7 @@ impl<const N: usize, const A: usize> Inputs<N, A> {
     #[inline(always)]
     fn write_rows<S: Simd>(&self, simd: S, batch: &mut Batch<N>, rows: &mut Vec<Row<A>>) {
         let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
+        batch.first_row = rows.len() as u32;
         let (normal, stiffness) = (load(simd, &batch.axes[0]), batch.share.load(simd));
         batch.share.store(stiffness / (self.siblings.load(simd).sqrt() + stiffness));
         for (index, tangent) in tangents(simd, &normal).into_iter().enumerate().take(N - 1) {
@@ -356,40 +383,31 @@ impl<const N: usize, const A: usize> Batches<N, A> {
         self.batches.clear();
         self.rows.clear();
         self.runs.clear();
-        let (mut first, mut inputs, mut last_group) = (0, Inputs::<N, A>::EMPTY, 0);
-        while let Some(head) = links.get(first) {
-            let colour = head.group / 4;
-            let width = if colour as usize == COLOURS { 1 } else { 8 };
-            let count = links[first..].iter().take(width).take_while(|link| link.group / 4 == colour).count();
-            let mut batch = Batch {
-                places: [[0; 8]; 2],
-                inverse_mass: [[ZERO; N]; 2],
-                axes: [[ZERO; N]; N],
-                friction: ZERO,
-                rate: ZERO,
-                share: ZERO,
-                borne: ZERO,
-                first_link: first as u32,
-                links: count as u32,
-                first_row: self.rows.len() as u32,
-                points: u32::from(links[first + count - 1].group % 4) + 1,
-            };
-            if count < 8 {
-                inputs = Inputs::EMPTY;
+        let (mut first, mut inputs) = (0, [Inputs::<N, A>::EMPTY; RUN]);
+        while first < links.len() {
+            let start = self.batches.len();
+            for inputs in &mut inputs {
+                let own = next_batch(&links[first..]);
+                let index = self.batches.len();
+                let goes_on = |last: &Link| last.group == links[first - 1].group && last.colour() < COLOURS;
+                if index > start && !own.last().is_some_and(goes_on) {
+                    break;
+                }
+                self.batches.push(Batch::empty(first, own));
+                let batch = &mut self.batches[index];
+                if own.len() < 8 {
+                    *inputs = Inputs::EMPTY;
+                }
+                for (link, lane) in own.iter().zip(0..8) {
+                    prefetch_contact(links, contacts, first + lane);
+                    inputs.fill(batch, lane, link, &contacts[link.contact as usize], members, pace);
+                }
+                first += own.len();
             }
-            for (lane, link) in links[first..first + count].iter().enumerate() {
-                prefetch_contact(links, contacts, first + lane);
-                inputs.fill(&mut batch, lane & 7, link, &contacts[link.contact as usize], members, pace);
+            for (inputs, batch) in inputs.iter().zip(&mut self.batches[start..]) {
+                inputs.write_rows(simd, batch, &mut self.rows);
             }
-            inputs.write_rows(simd, &mut batch, &mut self.rows);
-            let group = links[first + count - 1].group;
-            match self.runs.last_mut().filter(|run| run.len() < RUN && group == last_group && width > 1) {
-                Some(run) => run.end += 1,
-                None => self.runs.push(self.batches.len()..self.batches.len() + 1),
-            }
-            self.batches.push(batch);
-            last_group = group;
-            first += count;
+            self.runs.push(start..self.batches.len());
         }
     }
 

@@ -43,7 +43,7 @@ impl Blocks {
         self.ranges.clear();
         self.ranges.push(0..0);
         if contacts.list.len() >= 2 * LEAST_CONTACTS as usize {
-            self.number_heaps(plans, contacts);
+            self.number_heaps(contacts);
         }
         self.places.clear();
         self.places.extend(self.numbers.iter().enumerate().map(|(rank, &block)| {
@@ -63,12 +63,10 @@ impl Blocks {
         }
     }
 
-    fn number_heaps<D: Dim>(&mut self, plans: &Plans<D>, contacts: &Contacts) {
-        let count = plans.list.len();
+    fn number_heaps(&mut self, contacts: &Contacts) {
+        let count = self.numbers.len();
         self.forest.reset(count);
-        for (&[a, b], _) in plans.candidates.iter().zip(&contacts.room).filter(|(_, room)| room.in_contact) {
-            self.forest.join(a as usize, b as usize);
-        }
+        contacts.joined.iter().for_each(|&[a, b]| _ = self.forest.join(a as usize, b as usize));
         (0..count).for_each(|rank| self.numbers[self.forest.root(rank)] += contacts.range(rank).len() as u32);
         let mut taken = 0;
         for rank in 0..count {

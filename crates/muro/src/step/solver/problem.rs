@@ -72,6 +72,13 @@ pub struct Link {
     pub siblings: u16,
 }
 
+impl Link {
+    #[inline(always)]
+    pub fn colour(&self) -> usize {
+        usize::from(self.group / 4)
+    }
+}
+
 /// What every block is made from.
 pub struct Inputs<'a, D: Dim> {
     pub env: &'a Env<D>,
