@@ -5,7 +5,7 @@ use super::{Caster, Course, Hit, Impact, Placed, Sweep};
 use crate::certificate::{Motion, Moving};
 use crate::convex::{Core, Piece};
 use crate::separation::{Separation, touch_point};
-use crate::shape::probe::{GO_ON, Probe};
+use crate::shape::probe::{Found, GO_ON, Probe};
 use crate::sweep::{Touch, probe_of, search_moving};
 use crate::{Dim, Vector};
 
@@ -54,20 +54,48 @@ pub fn time_of_impact<'a, D: Dim>(a: &Sweep<'a, D>, b: &Sweep<'a, D>) -> Option<
     impact(&best, [&a.motion, &b.motion])
 }
 
+struct Ray<D: Dim> {
+    origin: D::Vector,
+    shift: D::Vector,
+    /// The earliest touch so far, and its part.
+    best: Option<(Touch<D>, u64)>,
+}
+
+impl<D: Dim> Ray<D> {
+    /// Tests a piece, and returns the fraction that is still of interest.
+    #[inline(always)]
+    fn offer(&mut self, found: &Found<D>) -> f64 {
+        let (point, motion) = (Piece::from(Core::Point(self.origin)), Motion::straight(self.shift));
+        let (limit, still) = (self.best.map_or(GO_ON, |best| best.0.fraction), Motion::STILL);
+        match query_touch(&Moving::new(&point, &motion), &Moving::new(&found.piece, &still), limit) {
+            Some(touch)
+                if self.best.is_none_or(|(best, part)| (touch.fraction, found.part) < (best.fraction, part)) =>
+            {
+                self.best = Some((touch, found.part));
+                touch.fraction
+            }
+            _ => limit,
+        }
+    }
+}
+
 #[inline(always)]
 fn cast_ray<D: Dim>(origin: D::Vector, motion: &Motion<D>, target: &Placed<D>) -> Option<Impact<D>> {
-    let (point, mut best) = (Piece::from(Core::Point(origin)), None::<(Touch<D>, u64)>);
-    let (mut limit, still) = (GO_ON, Motion::STILL);
-    target.shape.search(&target.pose, &Probe::ball(origin, 0.0, motion.shift), limit, &mut |found| {
-        let (ray, wall) = (Moving { piece: &point, motion, swing: 0.0 }, Moving::new(&found.piece, &still));
-        if let Some(touch) = query_touch(&ray, &wall, limit)
-            && best.is_none_or(|(best, part)| (touch.fraction, found.part) < (best.fraction, part))
-        {
-            (limit, best) = (touch.fraction, Some((touch, found.part)));
+    let mut ray = Ray { origin, shift: motion.shift, best: None };
+    match target.shape.as_mesh() {
+        Some(mesh) => mesh.search_ray(
+            &target.pose,
+            [origin, motion.shift],
+            #[inline(always)]
+            |found| ray.offer(found),
+        ),
+        None => {
+            target
+                .shape
+                .search(&target.pose, &Probe::ball(origin, 0.0, motion.shift), GO_ON, &mut |found| ray.offer(found));
         }
-        limit
-    });
-    let (Touch { fraction, normal, .. }, part) = best?;
+    }
+    let (Touch { fraction, normal, .. }, part) = ray.best?;
     Some(Impact { fraction, point: origin + motion.shift * fraction, normal, parts: [0, part] })
 }
 

@@ -99,8 +99,16 @@ impl<'a> Sieve<'a> {
     }
 
     /// For each lane a time before which the probe cannot touch, and those of `lanes` in which it may by `limit`.
+    /// For a thin probe, `expect` is told early of the lane that is most likely among them.
     #[inline(always)]
-    pub fn sift<D: Dim, S: Simd>(&self, simd: S, leaf: &Leaf, mut lanes: u64, limit: f32) -> (f32x8<S>, u64) {
+    pub fn sift<D: Dim, S: Simd>(
+        &self,
+        simd: S,
+        leaf: &Leaf,
+        mut lanes: u64,
+        limit: f32,
+        expect: impl FnOnce(usize),
+    ) -> (f32x8<S>, u64) {
         let origin = Eight::<D, S>::splat(simd, self.origin);
         let a = Eight::load(simd, &leaf.corners[0]).minus(origin);
         let b = Eight::load(simd, &leaf.corners[1]).minus(origin);
@@ -115,6 +123,9 @@ impl<'a> Sieve<'a> {
         }
         if lanes == 0 || self.beam.margin > WIDEST_MARGIN {
             return (windows.enter, lanes);
+        }
+        if self.thin {
+            expect(lanes.trailing_zeros() as usize);
         }
         let [first, second, _] = windows.edges;
         let normal = if D::N == 2 { Eight::new(-first.0[1], first.0[0], enter) } else { first.cross(second) };

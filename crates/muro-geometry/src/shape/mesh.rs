@@ -5,7 +5,7 @@
 #![doc(hidden)]
 
 use super::leaf::{Leaf, Sieve};
-use super::probe::{Found, Probe, STOP, Visit};
+use super::probe::{Found, GO_ON, Probe, STOP, Visit};
 use crate::bvh::{Beam, Bvh, Queue};
 use crate::convex::{Core, Piece};
 use crate::simd::*;
@@ -88,23 +88,64 @@ impl<D: Dim> Mesh<D> {
     }
 
     pub fn search<'a>(&self, pose: &Pose<D>, probe: &Probe<D>, limit: f64, visit: Visit<'_, 'a, D>) {
+        with_simd!(simd => self.sift(simd, pose, probe, limit, |leaf, lane| self.report(leaf, lane, pose, visit)));
+    }
+
+    /// [`Self::search`] for a ray, compiled together with `visit`.
+    #[inline(always)]
+    pub fn search_ray<'a>(
+        &self,
+        pose: &Pose<D>,
+        [origin, shift]: [D::Vector; 2],
+        mut visit: impl FnMut(&Found<'a, D>) -> f64,
+    ) {
         with_simd!(simd => {
-            let probe = &probe.within(pose);
-            let Some(beam) = self.bvh.beam(probe.centre, probe.half(), probe.shift) else { return };
-            let sieve = self.sieve(&beam, probe);
-            self.bvh.walk(simd, &beam, beam.limit(limit), &self.leaves, #[inline(always)] |name, mut limit| {
+            let probe = Probe::ball(origin, 0.0, shift);
+            self.sift(simd, pose, &probe, GO_ON, #[inline(always)] |leaf, lane| visit(&self.found(leaf, lane, pose)));
+        });
+    }
+
+    /// Visits the facets that pass the sieve, each as a lane of a leaf.
+    #[inline(always)]
+    fn sift<S: Simd>(
+        &self,
+        simd: S,
+        pose: &Pose<D>,
+        probe: &Probe<D>,
+        limit: f64,
+        mut visit: impl FnMut(&Leaf, usize) -> f64,
+    ) {
+        let probe = &probe.within(pose);
+        let Some(beam) = self.bvh.beam(probe.centre, probe.half(), probe.shift) else { return };
+        let sieve = self.sieve(&beam, probe);
+        self.bvh.walk(
+            simd,
+            &beam,
+            beam.limit(limit),
+            &self.leaves,
+            #[inline(always)]
+            |name, mut limit| {
                 let leaf = &self.leaves[name / 8];
-                let (entries, lanes) = sieve.sift::<D, _>(simd, leaf, 0xff >> (name % 8), limit);
+                let (entries, lanes) =
+                    sieve.sift::<D, _>(simd, leaf, 0xff >> (name % 8), limit, |lane| self.expect(leaf, lane));
                 if lanes == 0 {
                     return limit;
                 }
                 let mut queue = Queue::new(simd, entries, mask32x8::from_bitmask(simd, lanes));
                 while let Some(lane) = queue.pop(simd, limit) {
-                    limit = beam.limit(self.report(leaf, lane, pose, visit));
+                    limit = beam.limit(visit(leaf, lane));
                 }
                 limit
-            });
-        });
+            },
+        );
+    }
+
+    /// Has a facet's exact corners fetched.
+    #[inline(always)]
+    fn expect(&self, leaf: &Leaf, lane: usize) {
+        if !self.exact_leaves {
+            prefetch_at(self.corners.as_ptr().wrapping_add(leaf.facets[lane % 8] as usize * D::N).cast(), 2 * 64);
+        }
     }
 
     /// See [`Shape::clear_way`](super::Shape::clear_way). The sieve alone decides.
@@ -116,7 +157,7 @@ impl<D: Dim> Mesh<D> {
             let sieve = self.sieve(&beam, probe);
             self.bvh.walk(simd, &beam, beam.limit(limit), &self.leaves, #[inline(always)] |name, limit| {
                 let leaf = &self.leaves[name / 8];
-                let (entries, lanes) = sieve.sift::<D, _>(simd, leaf, 0xff >> (name % 8), limit);
+                let (entries, lanes) = sieve.sift::<D, _>(simd, leaf, 0xff >> (name % 8), limit, |_| {});
                 if lanes == 0 {
                     return limit;
                 }
@@ -138,11 +179,16 @@ impl<D: Dim> Mesh<D> {
 
     #[inline(never)]
     fn report<'a>(&self, leaf: &Leaf, lane: usize, pose: &Pose<D>, visit: Visit<'_, 'a, D>) -> f64 {
+        visit(&self.found(leaf, lane, pose))
+    }
+
+    #[inline(always)]
+    fn found<'a>(&self, leaf: &Leaf, lane: usize, pose: &Pose<D>) -> Found<'a, D> {
         let facet = leaf.facets[lane];
         let piece = match self.exact_leaves {
             true => Self::piece(|corner| Vector::from_fn(|axis| leaf.corners[corner][axis].0[lane].into())),
             false => self.facet(facet as usize),
         };
-        visit(&Found { piece: piece.placed(pose), part: facet.into(), one_way: None })
+        Found { piece: piece.placed(pose), part: facet.into(), one_way: None }
     }
 }

@@ -154,7 +154,7 @@ impl<D: Dim> Shape<D> {
 
     /// A mesh's corners, [`Dim::N`] for each facet. Other shapes have none.
     pub fn facets(&self) -> &[D::Vector] {
-        if let Kind::Mesh(mesh) = &self.0.kind { mesh.corners() } else { &[] }
+        self.as_mesh().map_or(&[], Mesh::corners)
     }
 
     /// The parts of a convex shape or a compound. Meshes and grids have none.
@@ -228,7 +228,12 @@ impl<D: Dim> Shape<D> {
     /// shapes have no such shortcut.
     #[inline]
     pub fn clear_way(&self, pose: &Pose<D>, probe: &Probe<D>, limit: f64) -> Option<(f64, Whereabouts)> {
-        if let Kind::Mesh(mesh) = &self.0.kind { Some(mesh.clear_way(pose, probe, limit)) } else { None }
+        self.as_mesh().map(|mesh| mesh.clear_way(pose, probe, limit))
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_mesh(&self) -> Option<&Mesh<D>> {
+        if let Kind::Mesh(mesh) = &self.0.kind { Some(mesh) } else { None }
     }
 }
 
