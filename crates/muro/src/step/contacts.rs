@@ -19,6 +19,7 @@ use muro_geometry::raw::{Manifold, Motion, Moving, Piece, Separation, first_with
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
 pub(crate) struct Point {
     /// From the owner's centre of mass.
     pub arm: Vec3,
@@ -29,6 +30,8 @@ pub(crate) struct Point {
 
 /// Two pieces that bear on each other. It is owned by the mover if the other is a wall, and else by the lower id.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// The solver loads each vector together with the number after it.
+#[repr(C)]
 pub(crate) struct Contact {
     pub other: BodyId,
     pub parts: [u64; 2],
@@ -37,20 +40,20 @@ pub(crate) struct Contact {
     /// The two really touch, and are not just about to.
     pub touching: bool,
     pub count: u8,
-    pub points: [Point; 4],
     /// From the owner to the other.
     pub normal: Vec3,
     pub friction: f32,
     pub belt: Vec3,
+    /// The fraction of the step at which the two are expected to touch.
+    pub time: f32,
     /// The impulses of friction along the surface and about the normal, in the solver's last substep.
     pub rub: Vec3,
     pub twist: f32,
     /// The impulse along the normal in the whole step.
     pub borne: f32,
-    /// The fraction of the step at which the two are expected to touch.
-    pub time: f32,
     /// How far the two have moved since the points were found.
     pub drift: f32,
+    pub points: [Point; 4],
 }
 
 impl Contact {

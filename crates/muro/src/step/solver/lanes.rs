@@ -56,7 +56,7 @@ pub struct Twists<S: Simd, const N: usize, const A: usize> {
 
 /// Transposes the lower halves of four vectors, and the upper ones.
 #[inline(always)]
-fn transpose<S: Simd>([a, b, c, d]: Wide<S, 4>) -> Wide<S, 4> {
+pub fn transpose<S: Simd>([a, b, c, d]: Wide<S, 4>) -> Wide<S, 4> {
     let ([low_ac, high_ac], [low_bd, high_bd]) = (zip_halves(a, c), zip_halves(b, d));
     let ([x, y], [z, w]) = (zip_halves(low_ac, low_bd), zip_halves(high_ac, high_bd));
     [x, y, z, w]
@@ -67,6 +67,20 @@ fn transpose<S: Simd>([a, b, c, d]: Wide<S, 4>) -> Wide<S, 4> {
 fn index(quads: &[Quad], place: u32, offset: usize) -> usize {
     (place as usize + offset) & (quads.len() - 1)
 }
+
+/// Four vectors of eight lanes, from an expression for each lane's four numbers.
+macro_rules! side_by_side {
+    ($simd:expr, $lane:ident => $quad:expr) => {
+        $crate::step::solver::lanes::transpose(each!(low < 4 => {
+            let halves = each!(half < 2 => {
+                let $lane = low + 4 * half;
+                f32x4::load_array($simd, $quad)
+            });
+            halves[0].combine(halves[1])
+        }))
+    };
+}
+pub(super) use side_by_side;
 
 #[inline(always)]
 fn gather_quads<S: Simd>(simd: S, quads: &[Quad], places: &[u32; 8], offset: usize) -> Wide<S, 4> {

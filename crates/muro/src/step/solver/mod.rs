@@ -8,6 +8,7 @@
 mod batch;
 mod blocks;
 mod lanes;
+mod passes;
 mod problem;
 
 use super::{Env, Scratch};

@@ -1,8 +1,8 @@
 //! One block's bodies and contacts, as the solver's passes take them.
 
 use super::Pace;
-use super::batch::Batches;
 use super::blocks::Blocks;
+use super::passes::Batches;
 use crate::body::{Coast, Twist};
 use crate::glam::{DVec3, Mat3, Vec3};
 use crate::step::Env;
@@ -20,11 +20,16 @@ pub const COLOURS: usize = 64;
 pub type Quad = [f32; 4];
 
 #[inline(always)]
+pub fn quad(vector: Vec3, last: f32) -> Quad {
+    [vector.x, vector.y, vector.z, last]
+}
+
+#[inline(always)]
 fn push_twist<D: Dim>(quads: &mut Vec<Quad>, twist: Twist<D>) {
     let (linear, angular) = (narrow::<D>(twist.linear), D::lift_angular(twist.angular).as_vec3());
     match D::N {
         2 => quads.push([linear.x, linear.y, angular.z, 0.0]),
-        _ => quads.extend([linear, angular].map(|part| [part.x, part.y, part.z, 0.0])),
+        _ => quads.extend([linear, angular].map(|part| quad(part, 0.0))),
     }
 }
 
@@ -50,13 +55,21 @@ struct States {
 #[derive(Clone, Copy, Debug)]
 pub struct Member {
     pub centre: DVec3,
-    pub linear: Vec3,
-    pub angular: Mat3,
+    /// Along each axis, and last about z, which is all that 2D needs of `angular`.
+    pub linear: Quad,
+    /// By column.
+    pub angular: [Quad; 3],
 }
 
 impl Member {
+    #[inline(always)]
+    fn new(centre: DVec3, linear: Vec3, angular: Mat3) -> Self {
+        let columns = [angular.x_axis, angular.y_axis, angular.z_axis].map(|column| quad(column, 0.0));
+        Self { centre, linear: quad(linear, angular.z_axis.z), angular: columns }
+    }
+
     fn immovable(centre: DVec3) -> Self {
-        Self { centre, linear: Vec3::ZERO, angular: Mat3::ZERO }
+        Self::new(centre, Vec3::ZERO, Mat3::ZERO)
     }
 }
 
@@ -164,7 +177,7 @@ impl Problem {
             let (body, centre) = (body_of(rank), D::lift(plans.list[*rank as usize].centre));
             let mobility = body.inertia.mobility(&body.pose);
             let dragged = body.coast(body.velocity, Twist::ZERO, env.seconds, env.gravity, env.tolerances);
-            let member = Member { centre, linear: narrow::<D>(mobility.linear), angular: mobility.angular.as_mat3() };
+            let member = Member::new(centre, narrow::<D>(mobility.linear), mobility.angular.as_mat3());
             self.add(member, dragged.end, body.acceleration(env.gravity) * pace.substep, body.character.is_none());
             push_twist(&mut self.glides, dragged.mean - dragged.end);
         }
@@ -213,7 +226,7 @@ impl Problem {
         let (side, walker, thing, towards) = if a.character.is_some() { (0, a, b, normal) } else { (1, b, a, -normal) };
         let solid = character::as_solid(inputs.env, walker, thing, towards)?;
         let linear = narrow::<D>(Vector::splat(solid.inverse_mass));
-        let member = Member { linear, ..Member::immovable(D::lift(walker.centre_of_mass())) };
+        let member = Member::new(D::lift(walker.centre_of_mass()), linear, Mat3::ZERO);
         let gain = Twist::<D>::straight(solid.acceleration * inputs.pace.substep);
         members[side] = self.add(member, Twist::straight(solid.velocity), gain, solid.inverse_mass > 0.0);
         Some(members)
@@ -271,12 +284,11 @@ macro_rules! solve_in {
             States { velocities, moved, before }: &mut States,
             pace: &Pace,
         ) {
-            with_simd!(simd => batches.prepare(simd, links, contacts, members, pace));
             velocities.resize(before.len().next_power_of_two(), [0.0; 4]);
             moved.clear();
             moved.resize(velocities.len(), [0.0; 4]);
             update(velocities, before, |velocity, gain| (velocity + gain, velocity));
-            with_simd!(simd => batches.warm_start(simd, velocities));
+            with_simd!(simd => batches.prepare(simd, links, (contacts, members), velocities, pace));
             for substep in 0..pace.substeps {
                 // A substep starts with the last one's forces and impulses. Together those made each body's last
                 // change of velocity, so repeating that change saves a pass over the contacts.
