@@ -10,6 +10,10 @@ pub const DEEP: f64 = 0.75;
 /// Fractions of a step that differ by less are the same moment.
 pub const INSTANT: f64 = 1e-12;
 
+/// A leg that lasts less of a step is no headway, and its rate no velocity. Less lets the jolt that eases a body out of
+/// a wall launch its neighbours.
+pub const BRIEF: f64 = 1e-3;
+
 /// Certificates for one pair of pieces in one leg. Fewer would hold back bodies that spin fast beside a wall.
 pub const INTERVALS: u32 = 512;
 

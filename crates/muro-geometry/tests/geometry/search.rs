@@ -3,7 +3,7 @@
 use crate::models::{CONVEX, Model, Style};
 use crate::oracle::Space;
 use crate::random::{Random, in_both_dimensions};
-use muro_geometry::raw::{GO_ON, Motion, Moving, Probe, STOP, query_touch, separation};
+use muro_geometry::raw::{Core, GO_ON, Motion, Moving, Piece, Probe, STOP, query_touch, separation};
 use muro_geometry::{Pose, Shape, TileKind, Tiles, Vector};
 use std::collections::BTreeSet;
 
@@ -11,6 +11,8 @@ in_both_dimensions! {
     a_search_visits_every_touched_piece_once: 120,
     a_cast_gives_the_very_hit_that_trying_every_piece_does: 100,
     a_search_leaves_distant_pieces_alone: 10,
+    a_clear_way_touches_nothing: 150,
+    a_clear_way_mostly_reaches_the_first_touch: 10,
 }
 
 /// Some 150 pieces within 8 of the origin.
@@ -33,17 +35,19 @@ fn level<D: Space>(random: &mut Random, style: Style) -> Shape<D> {
             }
             tiles.into()
         }
-        _ => {
-            let mut corners = Vec::new();
-            for _ in 0..150 {
-                let centre: D::Vector = style.vector(random, -6.0, 6.0);
-                let size = D::Vector::from_fn(|_| random.pick(&[0.0, 1e-7, 1.0, 1.0, 1.0, 2.0]));
-                corners.extend((0..D::N).map(|_| centre + style.vector::<D::Vector>(random, -1.0, 1.0) * size));
-            }
-            let single = |corner: &D::Vector| D::lower(D::lift(*corner + Vector::splat(3.0)).as_vec3().as_dvec3());
-            D::facets(&if random.below(2) == 0 { corners.iter().map(single).collect() } else { corners })
-        }
+        _ => mesh(random, style),
     }
+}
+
+fn mesh<D: Space>(random: &mut Random, style: Style) -> Shape<D> {
+    let mut corners = Vec::new();
+    for _ in 0..150 {
+        let centre: D::Vector = style.vector(random, -6.0, 6.0);
+        let size = D::Vector::from_fn(|_| random.pick(&[0.0, 1e-7, 1.0, 1.0, 1.0, 2.0]));
+        corners.extend((0..D::N).map(|_| centre + style.vector::<D::Vector>(random, -1.0, 1.0) * size));
+    }
+    let single = |corner: &D::Vector| D::lower(D::lift(*corner + Vector::splat(3.0)).as_vec3().as_dvec3());
+    D::facets(&if random.below(2) == 0 { corners.iter().map(single).collect() } else { corners })
 }
 
 fn a_search_visits_every_touched_piece_once<D: Space>(random: &mut Random) {
@@ -111,4 +115,36 @@ fn a_search_leaves_distant_pieces_alone<D: Space>(random: &mut Random) {
         });
     }
     assert!(visits < 20 * 15, "{visits} visits in {level:?}");
+}
+
+/// The least distance from a facet of the line along which a ball goes, up to a fraction of its shift.
+fn least_gap<D: Space>(level: &Shape<D>, pose: &Pose<D>, ball: &Probe<D>, fraction: f64) -> f64 {
+    let ends = [ball.centre, ball.centre + ball.shift * fraction];
+    let (way, mut least) = (Piece { core: Core::Segment(ends), radius: ball.radius }, f64::MAX);
+    level.for_each_piece(pose, &mut |found| least = least.min(separation(&way, &found.piece).distance));
+    least
+}
+
+fn a_clear_way_touches_nothing<D: Space>(random: &mut Random) {
+    let (style, far) = (Style::any(random), random.pick(&[0.0, 5.0, 1e5]));
+    let (level, pose) = (mesh::<D>(random, style), style.pose::<D>(random, far));
+    for _ in 0..20 {
+        let shift = style.vector::<D::Vector>(random, -1.0, 1.0) * random.pick(&[0.0, 1e-9, 0.5, 4.0, 20.0, 1e4]);
+        let start = pose.apply(style.vector(random, -6.0, 6.0)) - shift * random.pick(&[0.0, 0.5, 1.0]);
+        let (ball, limit) = (Probe::ball(start, random.pick(&[1e-4, 0.05, 0.5]), shift), random.pick(&[0.3, 1.0]));
+        let (clear, _) = level.clear_way(&pose, &ball, limit).unwrap();
+        assert!((0.0..=limit).contains(&clear));
+        assert!(clear == 0.0 || least_gap(&level, &pose, &ball, clear) > 0.0, "{style:?}: {ball:?} to {clear}");
+    }
+}
+
+fn a_clear_way_mostly_reaches_the_first_touch<D: Space>(random: &mut Random) {
+    let level = mesh::<D>(random, Style::General);
+    let is_short = |_: &u32| {
+        let ball = Probe::ball(random.vector(-6.0, 6.0), 0.1, random.direction::<D::Vector>() * 8.0);
+        let (clear, _) = level.clear_way(&Pose::IDENTITY, &ball, GO_ON).unwrap();
+        clear < GO_ON && least_gap(&level, &Pose::IDENTITY, &ball, clear) > 0.01
+    };
+    let short = (0..100).filter(is_short).count();
+    assert!(short <= 15, "{short} of 100 ways end a tenth of the radius or more from a facet");
 }

@@ -12,12 +12,15 @@ use crate::step::pair_sweep::for_part_pairs;
 use crate::step::path::{Note, Path, stretch_at};
 use crate::step::projection::{Row, project};
 use crate::step::workers::Tools;
+use crate::tolerance::BRIEF;
 use crate::{Dim, Vector};
 use muro_geometry::raw::{separation, touch_point};
 
 /// After a pair has met this often in a step, its characters stop following, pushing and yielding. A plane that
 /// neither crosses then parts them, so a crowd cannot go on meeting for ever.
 const PATIENCE: usize = 2;
+/// After this many, such a plane has not parted them either, and a character stands still.
+const LAST_PATIENCE: usize = 4 * PATIENCE;
 
 impl<'w, D: Dim> Meetings<'_, 'w, D> {
     /// Makes the paths of the characters that have movers underfoot again, now that those have paths to go by.
@@ -66,8 +69,8 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
     /// It must stop before both are out of budget, or they would keep their velocities and do the same in every step.
     pub fn is_cornered(&self, rank: usize, other: u32, time: f64) -> bool {
         self.stage.body(self.plans.list[rank].slot).character.is_some()
-            && self.agenda.bumps.count(rank, other) > 4 * PATIENCE
-            && time - stretch_at(self.paths.stretches(rank), time).leg.span()[0] < 1e-3
+            && self.agenda.bumps.count(rank, other) > LAST_PATIENCE
+            && time - stretch_at(self.paths.stretches(rank), time).leg.span()[0] < BRIEF
     }
 
     /// Resolves a meeting with a character in it. Returns whose paths it has made again.
@@ -156,7 +159,7 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
                 first
             } else if leaving[1] {
                 second
-            } else if repeats > 4 * PATIENCE {
+            } else if repeats > LAST_PATIENCE {
                 // One of them cannot go along with the ground.
                 0.0
             } else {

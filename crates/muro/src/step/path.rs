@@ -4,6 +4,7 @@ use super::contacts::slice;
 use crate::body::Twist;
 use crate::character::Stance;
 use crate::guard::{Corridor, Leg};
+use crate::tolerance::BRIEF;
 use crate::{Aabb, Dim, Vector};
 use muro_geometry::raw::simd::prefetch;
 use std::ops::Range;
@@ -32,7 +33,7 @@ impl<D: Dim> Stretch<D> {
     #[inline]
     pub fn lasting_rate(&self, seconds: f64) -> Twist<D> {
         let [from, to] = self.leg.span();
-        if to - from < 1e-3 { self.velocity } else { self.leg.rate(seconds) }
+        if to - from < BRIEF { self.velocity } else { self.leg.rate(seconds) }
     }
 
     #[inline]

@@ -30,8 +30,10 @@ impl Team {
     /// The pool and the number of shares, if `count` items make two of at least `least`.
     #[cfg(feature = "threads")]
     fn split(&self, count: usize, least: usize) -> Option<(&rayon::ThreadPool, usize)> {
-        let pool = self.pool.as_deref().filter(|_| count >= 2 * least)?;
-        Some((pool, usize::min(4 * pool.current_num_threads(), count / least)))
+        let pool = self.pool.as_deref()?;
+        // From outside the pool, its threads have to be woken first.
+        let least = if pool.current_thread_index().is_some() { least } else { least.max(LEAST_SHARE) };
+        (count >= 2 * least).then(|| (pool, usize::min(4 * pool.current_num_threads(), count / least)))
     }
 
     /// Whether `count` items would be split.

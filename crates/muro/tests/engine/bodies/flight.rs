@@ -209,7 +209,18 @@ fn the_clock_owes_whole_ticks_and_drops_what_it_cannot_catch_up() {
     assert!(clock.advance(f64::NAN).is_err() && clock.advance(-1.0).is_err() && Clock::new(0.0).is_err());
 }
 
+fn a_ball_without_friction_never_starts_to_spin<D: Space>() {
+    let mut world = world::<D>(0.0);
+    world.add(BodyDef::fixed(D::sheet(&[[-3.1, -2.0], [3.3, -1.7], [0.4, 2.9], [-3.1, -2.0]]))).unwrap();
+    let launch = |(x, speed)| world.add(free(ball(0.3), x, 0.0).velocity(v::<D>(speed, 7.0)).restitution(1.0)).unwrap();
+    let balls = [(-0.5, 31.0), (0.5, -17.0)].map(launch);
+    let hits = only(&run(&mut world, 200), EventKind::ContactBegin);
+    assert!(hits.len() > 40 && hits.iter().any(|hit| hit.bodies == balls), "{hits:?}");
+    assert!(balls.iter().all(|&id| world.body(id).unwrap().angular_velocity() == Vector::ZERO));
+}
+
 in_both!(
+    a_ball_without_friction_never_starts_to_spin,
     every_shape_meets_a_thin_wall_at_the_exact_time,
     fast_bodies_of_every_shape_swap_velocities,
     crossing_paths_meet_and_paths_a_millimetre_apart_do_not,

@@ -64,7 +64,29 @@ fn threads_change_nothing_for_bullets_that_fly_alone<D: Space>() {
     assert!(play(3) == first);
 }
 
+/// So many contacts are solved in several blocks.
+fn many_stacks_ride_a_lift_alike_on_any_threads<D: Space>() {
+    let play = |threads: usize| {
+        let mut world = World::<D>::with_settings(settings(10.0).threads(threads)).unwrap();
+        world.add(BodyDef::kinematic(slab([-1.0, 1500.0], [-1.0, 0.0])).velocity(v::<D>(0.0, 0.2))).unwrap();
+        // Layer by layer, so that no stack has consecutive ids.
+        let places =
+            (0..4).flat_map(|level| (0..900).map(move |stack| v::<D>(1.5 * f64::from(stack), 0.5 + f64::from(level))));
+        let boxes: Vec<_> =
+            places.map(|place| (world.add(BodyDef::dynamic(brick(1.0, 1.0)).at(place)).unwrap(), place)).collect();
+        assert_eq!(run(&mut world, 30), []);
+        for &(id, place) in &boxes {
+            near(at(&world, id), place + v::<D>(0.0, 0.1), 0.01);
+            near(velocity(&world, id), v::<D>(0.0, 0.2), 0.01);
+        }
+        world.state_hash()
+    };
+    let first = play(1);
+    assert_eq!([play(2), play(3)], [first; 2]);
+}
+
 in_both!(
+    many_stacks_ride_a_lift_alike_on_any_threads,
     all_orders_of_insertion_give_the_same_bits_and_events,
     threads_and_broad_phases_change_nothing,
     threads_change_nothing_for_bullets_that_fly_alone
