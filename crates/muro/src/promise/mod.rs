@@ -48,7 +48,6 @@ struct Tally {
     body_steps: u64,
     stalls: u64,
     moves: u64,
-    top_speed: f64,
 }
 
 /// A wall's triangle where it is now.
@@ -137,7 +136,6 @@ fn run<D: Space>(seed: u64, conditions: Conditions, tally: &mut Tally) {
                 let fault = fault(&trial, &facets, mover, position, side);
                 assert!(fault.is_none(), "{}D, seed {seed}, tick {tick}: a body {}: {body:?}", D::N, fault.unwrap());
                 tally.body_steps += 1;
-                tally.top_speed = tally.top_speed.max(body.velocity().length());
                 tally.moves += u64::from(position != place(&trial, mover));
             }
         }
@@ -185,19 +183,10 @@ fn nothing_gets_through_at_high_speeds_with_like_masses() {
 
 #[test]
 fn a_cornered_character_does_not_hold_others_still() {
-    // In each of these worlds a character is caught between fast bodies. Held still, they stall in 20 ticks or more.
-    for seed in [1_105_000_466, 1_105_000_517] {
-        let mut tally = Tally::default();
-        run::<D2>(seed, Conditions { densest: 10.0, bounciest: 0.5, ..HARSH }, &mut tally);
-        assert!(tally.stalls < 20, "seed {seed}: {tally:?}");
-    }
-}
-
-#[test]
-fn a_body_that_eases_out_of_a_wall_does_not_launch_a_character() {
+    // In this world a character is caught between fast bodies. Held still, they stall 48 times.
     let mut tally = Tally::default();
-    run::<D2>(1_549_000_156, Conditions { top_speed: 20.0, densest: 10.0, ..HARSH }, &mut tally);
-    assert!(tally.top_speed < 1e3 && tally.moves > 0, "{tally:?}");
+    run::<D2>(1_105_000_671, Conditions { densest: 10.0, bounciest: 0.5, ..HARSH }, &mut tally);
+    assert!(tally.stalls < 20, "{tally:?}");
 }
 
 #[test]

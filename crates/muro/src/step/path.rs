@@ -225,3 +225,23 @@ pub(crate) fn bounds<D: Dim>(body: &crate::Body<D>, stretches: &[Stretch<D>]) ->
         all.union(&collider.swept_bounds(leg.start(), motion.shift, angle).grown(stray))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::glam::DVec2;
+    use crate::guard::Proposal;
+    use crate::{D2, Pose};
+    use muro_geometry::raw::Motion;
+
+    #[test]
+    fn the_jolt_that_eases_a_body_out_of_a_wall_is_not_taken_for_its_velocity() {
+        let rate = |span| {
+            let proposal = Proposal::<D2> { pose: Pose::IDENTITY, motion: Motion::straight(DVec2::Y / 128.0), span };
+            let stretch =
+                Stretch { velocity: Twist::straight(DVec2::X), ..Stretch::passive(Leg::unguarded(&proposal)) };
+            stretch.lasting_rate(1.0 / 64.0).linear
+        };
+        assert_eq!((rate([0.5, 0.5 + 1e-9]), rate([0.5, 1.0])), (DVec2::X, DVec2::Y));
+    }
+}

@@ -118,7 +118,7 @@ impl<'w, D: Dim> Start<'_, 'w, D> {
         file(&mut paths.list, path);
     }
 
-    /// The flight of a body that rests on no wall.
+    /// The flight that the solver or the forces propose.
     #[inline(always)]
     fn flight(&self, rank: usize) -> Flight<'_, 'w, D> {
         let (plan, walls, env) = (&self.plans.list[rank], &self.walls, self.stage.env);
