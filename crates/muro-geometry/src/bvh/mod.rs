@@ -157,7 +157,8 @@ impl<D: Dim> Bvh<D> {
     fn expect<T>(&self, child: u32, leaves: &[T]) {
         let node = self.nodes.as_ptr().wrapping_add(child as usize).cast::<u8>();
         let leaf = leaves.as_ptr().wrapping_add((child ^ LEAF) as usize / 8).cast();
-        prefetch_at(select_unpredictable(child & LEAF == 0, node, leaf), 193);
+        // Five cache lines hold a mesh's leaf, and a node wherever it starts.
+        prefetch_at(select_unpredictable(child & LEAF == 0, node, leaf), 5 * 64);
     }
 }
 

@@ -99,7 +99,7 @@ impl<'a> Sieve<'a> {
     }
 
     /// For each lane a time before which the probe cannot touch, and those of `lanes` in which it may by `limit`.
-    /// For a thin probe, `expect` is told early of the lane that is most likely among them.
+    /// `expect` is told early of the lanes that are likely among them.
     #[inline(always)]
     pub fn sift<D: Dim, S: Simd>(
         &self,
@@ -107,7 +107,7 @@ impl<'a> Sieve<'a> {
         leaf: &Leaf,
         mut lanes: u64,
         limit: f32,
-        expect: impl FnOnce(usize),
+        expect: impl Fn(usize),
     ) -> (f32x8<S>, u64) {
         let origin = Eight::<D, S>::splat(simd, self.origin);
         let a = Eight::load(simd, &leaf.corners[0]).minus(origin);
@@ -134,6 +134,7 @@ impl<'a> Sieve<'a> {
         if lanes == 0 || self.thin {
             return (windows.enter, lanes);
         }
+        set_lanes(lanes).for_each(expect);
         match self.arm_count {
             0 => self.approach_edges::<D, S, false>(simd, &mut windows, lanes),
             1 => self.approach_edges::<D, S, true>(simd, &mut windows, lanes),
