@@ -52,7 +52,7 @@ pub mod raw {
     pub use crate::certificate::{Motion, Moving, clear_until, gap_at, rounding, share_above};
     pub use crate::convex::{Convex, Core, Cuboid, Cylinder, Part, Piece};
     pub use crate::digest::Digest;
-    pub use crate::error::{LARGEST, check};
+    pub use crate::error::{LARGEST, Refusal, check};
     pub use crate::manifold::{ContactPoint, Manifold, manifold, manifold_along};
     pub use crate::query::touch::{QUERY_BUDGET, query_touch};
     pub use crate::query::{Caster, Course};

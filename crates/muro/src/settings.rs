@@ -134,14 +134,14 @@ impl<D: Dim> Settings<D> {
     pub(crate) fn check(&self) -> Result<(), Error> {
         check::finite("gravity", self.gravity.unwrap_or(Vector::ZERO))?;
         let limits = [
-            ((0.01..=1e6).contains(&self.tick_rate), "the tick rate must be from 0.01 to 1,000,000"),
-            ((1..=1000).contains(&self.substeps), "substeps must be from 1 to 1,000"),
-            ((1e-6..=1e6).contains(&self.tolerances.metre), "units per metre must be from 1e-6 to 1e6"),
-            (self.history <= 100_000, "the history can be at most 100,000 ticks"),
-            (self.threads <= 256, "there can be at most 256 threads"),
-            (self.budget <= 10_000, "the budget can be at most 10,000"),
+            ((0.01..=1e6).contains(&self.tick_rate), Error::TICK_RATE_OUT_OF_RANGE),
+            ((1..=1000).contains(&self.substeps), Error::SUBSTEPS_OUT_OF_RANGE),
+            ((1e-6..=1e6).contains(&self.tolerances.metre), Error::UNITS_OUT_OF_RANGE),
+            (self.history <= 100_000, Error::HISTORY_TOO_LONG),
+            (self.threads <= 256, Error::TOO_MANY_THREADS),
+            (self.budget <= 10_000, Error::BUDGET_TOO_LARGE),
         ];
-        limits.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, limit)| Err(Error::Invalid(limit)))
+        limits.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, refusal)| Err(refusal))
     }
 
     pub(crate) fn effective_gravity(&self) -> D::Vector {

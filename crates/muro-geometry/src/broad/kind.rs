@@ -49,9 +49,7 @@ impl GridOptions {
             check::positive("the cell size", size)?;
         }
         match self.ignored_axis {
-            Some(axis) if axis >= dimensions => {
-                Err(GeometryError::Invalid("the ignored axis must be 0 (x), 1 (y) or, in 3D, 2 (z)"))
-            }
+            Some(axis) if axis >= dimensions => Err(GeometryError::NO_SUCH_IGNORED_AXIS),
             _ => Ok(()),
         }
     }

@@ -145,13 +145,13 @@ impl<D: Dim> BroadPhase<D> {
     #[cold]
     fn admit(&mut self, key: u32, bounds: Aabb<D>) -> Result<(), GeometryError> {
         if key >= KEY_LIMIT {
-            return Err(GeometryError::Invalid("a key must be below 16,777,216: number the boxes from 0"));
+            return Err(GeometryError::KEY_TOO_LARGE);
         }
         if !(bounds.min.is_finite() && bounds.max.is_finite()) {
-            return Err(GeometryError::Invalid("a box's corners must be finite, but one is NaN or infinite"));
+            return Err(GeometryError::BOUNDS_NOT_FINITE);
         }
         if !is_ordered(&bounds) {
-            return Err(GeometryError::Invalid("a box is inside out: its min exceeds its max"));
+            return Err(GeometryError::BOUNDS_INSIDE_OUT);
         }
         let count = self.homes.len().max(key as usize + 1);
         self.boxes.resize(count, Aabb::empty());

@@ -50,10 +50,10 @@ impl Mask {
         threshold: u8,
     ) -> Result<Self, GeometryError> {
         if width.min(height) == 0 || width.max(height) > LONGEST_SIDE {
-            return Err(GeometryError::Invalid("a mask's width and height must be from 1 to 65,536"));
+            return Err(GeometryError::MASK_SIZE_OUT_OF_RANGE);
         }
         if bytes.len() as u64 != u64::from(width) * u64::from(height) * channels as u64 {
-            return Err(GeometryError::Invalid("the number of bytes does not match the image's width and height"));
+            return Err(GeometryError::WRONG_IMAGE_LENGTH);
         }
         let stride = width.div_ceil(64) as usize;
         let mut mask = Self { size: [width, height], words: vec![0; stride * height as usize], bounds: None };

@@ -48,7 +48,7 @@ impl<D: Dim> Shape<D> {
     pub fn capsule(radius: f64, height: f64) -> Result<Self, GeometryError> {
         let half = check::positive("height", height)? / 2.0 - check::positive("radius", radius)?;
         if half < 0.0 {
-            return Err(GeometryError::Invalid("a capsule's height must be at least twice its radius"));
+            return Err(GeometryError::CAPSULE_TOO_SHORT);
         }
         Self::capsule_between(D::Vector::axis(1) * -half, D::Vector::axis(1) * half, radius)
     }
@@ -69,7 +69,7 @@ impl<D: Dim> Shape<D> {
     pub fn hull(points: impl IntoIterator<Item = impl IntoVector<D::Vector>>) -> Result<Self, GeometryError> {
         let points = checked("points", points)?;
         if points.len() > MOST_HULL_POINTS {
-            return Err(GeometryError::Invalid("a hull is built from at most 20,000 points"));
+            return Err(GeometryError::TOO_MANY_HULL_POINTS);
         }
         Ok(Self::from_part(Core::Hull(Arc::new(Hull::new(&points)?), Pose::IDENTITY).into()))
     }
@@ -161,7 +161,7 @@ impl Shape<D3> {
     ) -> Result<Self, GeometryError> {
         let spacing = check::positive("spacing", spacing.into_vector())?;
         if columns < 2 || heights.len() / columns < 2 || !heights.len().is_multiple_of(columns) {
-            return Err(GeometryError::Invalid("a height field needs at least two whole rows of at least two columns"));
+            return Err(GeometryError::HEIGHT_FIELD_NOT_A_GRID);
         }
         let vertex = |(i, &height)| [(i % columns) as f64 * spacing.x, height, (i / columns) as f64 * spacing.y];
         let cells = (0..heights.len() - columns).filter(|i| i % columns + 1 < columns);

@@ -125,7 +125,7 @@ impl<D: Dim> Shape<D> {
             });
         }
         match one_way {
-            true => Err(GeometryError::Invalid("a grid with one-way tiles cannot be scaled or be part of a compound")),
+            true => Err(GeometryError::ONE_WAY_GRID_NOT_WHOLE),
             false => Ok(parts),
         }
     }

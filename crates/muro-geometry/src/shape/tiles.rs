@@ -104,10 +104,9 @@ impl<D: Dim> Tiles<D> {
     pub fn add(&mut self, shape: &Shape<D>, one_way: Option<D::Vector>) -> Result<TileKind, GeometryError> {
         let parts = shape.parts_at(&Pose::IDENTITY)?;
         if parts.len() > 1 << PART_BITS {
-            return Err(GeometryError::Invalid("a tile has at most 1,024 parts"));
+            return Err(GeometryError::TOO_MANY_TILE_PARTS);
         }
-        let kind =
-            u16::try_from(self.kinds.len()).or(Err(GeometryError::Invalid("a grid has at most 65,536 kinds")))?;
+        let kind = u16::try_from(self.kinds.len()).or(Err(GeometryError::TOO_MANY_TILE_KINDS))?;
         self.tile_bounds = self.tile_bounds.union(&shape.bounds());
         let digest = super::digest::with_parts(Digest::NEW.word(kind.into()), &parts).optional(one_way);
         self.digest = self.digest.wrapping_add(digest.finish());
@@ -170,9 +169,9 @@ impl<D: Dim> Tiles<D> {
         kind: TileKind,
     ) -> Result<impl Iterator<Item = Found<'_, D>>, GeometryError> {
         if !cell.as_ref().iter().all(|coordinate| (-Self::REACH..Self::REACH).contains(coordinate)) {
-            return Err(GeometryError::Invalid("the cell lies beyond the grid's reach"));
+            return Err(GeometryError::CELL_OUT_OF_REACH);
         }
-        let tile = self.kinds.get(usize::from(kind.0)).ok_or(GeometryError::Invalid("the grid has no such kind"))?;
+        let tile = self.kinds.get(usize::from(kind.0)).ok_or(GeometryError::NO_SUCH_TILE_KIND)?;
         Ok(self.pieces(Self::widen(cell), tile))
     }
 

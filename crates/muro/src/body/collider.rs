@@ -43,9 +43,7 @@ impl<D: Dim> Collider<D> {
         };
         let parts: Vec<_> = shape.parts().iter().map(pad).collect();
         let Some(inradius) = parts.iter().map(Part::inradius).reduce(f64::min).filter(|&least| least > 0.0) else {
-            return Err(Error::Invalid(
-                "a dynamic body or character needs a convex shape or a compound of them, not a mesh, polyline or grid",
-            ));
+            return Err(Error::MOVER_NOT_CONVEX);
         };
         let only_points = shape.parts().iter().all(is_point);
         let skin = if only_points { 0.5 * inradius } else { tolerances.skin(inradius) };

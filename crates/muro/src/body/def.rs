@@ -315,28 +315,26 @@ impl<D: Dim> BodyDef<D> {
         check::finite("gravity scale", self.gravity_scale)?;
         self.part_materials.values().try_for_each(|material| material.checked().map(drop))?;
         if self.shapeless && self.sensor {
-            return Err(Error::Invalid("a sensor needs a shape"));
+            return Err(Error::SENSOR_WITHOUT_SHAPE);
         }
         let pieces = self.shape.parts().len() + self.shape.facets().len() / D::N;
         if self.part_materials.last_key_value().is_some_and(|(&last, _)| pieces > 0 && last >= pieces as u64) {
-            return Err(Error::Invalid("a part material names a part that the shape does not have"));
+            return Err(Error::NO_SUCH_PART);
         }
         if self.kind != BodyKind::Character && self.controller != Controller::new() {
-            return Err(Error::Invalid("only a character can have a controller"));
+            return Err(Error::CONTROLLER_NEEDS_CHARACTER);
         }
         if self.kind != BodyKind::Kinematic && self.when_blocked != WhenBlocked::Stop {
-            return Err(Error::Invalid("only a kinematic body can crush"));
+            return Err(Error::CRUSH_NEEDS_KINEMATIC);
         }
         if self.bad_axis {
-            return Err(Error::Invalid(
-                "a locked axis must be 0 for x, 1 for y or 2 for z; in 2D, bodies move along 0 and 1 and turn about 2",
-            ));
+            return Err(Error::NO_SUCH_LOCKED_AXIS);
         }
         if self.kind == BodyKind::Static && self.velocity != Twist::ZERO {
-            return Err(Error::Invalid("a static body cannot have a velocity: make it kinematic"));
+            return Err(Error::STATIC_WITH_VELOCITY);
         }
         if self.one_way.is_some() && matches!(self.kind, BodyKind::Dynamic | BodyKind::Character) {
-            return Err(Error::Invalid("only a static or kinematic body can be one-way"));
+            return Err(Error::ONE_WAY_MOVER);
         }
         Ok(())
     }

@@ -111,7 +111,7 @@ impl<D: Dim> Inertia<D> {
         let inverse = if isotropic { DMat3::IDENTITY / tensor.z_axis.z } else { tensor.inverse() };
         // The solver's products of these must fit an `f32`.
         if !inverse.to_cols_array().iter().all(|entry| entry.abs() < 1e28) {
-            return Err(Error::Invalid("the body is too small or too light to have an inertia"));
+            return Err(Error::NO_INERTIA);
         }
         Ok(Self { mass, free, inverse, isotropic })
     }

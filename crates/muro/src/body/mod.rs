@@ -64,7 +64,7 @@ impl Material {
         check::not_negative("friction", self.friction)?;
         match check::not_negative("restitution", self.restitution)? <= 1.0 {
             true => Ok(self),
-            false => Err(Error::Invalid("restitution must be at most 1")),
+            false => Err(Error::RESTITUTION_TOO_LARGE),
         }
     }
 

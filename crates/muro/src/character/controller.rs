@@ -23,7 +23,7 @@ pub enum Response<D: Dim> {
 impl<D: Dim> Response<D> {
     pub(crate) fn checked(self) -> Result<Self, Error> {
         match self {
-            Self::Bounce(share) if !(0.0..=1.0).contains(&share) => Err(Error::Invalid("a bounce must be from 0 to 1")),
+            Self::Bounce(share) if !(0.0..=1.0).contains(&share) => Err(Error::BOUNCE_OUT_OF_RANGE),
             Self::Redirect(velocity) => Ok(Self::Redirect(check::finite("redirect", velocity)?)),
             _ => Ok(self),
         }
@@ -124,7 +124,7 @@ impl<D: Dim> Controller<D> {
         check::not_negative("braking", self.braking.unwrap_or(0.0))?;
         check::not_negative("max fall speed", self.max_fall_speed.unwrap_or(0.0))?;
         self.response.checked()?;
-        self.slope.map(|_| self).ok_or(Error::Invalid("the max slope must be from 0 to below a right angle"))
+        self.slope.map(|_| self).ok_or(Error::MAX_SLOPE_OUT_OF_RANGE)
     }
 
     /// The unit vector that is up, or zero.

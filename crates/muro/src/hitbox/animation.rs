@@ -46,7 +46,7 @@ impl<D: Dim> Keyframe<D> {
         check::finite("a key's time", self.time)?;
         match (1e-6..=1e6).contains(&self.scale) {
             true => Ok(Self { pose: check::pose(self.pose)?, ..self }),
-            false => Err(Error::Invalid("a hitbox's scale must be from 1e-6 to 1e6")),
+            false => Err(Error::HITBOX_SCALE_OUT_OF_RANGE),
         }
     }
 }
@@ -68,10 +68,10 @@ impl<D: Dim> Animation<D> {
     pub fn new(keys: impl IntoIterator<Item = Keyframe<D>>) -> Result<Self, Error> {
         let keys: Arc<[_]> = keys.into_iter().map(Keyframe::checked).collect::<Result<_, _>>()?;
         if keys.is_empty() {
-            return Err(Error::Invalid("an animation needs at least one key"));
+            return Err(Error::NO_KEYS);
         }
         if !keys.is_sorted_by(|a, b| a.time <= b.time) {
-            return Err(Error::Invalid("an animation's keys must be in order of time"));
+            return Err(Error::KEYS_OUT_OF_ORDER);
         }
         Ok(Self { keys, windows: Arc::default(), period: None })
     }
@@ -80,10 +80,10 @@ impl<D: Dim> Animation<D> {
     /// is a swing of its own.
     pub fn active(self, from: f64, to: f64) -> Result<Self, Error> {
         if check::finite("a window's start", from)? >= check::finite("a window's end", to)? {
-            return Err(Error::Invalid("an active window must end after it starts"));
+            return Err(Error::EMPTY_WINDOW);
         }
         if self.windows.last().is_some_and(|last| from < last[1]) {
-            return Err(Error::Invalid("active windows must be in order, and must not overlap"));
+            return Err(Error::WINDOWS_OUT_OF_ORDER);
         }
         Ok(Self { windows: self.windows.iter().copied().chain([[from, to]]).collect(), ..self })
     }
@@ -92,7 +92,7 @@ impl<D: Dim> Animation<D> {
     pub fn repeating(self, seconds: f64) -> Result<Self, Error> {
         match check::finite("an animation's period", seconds)? >= 1e-3 {
             true => Ok(Self { period: Some(seconds), ..self }),
-            false => Err(Error::Invalid("an animation's period must be at least 0.001 seconds")),
+            false => Err(Error::PERIOD_TOO_SHORT),
         }
     }
 }

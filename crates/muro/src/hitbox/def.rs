@@ -97,10 +97,10 @@ impl<D: Dim> HitboxDef<D> {
         let Self { shape, mut rules, track, active, user_data } = self;
         rules.clashes |= rules.stops_on_clash;
         if shape.parts().is_empty() {
-            return Err(Error::Invalid("a hitbox needs a convex shape or a compound, not a mesh, polyline or grid"));
+            return Err(Error::HITBOX_NOT_CONVEX);
         }
         if rules.role == Role::Hurt && (rules.clashes || rules.blocked_by != 0) {
-            return Err(Error::Invalid("a hurtbox cannot clash or be blocked by walls"));
+            return Err(Error::HURTBOX_WITH_HIT_RULES);
         }
         let track = match track {
             Track::Posed([key, _]) => Track::Posed([key.checked()?; 2]),

@@ -10,7 +10,7 @@ impl<D: Dim> World<D> {
         let boxes = &mut self.hitboxes;
         let place = boxes.next_ids.binary_search_by_key(&body, |next| next.body);
         let id = place.map_or(HitboxId { body, number: 0 }, |index| boxes.next_ids[index]);
-        let number = id.number.checked_add(1).ok_or(Error::Invalid("the body has used up its hitbox numbers"))?;
+        let number = id.number.checked_add(1).ok_or(Error::HITBOX_NUMBERS_USED_UP)?;
         let attached = def.build(id, self.ticks)?;
         match place {
             Ok(index) => boxes.next_ids[index].number = number,

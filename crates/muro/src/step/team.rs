@@ -20,9 +20,7 @@ impl Team {
         #[cfg(feature = "threads")]
         if threads != 1 {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-            return Ok(Self {
-                pool: Some(Arc::new(pool.or(Err(Error::Invalid("the threads could not be started")))?)),
-            });
+            return Ok(Self { pool: Some(Arc::new(pool.or(Err(Error::THREADS_NOT_STARTED))?)) });
         }
         Ok(Self::default())
     }

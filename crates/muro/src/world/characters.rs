@@ -18,7 +18,7 @@ impl<D: Dim> World<D> {
         let Character { controller, stance } = self.character_mut(id)?;
         let up = controller.up_under(gravity);
         if up == Vector::ZERO {
-            return Err(Error::Invalid("a character cannot jump without gravity or an up direction"));
+            return Err(Error::JUMP_WITHOUT_UP);
         }
         let skid = stance.skid(up);
         stance.momentum =

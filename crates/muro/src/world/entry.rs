@@ -114,7 +114,7 @@ impl<D: Dim> World<D> {
     pub fn redefine(&mut self, id: BodyId, def: BodyDef<D>) -> Result<(), Error> {
         let (slot, old) = (self.slot(id)?, self.body(id)?);
         if def.id.is_some_and(|other| other != id) {
-            return Err(Error::Invalid("a body cannot be given another id"));
+            return Err(Error::ID_CHANGED);
         }
         let (old_kind, was_sensor) = (old.kind, old.sensor);
         let mut body = Body { enabled: old.enabled, ..def.build(id, self.settings.tolerances)? };
@@ -154,7 +154,7 @@ impl<D: Dim> World<D> {
     }
 
     fn enter(&mut self, def: BodyDef<D>, entry: Entry) -> Result<BodyId, Error> {
-        let id = def.id.or(self.next_id.map(BodyId)).ok_or(Error::Invalid("the highest id is taken: choose one"))?;
+        let id = def.id.or(self.next_id.map(BodyId)).ok_or(Error::IDS_USED_UP)?;
         if self.slots.contains_key(&id) {
             return Err(Error::IdInUse(id));
         }

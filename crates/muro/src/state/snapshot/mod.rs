@@ -16,7 +16,6 @@ use crate::{Dim, Error, GeometryError};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
-use std::sync::atomic::{AtomicU32, Ordering};
 
 const MAGIC: &[u8; 8] = b"MUROSNAP";
 
@@ -135,23 +134,20 @@ fn decode<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
 
 /// Writes beside the file and then renames, which is atomic within one folder.
 fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    static SERIAL: AtomicU32 = AtomicU32::new(0);
     // Through a symbolic link, the target is replaced and the link stays.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let old = fs::metadata(&path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, "the path is not that of a regular file"));
     }
-    let (draft, mut file) = loop {
-        let draft = path.with_file_name(format!(".snapshot-{}.part", SERIAL.fetch_add(1, Ordering::Relaxed)));
-        match File::create_new(&draft) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            file => break (draft, file?),
-        }
-    };
+    // Opened here, the draft has the permissions of any new file. `tempfile` would make it private to the user.
+    let create = |draft: &Path| File::create_new(draft);
+    let folder = path.with_file_name(".");
+    let mut draft = tempfile::Builder::new().prefix(".snapshot-").suffix(".part").make_in(folder, create)?;
+    let file = draft.as_file_mut();
     // Not every file system has permissions.
     _ = old.map(|old| file.set_permissions(old.permissions()));
-    let written = file.write_all(bytes).and_then(|()| file.sync_all());
-    drop(file);
-    written.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| _ = fs::remove_file(&draft))
+    file.write_all(bytes)?;
+    file.sync_all()?;
+    Ok(draft.into_temp_path().persist(path)?)
 }
