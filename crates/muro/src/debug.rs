@@ -15,8 +15,12 @@
 //! # Ok::<(), muro::Error>(())
 //! ```
 
-use crate::step::contacts::{slice, widen};
-use crate::{Aabb, Body, BodyId, BodyKind, Dim, EventKind, Hitbox, Pose, Role, Vector, World};
+use crate::base::{BodyId, EventKind, slice};
+use crate::body::{Body, BodyKind};
+use crate::contact::widen;
+use crate::observe::{Hitbox, Role};
+use crate::world::{Dim, World};
+use muro_geometry::{Aabb, Pose, Vector};
 
 /// A group of lines that can be shown or hidden.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -155,7 +159,7 @@ impl Options {
 }
 
 /// A place where two bodies bear on each other.
-struct Touch<D: Dim> {
+struct ContactMark<D: Dim> {
     bodies: [BodyId; 2],
     point: D::Vector,
     /// From the first body to the second.
@@ -188,22 +192,23 @@ impl<D: Dim> World<D> {
             self.hitboxes().for_each(|hitbox| pen.hitbox(&hitbox));
         }
         if options.shows(Layer::Paths) {
-            self.bodies().for_each(|body| pen.path(body, self.waypoints_of(body.id)));
+            self.bodies().for_each(|body| pen.path(body, self.state.output.waypoints(body.id)));
         }
         for touch in touches.iter().filter(|_| options.shows(Layer::Contacts)) {
             pen.cross(touch.point, LineKind::Contact, touch.bodies[0]);
         }
-        for Touch { bodies, point, normal } in touches.into_iter().filter(|_| options.shows(Layer::Normals)) {
+        for ContactMark { bodies, point, normal } in touches.into_iter().filter(|_| options.shows(Layer::Normals)) {
             pen.line(point, point - normal * (3.0 * marker_size), LineKind::Normal, Some(bodies[0]));
         }
         pen.lines
     }
 
-    fn touches(&self) -> Vec<Touch<D>> {
+    fn touches(&self) -> Vec<ContactMark<D>> {
         let mut touches = Vec::new();
         for body in self.bodies().filter(|body| body.enabled && !body.is_sleeping()) {
-            for contact in slice(&self.contacts, &body.memory.contacts).iter().filter(|contact| contact.touching) {
-                touches.extend(contact.points().iter().map(|point| Touch {
+            for contact in slice(&self.state.contacts, &body.memory.contacts).iter().filter(|contact| contact.touching)
+            {
+                touches.extend(contact.points().iter().map(|point| ContactMark {
                     bodies: [body.id, contact.other],
                     point: body.centre_of_mass() + widen::<D>(point.arm),
                     normal: widen::<D>(contact.normal),
@@ -211,7 +216,11 @@ impl<D: Dim> World<D> {
             }
         }
         let begun = self.events().iter().filter(|event| event.kind == EventKind::ContactBegin);
-        touches.extend(begun.map(|event| Touch { bodies: event.bodies, point: event.point, normal: event.normal }));
+        touches.extend(begun.map(|event| ContactMark {
+            bodies: event.bodies,
+            point: event.point,
+            normal: event.normal,
+        }));
         touches
     }
 
@@ -224,7 +233,7 @@ impl<D: Dim> World<D> {
             (_, Some(own)) if own.wall_normal().is_some() || own.is_on_ceiling() => LineKind::Colliding,
             (_, Some(_)) => LineKind::Character,
             _ if body.is_sleeping() => LineKind::Sleeping,
-            _ if touches || self.waypoints_of(body.id).next().is_some() => LineKind::Colliding,
+            _ if touches || self.state.output.waypoints(body.id).next().is_some() => LineKind::Colliding,
             _ => LineKind::Dynamic,
         }
     }
@@ -243,7 +252,7 @@ impl<D: Dim> Pen<D> {
     }
 
     fn shape(&mut self, body: &Body<D>, kind: LineKind) {
-        body.shape().outline(body.pose, |from, to| match from == to {
+        body.shape().outline(*body.pose, |from, to| match from == to {
             true => self.cross(from, kind, body.id),
             false => self.line(from, to, kind, Some(body.id)),
         });

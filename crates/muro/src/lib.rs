@@ -14,44 +14,53 @@
 //! Take the types from [`d2`] or [`d3`], or write code for both over [`Dim`]. y is up, axes are right-handed, and
 //! angles are radians.
 
-mod body;
+// The layers, from the bottom up. Each imports only earlier ones, which `layers` checks.
+mod base;
+
+mod trusted;
+
+mod contact;
+
+mod island;
+
+mod solver;
+
+mod motion;
+
 mod character;
-mod clock;
-pub mod debug;
-mod dim;
-mod error;
-mod event;
-mod guard;
-mod history;
-mod hitbox;
-mod hooks;
-#[cfg(test)]
-mod promise;
-mod settings;
+
+mod observe;
+
 mod state;
+
 mod step;
-mod tolerance;
+
 mod world;
 
-pub use body::{Body, BodyDef, BodyId, BodyKind, WhenBlocked};
-pub use character::{Character, CharacterHit, Controller, Ground, Response};
-pub use clock::Clock;
-pub use dim::Dim;
-pub use error::Error;
-pub use event::{Event, EventKind};
-pub use history::{Moment, Overlapping, Targets};
-pub use hitbox::{Animation, Hitbox, HitboxDef, HitboxId, Keyframe, Role};
-pub use hooks::{ContactEdit, Hooks};
+pub mod debug;
+
+#[cfg(test)]
+mod layers;
+#[cfg(test)]
+mod promise;
+
+use trusted::{body, guard, index};
+
+pub use base::{BodyId, Clock, Detection, Error, Event, EventKind, HitboxId, Settings, safe_discrete_speed};
+pub use body::{
+    Body, BodyDef, BodyKind, Character, CharacterHit, ContactEdit, Controller, Ground, Hooks, Response, WhenBlocked,
+};
 pub use muro_geometry as geometry;
 pub use muro_geometry::{
     Aabb, BroadPhaseKind, D2, D3, GeometryError, GridOptions, IntoRotation, IntoVector, Placed, Pose, Rot2, Rotation,
     Shape, TileKind, Tiles, Vector, glam,
 };
-pub use settings::{Detection, Settings, safe_discrete_speed};
+pub use observe::{Animation, Hitbox, HitboxDef, Keyframe, Role};
+
 pub use state::Checkpoint;
 #[cfg(feature = "snapshot")]
 pub use state::snapshot::SnapshotError;
-pub use world::{BodyHit, Filter, World};
+pub use world::{BodyHit, Dim, Filter, Moment, Overlapping, Targets, World};
 
 macro_rules! aliases {
     (@borrowing $dim:ident, $words:literal, $($name:ident),+) => {

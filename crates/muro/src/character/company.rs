@@ -1,16 +1,11 @@
 //! The other moving bodies that a character reckons with. Their paths are not final while its own is made, so it goes
 //! by what they were last seen to do, and the pair sweeps call it back where that was wrong.
 
-use super::footing::feet;
-use crate::body::Twist;
-use crate::guard::{Leg, Proposal, Walls};
-use crate::step::Env;
-use crate::{Aabb, Body, Dim, Pose, Vector};
-use muro_geometry::BroadPhase;
+use crate::base::{StepContext, Twist};
+use crate::body::Body;
+use crate::guard::{Leg, Underfoot, Walls};
 use muro_geometry::raw::Motion;
-
-/// A character leans on a still body with at most this many times its weight. More squeezes light ones into each other.
-const HARDEST_PUSH: f64 = 30.0;
+use muro_geometry::{Aabb, BroadPhase, Dim, Pose, Vector};
 
 /// A moving body that a character has run into.
 #[derive(Clone, Copy, Debug)]
@@ -19,12 +14,12 @@ pub(crate) struct Bump<D: Dim> {
     pub point: D::Vector,
     /// Towards the character.
     pub normal: D::Vector,
-    pub role: Role<D>,
+    pub role: BumpRole<D>,
 }
 
 /// What a bump counts as for the rest of the step.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Role<D: Dim> {
+pub(crate) enum BumpRole<D: Dim> {
     /// A plane with this velocity, which gives way if the character has no room.
     Plane(D::Vector),
     /// A plane that does not give way, since the wall in this slot is driving it.
@@ -67,97 +62,63 @@ impl<D: Dim> Bumps<D> {
 }
 
 /// The course of a body that goes on from `pose` at `velocity`, from the step's fraction `time`.
-pub(super) fn onward<D: Dim>(env: &Env<D>, body: &Body<D>, pose: Pose<D>, velocity: Twist<D>, time: f64) -> Leg<D> {
-    let Twist { linear: shift, angular: turn } = velocity * ((1.0 - time) * env.seconds);
+pub(super) fn onward<D: Dim>(
+    context: &StepContext<D>,
+    body: &Body<D>,
+    pose: Pose<D>,
+    velocity: Twist<D>,
+    time: f64,
+) -> Leg<D> {
+    let Twist { linear: shift, angular: turn } = velocity * ((1.0 - time) * context.seconds);
     let motion = Motion { pivot: body.collider.centre_at(&pose), shift, turn };
-    Leg::unguarded(&Proposal { pose, motion, span: [time, 1.0] })
+    Leg::new(pose, motion, [time, 1.0])
 }
 
-/// Has `walls` count as ground the movers that a character has met from above, the one that it began the step on, and
-/// those that it may walk onto from there. `course` gives the velocity of the body in a slot.
+/// The movers that count as ground: those that a character has met from above, the one that it began the step on, and
+/// those that it may walk onto from there. `velocity_of` gives the velocity of the body in a slot.
 pub(super) fn find_underfoot<D: Dim>(
-    (walls, env): (&Walls<D>, &Env<D>),
+    walls: &Walls<D>,
     movers: &BroadPhase<D>,
     body: &Body<D>,
     bumps: &[Bump<D>],
-    course: impl Fn(u32) -> Twist<D>,
-) {
-    let mut underfoot = walls.underfoot.borrow_mut();
+    velocity_of: impl Fn(u32) -> Twist<D>,
+) -> Underfoot<D> {
+    let context = walls.context();
+    let mut underfoot = Underfoot::new();
     for bump in bumps {
-        if let Role::Underfoot(leg) = bump.role
+        if let BumpRole::Underfoot(leg) = bump.role
             && underfoot.iter().all(|known| known.0 != bump.slot)
         {
             _ = underfoot.try_push((bump.slot, leg));
         }
     }
     let Some((character, ground)) = body.character.as_ref().and_then(|own| Some((own, own.stance.ground?))) else {
-        return;
+        return underfoot;
     };
-    let (rules, skin, met) = (character.controller.rules(env), body.collider.skin, underfoot.len());
-    let way = (character.stance.walk + ground.velocity) * env.seconds;
+    let rules = character.controller.rules(context);
+    let skin = body.collider.skin;
+    let met = underfoot.len();
+    let way = (character.stance.walk + ground.velocity) * context.seconds;
     let zone: Aabb<D> = body.bounds().swept(way).swept(rules.up * -rules.snap).grown(skin);
-    let level = feet(body, &body.pose, rules.up) + skin;
+    let level = body.feet(&body.pose, rules.up) + skin;
     let order = |other: &Body<D>| (other.id != ground.body, other.id);
     movers.overlapping(&zone, |slot| {
         let other = walls.body(slot);
         let wanted = other.id != body.id
-            && other.layers.accepts(body.layers)
-            && (other.id == ground.body || top(other, &other.pose, rules.up) <= level);
+            && body.may_meet(other)
+            && (other.id == ground.body || other.top(&other.pose, rules.up) <= level);
         if wanted && other.is_solid() && other.bounds().overlaps(&zone) && bumps.iter().all(|bump| bump.slot != slot) {
             // If it starts to rise, the two meet, and their masses decide who gives way.
-            let mut velocity = course(slot);
+            let mut velocity = velocity_of(slot);
             velocity.linear -= rules.up * f64::max((velocity.linear - ground.velocity).dot(rules.up), 0.0);
             // Any that do not fit are still met by the pair sweeps.
             let place = met + underfoot[met..].partition_point(|known| order(walls.body(known.0)) < order(other));
             if place < underfoot.capacity() {
                 let room = underfoot.capacity() - 1;
                 underfoot.truncate(room);
-                underfoot.insert(place, (slot, onward(env, other, other.pose, velocity, 0.0)));
+                underfoot.insert(place, (slot, onward(context, other, *other.pose, velocity, 0.0)));
             }
         }
     });
-}
-
-/// The height of a mover's highest point.
-pub(super) fn top<D: Dim>(body: &Body<D>, pose: &Pose<D>, up: D::Vector) -> f64 {
-    -feet(body, pose, -up)
-}
-
-/// The velocity that a body's ground gives it, if it is a character that stands on anything but `other`.
-pub(super) fn carried<D: Dim>(body: &Body<D>, other: &Body<D>) -> D::Vector {
-    let ground = body.character.as_ref().and_then(|own| own.stance.ground);
-    ground.filter(|ground| ground.body != other.id).map_or(Vector::ZERO, |ground| ground.velocity)
-}
-
-/// What a character is to the solver at one contact.
-pub(crate) struct Solid<D: Dim> {
-    pub velocity: D::Vector,
-    pub acceleration: D::Vector,
-    pub inverse_mass: f64,
-}
-
-/// A character at a contact with `other`, which lies in the direction `towards`. It is a wall that goes along with its
-/// ground, or else it pushes with a force that fades as the body reaches its pace.
-///
-/// `None` if the solver is to leave the pair alone. As a wall, a character would pin down what it stands on.
-pub(crate) fn as_solid<D: Dim>(env: &Env<D>, body: &Body<D>, other: &Body<D>, towards: D::Vector) -> Option<Solid<D>> {
-    let character = body.character.as_ref().filter(|_| other.character.is_none())?;
-    let (rules, stance) = (character.controller.rules(env), &character.stance);
-    let level = feet(body, &body.pose, rules.up) + body.collider.skin;
-    let below = rules.up != Vector::ZERO && top(other, &other.pose, rules.up) <= level;
-    if below || rules.is_walkable(-towards) || stance.ground.is_some_and(|ground| ground.body == other.id) {
-        return None;
-    }
-    let (idle, speed) = (carried(body, other), stance.walk.dot(towards));
-    if speed <= env.tolerances.least_bounce() || !character.can_push(env, body, other) {
-        return Some(Solid { velocity: idle, acceleration: Vector::ZERO, inverse_mass: 0.0 });
-    }
-    let pace = (other.velocity.linear - idle).dot(towards).clamp(0.0, speed);
-    // A body that gives way is not being squeezed against a wall, and may have a heavy row to push in its turn.
-    let most = HARDEST_PUSH * (1.0 + 8.0 * pace / speed) * other.inertia.mass * env.tolerances.gravity();
-    Some(Solid {
-        velocity: idle + towards * pace,
-        acceleration: towards * ((speed - pace) / env.seconds),
-        inverse_mass: f64::max(character.give(env, speed) / body.inertia.mass, (speed - pace) / (most * env.seconds)),
-    })
+    underfoot
 }

@@ -1,16 +1,16 @@
 //! What a character makes of the surfaces that it touches, and the velocity that they leave it.
 
-use super::company::{Bump, Role};
-use super::controller::Rules;
+use super::company::{Bump, BumpRole};
+use crate::base::tolerance::{FEELER, FLAT_SIDE, SAME_NORMAL, UPRIGHT};
+use crate::base::{Constraint, StepContext, project};
+use crate::body::{Body, WalkRules};
+use crate::contact::{Near, wall_velocity};
 use crate::guard::Walls;
-use crate::step::Env;
-use crate::step::near::{Near, wall_velocity};
-use crate::step::projection::{Row, project};
-use crate::{Body, Dim, Pose, Vector};
 use muro_geometry::raw::{Core, GO_ON, Motion, Moving, Piece, Probe, query_touch, separation, touch_point};
+use muro_geometry::{Dim, Pose, Vector};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum PlaneKind {
     /// Flat enough to stand on.
     Floor,
     /// Too steep, but over within a step's height: an edge met by a round foot, a bevel or a pipe. It is ground to
@@ -23,7 +23,7 @@ pub(super) enum Kind {
 /// A surface that a character touches.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plane<D: Dim> {
-    pub(super) kind: Kind,
+    pub(super) kind: PlaneKind,
     pub(super) slot: u32,
     pub(super) part: u64,
     /// Its place in the list of near pieces; `None` for a bump.
@@ -41,40 +41,35 @@ pub(crate) struct Plane<D: Dim> {
 
 impl<D: Dim> Plane<D> {
     pub(super) fn is_ground(&self) -> bool {
-        matches!(self.kind, Kind::Floor | Kind::Ledge)
+        matches!(self.kind, PlaneKind::Floor | PlaneKind::Ledge)
     }
 
     /// The normal of the upright wall that it stands for, unless it can be walked on or under.
     #[inline]
     pub(super) fn upright(&self, up: D::Vector) -> Option<D::Vector> {
-        matches!(self.kind, Kind::Wall | Kind::Ledge).then(|| self.normal.across(up).unit()).flatten()
+        matches!(self.kind, PlaneKind::Wall | PlaneKind::Ledge).then(|| self.normal.across(up).unit()).flatten()
     }
 
     /// The demand not to move into it along `normal`.
     #[inline]
-    pub(super) fn row(&self, normal: D::Vector) -> Row<D::Vector> {
-        Row::new(normal, normal, self.velocity.dot(normal))
+    pub(super) fn constraint(&self, normal: D::Vector) -> Constraint<D::Vector> {
+        Constraint::new(normal, normal, self.velocity.dot(normal))
     }
 }
 
-fn plain_kind<D: Dim>(rules: &Rules<D>, normal: D::Vector) -> Kind {
+fn plain_kind<D: Dim>(rules: &WalkRules<D>, normal: D::Vector) -> PlaneKind {
     match (rules.is_walkable(normal), rules.is_ceiling(normal)) {
-        (true, _) => Kind::Floor,
-        (_, true) => Kind::Ceiling,
-        _ => Kind::Wall,
+        (true, _) => PlaneKind::Floor,
+        (_, true) => PlaneKind::Ceiling,
+        _ => PlaneKind::Wall,
     }
-}
-
-/// The height of a mover's lowest point.
-pub(super) fn feet<D: Dim>(body: &Body<D>, pose: &Pose<D>, up: D::Vector) -> f64 {
-    body.collider.solid().parts().iter().map(|part| -part.at(pose).reach(-up)).fold(f64::INFINITY, f64::min)
 }
 
 /// A character at one moment.
 pub(super) struct Footing<'a, 'w, D: Dim> {
     pub walls: &'a Walls<'w, D>,
-    pub env: &'a Env<D>,
-    pub rules: &'a Rules<D>,
+    pub context: &'a StepContext<D>,
+    pub rules: &'a WalkRules<D>,
     pub body: &'a Body<D>,
     pub pose: &'a Pose<D>,
     pub time: f64,
@@ -86,44 +81,49 @@ impl<D: Dim> Footing<'_, '_, D> {
     }
 
     pub fn feet(&self) -> f64 {
-        feet(self.body, self.pose, self.rules.up)
+        self.body.feet(self.pose, self.rules.up)
     }
 
     /// The plane of one of the pieces that it touches.
     pub fn plane(&self, index: usize, all: &[Near<D>]) -> Plane<D> {
         let near = &all[index];
-        let (normal, slot, own) = (-near.apart.normal, near.wall.slot, self.own(near));
+        let normal = -near.apart.normal;
+        let slot = near.wall.slot;
+        let own = self.own(near);
         let mut kind = plain_kind(self.rules, normal);
         // Flat sides touch all over, and then any point at the right depth will do.
         let point = match own.core {
-            Core::Segment([from, to]) if (to - from).dot(normal).abs() <= 1e-3 * (to - from).length() => {
+            Core::Segment([from, to]) if (to - from).dot(normal).abs() <= FLAT_SIDE * (to - from).length() => {
                 let nearest = near.wall.found.piece.centre() - from;
                 let share = (nearest.dot(to - from) / (to - from).length_squared()).clamp(0.0, 1.0);
                 from + (to - from) * share - normal * own.radius
             }
             Core::Point(_) | Core::Segment(_) => touch_point(&own, &near.wall.found.piece, &near.apart),
             _ => near
-                .manifold(self.body, self.pose, self.env.tolerances.touch())
+                .manifold(self.body, self.pose, self.context.tolerances.touch())
                 .first()
                 .map_or(own.support(-normal), |found| found.position),
         };
-        if kind == Kind::Wall && self.is_ledge(all, point, normal) {
-            kind = Kind::Ledge;
+        if kind == PlaneKind::Wall && self.is_ledge(all, point, normal) {
+            kind = PlaneKind::Ledge;
         }
-        let belt = if kind == Kind::Floor { near.surface.belt.across(normal) } else { Vector::ZERO };
-        let velocity = wall_velocity(self.walls, self.env, slot, point, self.time) + belt;
-        let (part, gap, wall) = (near.wall.found.part, near.apart.distance, (!near.wall.is_mover).then_some(slot));
+        let surface_velocity =
+            if kind == PlaneKind::Floor { near.surface.surface_velocity.across(normal) } else { Vector::ZERO };
+        let velocity = wall_velocity(self.walls, slot, point, self.time) + surface_velocity;
+        let part = near.wall.found.part;
+        let gap = near.apart.distance;
+        let wall = (!near.wall.is_mover).then_some(slot);
         Plane { kind, slot, part, near: Some(index), point, normal, velocity, gap, wall, low: false }
     }
 
     pub fn plane_of_bump(&self, &Bump { slot, point, normal, role }: &Bump<D>) -> Option<Plane<D>> {
         let (velocity, wall) = match role {
-            Role::Plane(velocity) => (velocity, None),
-            Role::Driven(velocity, wall) => match wall_velocity(self.walls, self.env, wall, point, self.time) {
+            BumpRole::Plane(velocity) => (velocity, None),
+            BumpRole::Driven(velocity, wall) => match wall_velocity(self.walls, wall, point, self.time) {
                 halted if halted == Vector::ZERO => (halted, None),
                 _ => (velocity, Some(wall)),
             },
-            Role::Underfoot(_) => return None,
+            BumpRole::Underfoot(_) => return None,
         };
         let kind = plain_kind(self.rules, normal);
         Some(Plane { kind, slot, part: 0, near: None, point, normal, velocity, gap: 0.0, wall, low: false })
@@ -131,28 +131,32 @@ impl<D: Dim> Footing<'_, '_, D> {
 
     /// Whether the steep surface at `point` gives way to ground no more than a step above the feet.
     fn is_ledge(&self, all: &[Near<D>], point: D::Vector, normal: D::Vector) -> bool {
-        let (up, touch) = (self.rules.up, self.env.tolerances.touch());
-        let (lean, margin) = (normal.dot(up), 10.0 * touch);
-        let Some(side) = normal.across(up).unit().filter(|_| lean > 0.01) else { return false };
+        let up = self.rules.up;
+        let touch = self.context.tolerances.touch();
+        let lean = normal.dot(up);
+        let margin = FEELER * touch;
+        let Some(side) = normal.across(up).unit().filter(|_| lean > UPRIGHT) else { return false };
         let rise = self.feet() + self.rules.step_height + touch - point.dot(up);
         if rise < 0.0 {
             return false;
         }
         // Seen from just above an edge, a piece lies in the flattest direction that the edge allows.
         let above = Piece::from(Core::Point(point + up * margin));
-        let mut meeting_here = all.iter().filter(|one| -one.apart.normal.dot(normal) > 0.999);
+        let mut meeting_here = all.iter().filter(|one| -one.apart.normal.dot(normal) > SAME_NORMAL);
         if meeting_here.all(|one| self.rules.is_walkable(-separation(&above, &one.wall.found.piece).normal)) {
             return true;
         }
-        let (start, inward) = (point + up * (rise + touch), side * -(rise * lean / normal.dot(side) + margin));
+        let start = point + up * (rise + touch);
+        let inward = side * -(rise * lean / normal.dot(side) + margin);
         let is_top = |normal: D::Vector| self.rules.is_walkable(normal) || normal.dot(side) < 0.0;
         self.feel(start, inward).is_none() && self.feel(start + inward, up * -(rise + margin)).is_none_or(is_top)
     }
 
     /// The normal of the first wall that a tiny ball meets on its way from `start` by `shift`.
     fn feel(&self, start: D::Vector, shift: D::Vector) -> Option<D::Vector> {
-        let ball = Piece { core: Core::Point(start), radius: 0.5 * self.env.tolerances.touch() };
-        let (motion, mut first) = (Motion::straight(shift), None::<((f64, _), D::Vector)>);
+        let ball = Piece { core: Core::Point(start), radius: 0.5 * self.context.tolerances.touch() };
+        let motion = Motion::straight(shift);
+        let mut first = None::<((f64, _), D::Vector)>;
         self.walls.search(self.body, &Probe::of(&ball, shift), [self.time; 2], true, GO_ON, &mut |wall| {
             if let Some(touch) = query_touch(&Moving::new(&ball, &motion), &wall.moving(), GO_ON) {
                 let order = (touch.fraction, (self.walls.body(wall.slot).id, wall.found.part));
@@ -168,14 +172,17 @@ impl<D: Dim> Footing<'_, '_, D> {
 
     /// Whether a step up to the height `limit` might take it over a plane.
     pub fn could_clear(&self, plane: &Plane<D>, near: &Near<D>, limit: f64) -> bool {
-        let (up, piece, touch) = (self.rules.up, &near.wall.found.piece, self.env.tolerances.touch());
+        let up = self.rules.up;
+        let piece = &near.wall.found.piece;
+        let touch = self.context.tolerances.touch();
         let lean = plane.normal.dot(up);
-        if piece.reach(up) <= limit + touch || (plane.kind == Kind::Ledge && plane.point.dot(up) <= limit + touch) {
+        if piece.reach(up) <= limit + touch || (plane.kind == PlaneKind::Ledge && plane.point.dot(up) <= limit + touch)
+        {
             return true;
         }
         // The side of a ramp is low here, though not everywhere.
         let raised = || separation(&self.own(near).shifted(up * (limit - self.feet())), piece);
-        lean.abs() <= 0.01 && (raised().distance > touch || -raised().normal.dot(up) > 0.01)
+        lean.abs() <= UPRIGHT && (raised().distance > touch || -raised().normal.dot(up) > UPRIGHT)
     }
 }
 
@@ -184,19 +191,21 @@ pub(super) fn along_walls<D: Dim>(
     planes: &[Plane<D>],
     up: D::Vector,
     counts: impl Fn(&Plane<D>) -> bool,
-    rows: &mut Vec<Row<D::Vector>>,
+    constraints: &mut Vec<Constraint<D::Vector>>,
     mut velocity: D::Vector,
 ) -> D::Vector {
-    rows.clear();
-    rows.extend(planes.iter().filter(|plane| counts(plane)).filter_map(|plane| Some(plane.row(plane.upright(up)?))));
-    project(rows, &mut velocity);
+    constraints.clear();
+    constraints.extend(
+        planes.iter().filter(|plane| counts(plane)).filter_map(|plane| Some(plane.constraint(plane.upright(up)?))),
+    );
+    project(constraints, &mut velocity);
     velocity
 }
 
 /// The velocity that has this horizontal part, and follows the floors. Without floors it is `velocity` itself.
 pub(super) fn along_floors<D: Dim>(planes: &[Plane<D>], up: D::Vector, velocity: D::Vector) -> D::Vector {
     let level = velocity.across(up);
-    let floors = planes.iter().filter(|plane| plane.kind == Kind::Floor);
+    let floors = planes.iter().filter(|plane| plane.kind == PlaneKind::Floor);
     let rise = floors.map(|floor| (floor.velocity - level).dot(floor.normal) / floor.normal.dot(up)).reduce(f64::max);
     rise.map_or(velocity, |rise| level + up * rise)
 }

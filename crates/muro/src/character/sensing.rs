@@ -1,72 +1,80 @@
 //! What a character finds around it, between two legs of its walk.
 
-use super::Ground;
-use super::footing::{Kind, Plane};
-use super::walk::{Out, Walk};
-use crate::step::flight::is_reported;
-use crate::step::near::{Near, gather};
-use crate::step::path::Note;
-use crate::step::projection::{Row, project};
-use crate::step::workers::Tools;
-use crate::{Dim, Vector};
+use super::footing::{Plane, PlaneKind};
+use super::walk::{Walk, WalkOutput};
+use crate::base::tolerance::{FEELER, ONE_WAY_FACING, PARALLEL_ROUNDING, WEDGED_FALL};
+use crate::base::{Constraint, project};
+use crate::body::Ground;
+use crate::contact::{Near, gather};
+use crate::motion::{Tools, TouchNote};
 use muro_geometry::raw::{Core, GO_ON, Piece, Probe, separation};
+use muro_geometry::{Dim, Vector};
 use std::cmp::Ordering;
 
 impl<'w, D: Dim> Walk<'_, 'w, D> {
     /// Finds the planes that it touches now, and from them its ground and what is left of its momentum.
-    pub(super) fn sense(&mut self, out: &mut Out<'_, 'w, D>) {
-        let Tools { near, planes, rows, .. } = &mut *out.tools;
+    pub(super) fn sense(&mut self, out: &mut WalkOutput<'_, 'w, D>) {
+        let Tools { near, constraints, .. } = &mut *out.tools;
+        let planes = &mut *out.planes;
         self.gather(near);
         self.sensed = true;
         planes.clear();
         planes
             .extend((0..near.len()).filter(|&index| !near[index].ghost).map(|index| self.footing().plane(index, near)));
         let arriving = self.now.walk + self.now.stance.momentum;
-        for plane in planes.iter().filter(|plane| self.by_hand || is_reported(self.body, self.walls.body(plane.slot))) {
+        for plane in
+            planes.iter().filter(|plane| self.by_hand || self.body.is_reported_with(self.walls.body(plane.slot)))
+        {
             let impulse = self.body.inertia.mass * f64::max((plane.velocity - arriving).dot(plane.normal), 0.0);
-            let (time, Plane { slot: other, part, point, normal, .. }) = (self.now.time, *plane);
-            out.paths.notes.push(Note { time, other, part, point, normal: -normal, impulse, stays: true });
+            let time = self.now.time;
+            let Plane { slot: other, part, point, normal, .. } = *plane;
+            out.path.notes.push(TouchNote { time, other, part, point, normal: -normal, impulse, stays: true });
         }
         planes.extend(self.bumps.iter().filter_map(|bump| self.footing().plane_of_bump(bump)));
         self.now.sunk = planes.iter().fold(0.0, |most, plane| most.max(-plane.gap));
-        self.find_ground(planes, near, rows);
+        self.find_ground(planes, near, constraints);
         let stance = &mut self.now.stance;
         let head_on = |a: &&Plane<D>, b: &&Plane<D>| a.normal.dot(arriving).total_cmp(&b.normal.dot(arriving));
-        stance.wall = planes.iter().filter(|plane| plane.kind == Kind::Wall).min_by(head_on).map(|plane| plane.normal);
-        stance.on_ceiling |= planes.iter().any(|plane| plane.kind == Kind::Ceiling);
+        stance.wall =
+            planes.iter().filter(|plane| plane.kind == PlaneKind::Wall).min_by(head_on).map(|plane| plane.normal);
+        stance.on_ceiling |= planes.iter().any(|plane| plane.kind == PlaneKind::Ceiling);
         if !self.now.walking && !planes.is_empty() {
             // A wall stops momentum, but one that pushes gives none.
-            let row =
-                |plane: &Plane<D>| Row::new(plane.normal, plane.normal, plane.velocity.dot(plane.normal).min(0.0));
-            rows.clear();
-            rows.extend(planes.iter().map(row));
-            project(rows, &mut stance.momentum);
+            let constraint = |plane: &Plane<D>| {
+                Constraint::new(plane.normal, plane.normal, plane.velocity.dot(plane.normal).min(0.0))
+            };
+            constraints.clear();
+            constraints.extend(planes.iter().map(constraint));
+            project(constraints, &mut stance.momentum);
         } else if stance.knocked {
             let skid = stance.skid(self.rules.up);
-            let still = |plane: &Plane<D>| plane.upright(self.rules.up).map(|normal| Row::new(normal, normal, 0.0));
+            let still =
+                |plane: &Plane<D>| plane.upright(self.rules.up).map(|normal| Constraint::new(normal, normal, 0.0));
             let mut left = skid;
-            rows.clear();
-            rows.extend(planes.iter().filter_map(still));
-            project(rows, &mut left);
+            constraints.clear();
+            constraints.extend(planes.iter().filter_map(still));
+            project(constraints, &mut left);
             stance.momentum += left - skid;
         }
     }
 
     fn gather(&self, near: &mut Vec<Near<'w, D>>) {
-        let (context, touch) = ((self.walls, self.env), self.env.tolerances.touch());
+        let touch = self.context.tolerances.touch();
         if self.body.sensor {
             return near.clear();
         }
-        let passing = gather(context, self.body, &self.now.pose, self.now.time, touch, near);
+        let passage = gather(self.walls, self.body, &self.now.pose, self.now.time, touch, near);
         // What it is passing through decides which other one-way pieces are solid.
-        if self.walls.passing.replace(passing) != passing {
-            gather(context, self.body, &self.now.pose, self.now.time, touch, near);
+        if self.walls.set_passage(passage) {
+            gather(self.walls, self.body, &self.now.pose, self.now.time, touch, near);
         }
     }
 
-    fn find_ground(&mut self, planes: &[Plane<D>], near: &[Near<D>], rows: &mut Vec<Row<D::Vector>>) {
-        let (up, now, gentle) = (self.rules.up, &self.now, self.env.tolerances.least_bounce());
-        let normal_of = |plane: &Plane<D>| if plane.kind == Kind::Floor { plane.normal } else { up };
+    fn find_ground(&mut self, planes: &[Plane<D>], near: &[Near<D>], constraints: &mut Vec<Constraint<D::Vector>>) {
+        let up = self.rules.up;
+        let now = &self.now;
+        let gentle = self.context.tolerances.least_bounce();
+        let normal_of = |plane: &Plane<D>| if plane.kind == PlaneKind::Floor { plane.normal } else { up };
         let landing = |plane: &&Plane<D>| {
             let leaving = now.stance.momentum - plane.velocity;
             now.walking || leaving.dot(normal_of(plane)) <= gentle || (leaving.dot(up) <= gentle && now.time > 0.0)
@@ -76,10 +84,14 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
         if ground.is_none() && planes.len() > 1 && up != Vector::ZERO {
             // Wedged between slopes that are each too steep, it must still be able to jump out.
             let mut fall = -up;
-            rows.clear();
-            rows.extend(planes.iter().map(|plane| Row::new(plane.normal, plane.normal, 0.0)));
-            project(rows, &mut fall);
-            ground = planes.iter().min_by(better).filter(landing).filter(|_| fall.length() <= self.rules.sin.min(0.99));
+            constraints.clear();
+            constraints.extend(planes.iter().map(|plane| Constraint::new(plane.normal, plane.normal, 0.0)));
+            project(constraints, &mut fall);
+            ground = planes
+                .iter()
+                .min_by(better)
+                .filter(landing)
+                .filter(|_| fall.length() <= self.rules.sin.min(WEDGED_FALL));
         }
         self.now.stance.ground = ground.map(|plane| Ground {
             body: self.walls.body(plane.slot).id,
@@ -89,7 +101,8 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
             velocity: self.carry(plane),
         });
         if let Some(ground) = self.now.stance.ground {
-            (self.now.walking, self.now.stance.momentum) = (true, ground.velocity + self.now.stance.skid(up));
+            self.now.walking = true;
+            self.now.stance.momentum = ground.velocity + self.now.stance.skid(up);
             self.now.foothold = ground.point.dot(up) - self.footing().feet();
         }
     }
@@ -97,13 +110,14 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
     /// The flatter ground comes first. A flat foot on two that move differently goes with the one under its middle,
     /// and else with the slower: so it changes over once, and does not jitter where a platform meets a ledge.
     fn compare_grounds(&self, a: &Plane<D>, b: &Plane<D>, near: &[Near<D>]) -> Ordering {
-        let (up, touch) = (self.rules.up, self.env.tolerances.touch());
+        let up = self.rules.up;
+        let touch = self.context.tolerances.touch();
         let flatter = b.normal.dot(up).total_cmp(&a.normal.dot(up));
-        if a.velocity == b.velocity || a.slot == b.slot || a.normal.dot(b.normal) < 1.0 - 1e-9 {
+        if a.velocity == b.velocity || a.slot == b.slot || a.normal.dot(b.normal) < 1.0 - PARALLEL_ROUNDING {
             return flatter;
         }
         let away = |plane: &Plane<D>| {
-            let middle = Piece::from(Core::Point(self.under_middle(plane) + up * (10.0 * touch)));
+            let middle = Piece::from(Core::Point(self.under_middle(plane) + up * (FEELER * touch)));
             plane.near.map_or(f64::MAX, |index| separation(&middle, &near[index].wall.found.piece).distance)
         };
         match away(a) - away(b) {
@@ -127,21 +141,25 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
         let other = self.walls.body(ground.slot);
         if other.is_mover() && other.inertia.mass < self.body.inertia.mass {
             // A spinning pebble would fling it away.
-            return leg.rate(self.env.seconds).linear;
+            return leg.rate(self.context.seconds).linear;
         }
-        let (under, motion) = (self.under_middle(ground), leg.between([time, 1.0]).1);
-        (motion.displacement(1.0).apply(under) - under) / ((1.0 - time) * self.env.seconds)
+        let under = self.under_middle(ground);
+        let motion = leg.between([time, 1.0]).1;
+        (motion.displacement(1.0).apply(under) - under) / ((1.0 - time) * self.context.seconds)
     }
 
     /// Whether it is still so shallow in a one-way surface that this would hold it up again.
     pub(super) fn is_in_one_way_skin(&self) -> bool {
-        let (collider, touch, mut within) = (&self.body.collider, self.env.tolerances.touch(), false);
+        let collider = &self.body.collider;
+        let touch = self.context.tolerances.touch();
+        let mut within = false;
         for own in collider.solid().parts().iter().map(|part| part.at(&self.now.pose)) {
             let probe = Probe::of(&own, Vector::ZERO).grown(touch);
             self.walls.search(self.body, &probe, [self.now.time; 2], true, GO_ON, &mut |wall| {
                 if let Some(side) = wall.found.one_way {
                     let apart = separation(&own, &wall.found.piece);
-                    within |= (-2.0 * collider.skin..=touch).contains(&apart.distance) && apart.normal.dot(side) < -0.3;
+                    within |= (-2.0 * collider.skin..=touch).contains(&apart.distance)
+                        && apart.normal.dot(side) < -ONE_WAY_FACING;
                 }
                 GO_ON
             });

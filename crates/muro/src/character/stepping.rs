@@ -1,55 +1,58 @@
 //! Stepping up and snapping down. Both are tried as certified legs, and taken back if they lead nowhere.
 
-use super::footing::{Kind, along_walls};
-use super::walk::{HOP, Out, WALK_END, Walk};
-use crate::step::lookout::Stop;
-use crate::step::workers::Tools;
-use crate::{Dim, Vector};
+use super::footing::{PlaneKind, along_walls};
+use super::walk::{Walk, WalkOutput};
+use crate::base::tolerance::{BRINK_LEAN, CLIMB_TIME, HOP, STEP_GAIN, UPRIGHT, WALK_END};
+use crate::motion::{Stop, Tools};
+use muro_geometry::{Dim, Vector};
 
 impl<'w, D: Dim> Walk<'_, 'w, D> {
     /// Goes by `shift` in next to no time, along with its ground. True if it hit something.
-    fn hop(&mut self, out: &mut Out<'_, 'w, D>, shift: D::Vector) -> bool {
-        let (from, momentum) = (self.now.time, self.now.stance.momentum);
+    fn hop(&mut self, out: &mut WalkOutput<'_, 'w, D>, shift: D::Vector) -> bool {
+        let from = self.now.time;
+        let momentum = self.now.stance.momentum;
         let until = f64::min(from + HOP, 1.0);
-        let shift = shift + momentum * ((until - from) * self.env.seconds);
+        let shift = shift + momentum * ((until - from) * self.context.seconds);
         matches!(self.leg(out, shift, until, self.now.velocity, Vector::ZERO), Stop::Hit { .. })
     }
 
     /// Does `attempt`, and takes it all back if that fails.
     fn attempt(
         &mut self,
-        out: &mut Out<'_, 'w, D>,
-        attempt: impl FnOnce(&mut Self, &mut Out<'_, 'w, D>) -> bool,
+        out: &mut WalkOutput<'_, 'w, D>,
+        attempt: impl FnOnce(&mut Self, &mut WalkOutput<'_, 'w, D>) -> bool,
     ) -> bool {
-        let (before, stretches, notes) = (self.now, out.paths.stretches.len(), out.paths.notes.len());
+        let before = self.now;
+        let stretches = out.path.track.stretches().len();
+        let notes = out.path.notes.len();
         self.sensed = false;
         let done = attempt(self, out);
         if !done {
             self.now = before;
-            out.paths.stretches.truncate(stretches);
+            out.path.track.truncate(stretches);
             if self.sensed {
                 self.sense(out);
             }
-            out.paths.notes.truncate(notes);
+            out.path.notes.truncate(notes);
         }
         done
     }
 
     /// Reaches down for the ground, and stops walking if there is none. The drop counts from where it last touched,
     /// or a round foot that rolls slowly over an edge would reach further than one that passes it within a tick.
-    pub(super) fn snap(&mut self, out: &mut Out<'_, 'w, D>) {
-        let (up, touch) = (self.rules.up, self.env.tolerances.touch());
-        let held_up = out.tools.planes.iter().any(|plane| plane.near.is_none() && plane.normal.dot(up) > 0.01);
+    pub(super) fn snap(&mut self, out: &mut WalkOutput<'_, 'w, D>) {
+        let up = self.rules.up;
+        let touch = self.context.tolerances.touch();
+        let held_up = out.planes.iter().any(|plane| plane.near.is_none() && plane.normal.dot(up) > UPRIGHT);
         let lowest = self.footing().feet() + self.now.foothold - self.rules.snap - touch;
-        let reach = |walk: &mut Self, out: &mut Out<'_, 'w, D>| {
+        let reach = |walk: &mut Self, out: &mut WalkOutput<'_, 'w, D>| {
             let floor = walk.footing().feet() - walk.rules.snap - 2.0 * touch;
             let mut hit = walk.descend(out, floor);
             // A round foot may still be just over the edge that it is leaving.
             let edge = out
-                .tools
                 .planes
                 .iter()
-                .find(|plane| plane.kind == Kind::Wall && (0.01..0.5).contains(&plane.normal.dot(up)));
+                .find(|plane| plane.kind == PlaneKind::Wall && (UPRIGHT..BRINK_LEAN).contains(&plane.normal.dot(up)));
             if let Some(side) =
                 edge.filter(|_| hit && walk.now.stance.ground.is_none()).map(|plane| plane.normal.across(up))
             {
@@ -62,7 +65,7 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
     }
 
     /// Goes straight down until its feet are at the height `floor`. True if it hit something, which it then senses.
-    fn descend(&mut self, out: &mut Out<'_, 'w, D>, floor: f64) -> bool {
+    fn descend(&mut self, out: &mut WalkOutput<'_, 'w, D>, floor: f64) -> bool {
         let hit = self.hop(out, self.rules.up * (floor - self.footing().feet()));
         if hit {
             self.sense(out);
@@ -72,29 +75,41 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
 
     /// Goes up, forward and down again, if that gets it further and ends on ground no more than a step higher.
     /// `None` if nothing in its way is low enough to try.
-    pub(super) fn step_up(&mut self, out: &mut Out<'_, 'w, D>, pace: f64) -> Option<bool> {
-        let (up, feet) = (self.rules.up, self.footing().feet());
+    pub(super) fn step_up(&mut self, out: &mut WalkOutput<'_, 'w, D>, pace: f64) -> Option<bool> {
+        let up = self.rules.up;
+        let feet = self.footing().feet();
         let limit =
             self.now.stance.ground.map_or(feet, |ground| ground.point.dot(up).max(feet)) + self.rules.step_height;
-        let Tools { near, planes, rows, .. } = &mut *out.tools;
+        let Tools { near, constraints, .. } = &mut *out.tools;
+        let planes = &mut *out.planes;
         for plane in planes.iter_mut().filter(|plane| plane.upright(up).is_some()) {
             plane.low = plane.near.is_some_and(|index| self.footing().could_clear(plane, &near[index], limit));
         }
-        let overhead = planes.iter().any(|plane| plane.near.is_none() && plane.normal.dot(up) < -0.01);
-        if overhead || self.now.time + 3.0 * HOP > WALK_END || !planes.iter().any(|plane| plane.low) {
+        let overhead = planes.iter().any(|plane| plane.near.is_none() && plane.normal.dot(up) < -UPRIGHT);
+        if overhead || self.now.time + CLIMB_TIME > WALK_END || !planes.iter().any(|plane| plane.low) {
             return None;
         }
         let wish = self.wish(pace);
-        let blocked = along_walls(planes, up, |_| true, rows, wish);
-        let free = along_walls(planes, up, |plane| !plane.low, rows, wish);
-        ((free - blocked).length() > 1e-6 * wish.length())
-            .then(|| self.attempt(out, |walk, out| walk.climb(out, [free, blocked], limit, pace)))
+        let blocked = along_walls(planes, up, |_| true, constraints, wish);
+        let free = along_walls(planes, up, |plane| !plane.low, constraints, wish);
+        ((free - blocked).length() > STEP_GAIN * wish.length())
+            .then(|| self.attempt(out, |walk, out| walk.climb(out, free, blocked, limit, pace)))
     }
 
     /// The three legs of a step. It could go at the velocity `free` above the obstacle, and at `blocked` below.
-    fn climb(&mut self, out: &mut Out<'_, 'w, D>, [free, blocked]: [D::Vector; 2], limit: f64, pace: f64) -> bool {
-        let (up, touch, seconds) = (self.rules.up, self.env.tolerances.touch(), self.env.seconds);
-        let (start, momentum) = (self.now, self.now.stance.momentum);
+    fn climb(
+        &mut self,
+        out: &mut WalkOutput<'_, 'w, D>,
+        free: D::Vector,
+        blocked: D::Vector,
+        limit: f64,
+        pace: f64,
+    ) -> bool {
+        let up = self.rules.up;
+        let touch = self.context.tolerances.touch();
+        let seconds = self.context.seconds;
+        let start = self.now;
+        let momentum = self.now.stance.momentum;
         let since = |walk: &Self| (walk.now.time - start.time) * seconds;
         let moved = |walk: &Self| walk.now.pose.position - start.pose.position - momentum * since(walk);
         self.hop(out, up * (limit - self.footing().feet() + touch));
@@ -103,7 +118,8 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
             return false;
         }
         // A stride of its own width is enough to get on top, and more would fly over what follows.
-        let (from, pace) = (self.now.time, pace * (WALK_END - start.time) / (WALK_END - self.now.time));
+        let from = self.now.time;
+        let pace = pace * (WALK_END - start.time) / (WALK_END - self.now.time);
         let until = f64::min(from + self.body.collider.inradius / ((free - momentum).length() * seconds), WALK_END);
         let velocity = momentum + (free - momentum) * ((WALK_END - start.time) / (WALK_END - from));
         let (stop, _) = self.stride(out, velocity, until, pace);
@@ -115,7 +131,7 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
         let landed = self.hop(out, up * -lift);
         self.sense(out);
         let highest = limit + momentum.dot(up) * since(self) + touch;
-        let too_high = out.tools.planes.iter().any(|plane| plane.is_ground() && plane.point.dot(up) > highest);
+        let too_high = out.planes.iter().any(|plane| plane.is_ground() && plane.point.dot(up) > highest);
         !too_high && (!landed || self.now.stance.ground.is_some())
     }
 }

@@ -1,35 +1,23 @@
 //! A character's way through one step. Walking, stepping up, snapping down and getting out of an overlap are all legs
 //! that the guard certifies.
 
-use super::company::{Bump, Role};
-use super::controller::Rules;
-use super::footing::{Footing, Plane, along_floors, along_walls, feet};
-use super::{Character, CharacterHit, Response, Stance};
-use crate::body::Twist;
-use crate::guard::{Leg, Proposal, Walls};
-use crate::step::Env;
-use crate::step::flight::squeezed;
-use crate::step::impact::{JAMMED, blame};
-use crate::step::lookout::{Allowance, HITS_BEFORE_PATIENCE, Stop, sweep, wait_out};
-use crate::step::path::{Block, Fate, Path, Paths, Stretch};
-use crate::step::projection::{Row, project, project_with_extra};
-use crate::step::workers::Tools;
-use crate::{Body, Dim, Pose, Vector};
+use super::company::{Bump, BumpRole};
+use super::footing::{Footing, Plane, along_floors, along_walls};
+use crate::base::tolerance::{
+    HITS_BEFORE_PATIENCE, JAMMED, PRESSED, SNAP_TIME, SPEED_ROUNDING, STEEPEST_LOOK, STRIDES, WALK_END,
+};
+use crate::base::{Constraint, StepContext, Twist, project, project_with_extra};
+use crate::body::{Body, Character, CharacterHit, Response, Stance, WalkRules};
+use crate::guard::{Heading, Proposal, Stretch, Track, Underfoot, Walls};
+use crate::motion::{Allowance, Blockage, OpenPath, Outcome, Stop, Tools, blame, squeezed, sweep_walls, wait_out};
 use muro_geometry::raw::{Motion, Probe};
-
-/// The fraction of the step that going straight up or down takes.
-pub(super) const HOP: f64 = 1.0 / 8192.0;
-/// On the ground, the whole walk is done by this fraction of the step, which leaves time to snap down.
-pub(super) const WALK_END: f64 = 1.0 - 4.0 * HOP;
-
-/// The most strides that a fast walk is cut into, so that it follows the ground as a slow one does.
-const STRIDES: f64 = 16.0;
+use muro_geometry::{Dim, Pose, Vector};
 
 pub(crate) struct Walk<'a, 'w, D: Dim> {
     pub(super) walls: &'a Walls<'w, D>,
-    pub(super) env: &'a Env<D>,
+    pub(super) context: &'a StepContext<D>,
     pub(super) body: &'w Body<D>,
-    pub(super) rules: Rules<D>,
+    pub(super) rules: WalkRules<D>,
     response: Response<D>,
     pub(super) bumps: &'a [Bump<D>],
     gravity: D::Vector,
@@ -39,12 +27,12 @@ pub(crate) struct Walk<'a, 'w, D: Dim> {
     pub(super) hits: u32,
     /// The planes have been found anew since this was cleared.
     pub(super) sensed: bool,
-    pub(super) now: Moment<D>,
+    pub(super) now: WalkState<D>,
 }
 
 /// All that a step or a snap has to take back if it fails.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Moment<D: Dim> {
+pub(super) struct WalkState<D: Dim> {
     pub(super) time: f64,
     pub(super) pose: Pose<D>,
     pub(super) stance: Stance<D>,
@@ -60,39 +48,40 @@ pub(super) struct Moment<D: Dim> {
     pub(super) foothold: f64,
 }
 
-/// Where the legs and notes go.
-pub(super) struct Out<'a, 'w, D: Dim> {
+/// Where the legs and notes go, and the lists that a walk works in.
+pub(super) struct WalkOutput<'a, 'w, D: Dim> {
     pub(super) tools: &'a mut Tools<'w, D>,
-    pub(super) paths: &'a mut Paths<D>,
+    /// The planes that it touches now.
+    pub(super) planes: &'a mut Vec<Plane<D>>,
+    pub(super) path: OpenPath<'a, 'w, D>,
 }
 
 impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
-    pub fn from_start(
-        (walls, env): (&'a Walls<'w, D>, &'a Env<D>),
-        body: &'w Body<D>,
-        character: &Character<D>,
-    ) -> Self {
-        let (rules, stance) = (character.controller.rules(env), Stance { on_ceiling: false, ..character.stance });
+    pub fn from_start(walls: &'a Walls<'w, D>, body: &'w Body<D>, character: &Character<D>) -> Self {
+        let context = walls.context();
+        let rules = character.controller.rules(context);
+        let stance = Stance { on_ceiling: false, ..character.stance };
         let walking = stance.ground.is_some() && rules.snap > 0.0 && rules.up != Vector::ZERO;
-        let now = Moment {
+        let now = WalkState {
             time: 0.0,
-            pose: body.pose,
+            pose: *body.pose,
             stance,
             walk: stance.walk,
             owed: 1.0,
             walking,
             velocity: Vector::ZERO,
             sunk: 0.0,
-            foothold: stance.ground.map_or(0.0, |ground| ground.point.dot(rules.up) - feet(body, &body.pose, rules.up)),
+            foothold: stance.ground.map_or(0.0, |ground| ground.point.dot(rules.up) - body.feet(&body.pose, rules.up)),
         };
-        let (response, mut gravity) = (character.controller.response, body.acceleration(env.gravity).linear);
+        let response = character.controller.response;
+        let mut gravity = body.acceleration(context.gravity).linear;
         if let Some(most) = character.controller.max_fall_speed {
-            let allowed = f64::max(most + stance.momentum.dot(rules.up), 0.0) / env.seconds;
+            let allowed = f64::max(most + stance.momentum.dot(rules.up), 0.0) / context.seconds;
             gravity += rules.up * f64::max(-gravity.dot(rules.up) - allowed, 0.0);
         }
         Self {
             walls,
-            env,
+            context,
             body,
             rules,
             response,
@@ -106,19 +95,22 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
         }
     }
 
-    /// Takes up a walk again at `time`, on `stretch`.
+    /// Takes up a walk again where its track ends, which is on `stretch`.
     pub fn from_bump(
-        context: (&'a Walls<'w, D>, &'a Env<D>),
-        body: &'w Body<D>,
+        track: &Track<'a, 'w, D>,
         character: &Character<D>,
-        (stretch, time): (&Stretch<D>, f64),
+        stretch: &Stretch<D>,
         bumps: &'a [Bump<D>],
     ) -> Self {
-        let mut walk = Self { bumps, ..Self::from_start(context, body, character) };
-        let (now, up) = (&mut walk.now, walk.rules.up);
-        (now.time, now.pose, now.walking) = (time, stretch.leg.until(time).end(), stretch.walking);
-        now.owed = f64::max(1.0 - if stretch.walking { time / WALK_END } else { time }, 0.0);
-        if !stretch.walking {
+        let mut walk = Self { bumps, ..Self::from_start(track.walls(), track.body(), character) };
+        let time = track.time();
+        let now = &mut walk.now;
+        let up = walk.rules.up;
+        now.time = time;
+        now.pose = *track.pose();
+        now.walking = stretch.heading.walking;
+        now.owed = f64::max(1.0 - if stretch.heading.walking { time / WALK_END } else { time }, 0.0);
+        if !stretch.heading.walking {
             let rise = (stretch.velocity_at(time).linear - now.walk).dot(up);
             now.stance.momentum = now.stance.momentum.across(up) + up * rise;
         }
@@ -126,46 +118,38 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
     }
 
     /// A move `by` some distance, in which the game supplies all gravity.
-    pub fn at_once(
-        context: (&'a Walls<'w, D>, &'a Env<D>),
-        body: &'w Body<D>,
-        character: &Character<D>,
-        by: D::Vector,
-    ) -> Self {
-        let mut walk = Self { gravity: Vector::ZERO, by_hand: true, ..Self::from_start(context, body, character) };
-        let (velocity, up) = (by / context.1.seconds, walk.rules.up);
-        (walk.now.walk, walk.now.stance.momentum) = (velocity.across(up), up * velocity.dot(up));
+    pub fn at_once(walls: &'a Walls<'w, D>, body: &'w Body<D>, character: &Character<D>, by: D::Vector) -> Self {
+        let mut walk = Self { gravity: Vector::ZERO, by_hand: true, ..Self::from_start(walls, body, character) };
+        let velocity = by / walls.context().seconds;
+        let up = walk.rules.up;
+        walk.now.walk = velocity.across(up);
+        walk.now.stance.momentum = up * velocity.dot(up);
         walk.now.walking &= velocity.dot(up) <= 0.0;
         walk.now.stance.knocked = false;
         walk
     }
 
-    /// Adds the rest of the step to `path`.
-    pub fn go(mut self, tools: &mut Tools<'w, D>, paths: &mut Paths<D>, path: &mut Path<D>) -> (Fate<D>, Stance<D>) {
-        self.walls.dropping.set(self.now.stance.dropping);
-        let fate = self.walk_on(&mut Out { tools, paths });
-        self.walls.dropping.set(false);
-        self.walls.passing.set(None);
-        self.walls.underfoot.borrow_mut().clear();
-        let stance = self.now.stance;
-        self.now.stance.dropping = stance.dropping && stance.ground.is_none() && self.is_in_one_way_skin();
-        if paths.stretches.len() as u32 == path.stretches.start {
-            paths.stretches.push(Stretch::passive(Leg::resting(self.body).until(0.0)));
+    /// Adds the rest of the step to `path`, and closes it.
+    pub fn go(mut self, tools: &mut Tools<'w, D>, planes: &mut Vec<Plane<D>>, path: OpenPath<'_, 'w, D>) {
+        let mut out = WalkOutput { tools, planes, path };
+        let outcome = self.walls.during_walk(self.body, || self.walk_on(&mut out));
+        let mut stance = self.now.stance;
+        stance.dropping = stance.dropping && stance.ground.is_none() && self.is_in_one_way_skin();
+        let mut path = out.path;
+        if let Outcome::Stalled(time, _) = outcome {
+            path.summary.frozen_from = time;
         }
-        if let Fate::Stalled(time, _) = fate {
-            path.frozen_from = time;
-        }
-        path.velocity = Twist::straight(self.now.velocity);
-        (fate, self.now.stance)
+        path.summary.velocity = Twist::straight(self.now.velocity);
+        path.close(outcome, Some(stance));
     }
 
-    fn walk_on(&mut self, out: &mut Out<'_, 'w, D>) -> Fate<D> {
+    fn walk_on(&mut self, out: &mut WalkOutput<'_, 'w, D>) -> Outcome<D> {
         self.look_ahead();
         self.sense(out);
         self.brake();
         let mut strode = false;
         while self.now.time < 1.0 {
-            let may_snap = self.now.time >= WALK_END || (strode && self.now.time < WALK_END - 4.0 * HOP);
+            let may_snap = self.now.time >= WALK_END || (strode && self.now.time < WALK_END - SNAP_TIME);
             if self.now.walking && may_snap && self.now.stance.ground.is_none() {
                 self.snap(out);
                 continue;
@@ -175,71 +159,64 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
             if self.deal_with_walls(out, pace) {
                 continue;
             }
-            let velocity =
-                match if self.is_settled(&out.tools.planes) { Ok(Vector::ZERO) } else { self.velocity(out, pace) } {
-                    Ok(velocity) => velocity,
-                    Err(block) => return squeezed(self.walls, block),
-                };
+            let velocity = match if self.is_settled(out.planes) { Ok(Vector::ZERO) } else { self.velocity(out, pace) } {
+                Ok(velocity) => velocity,
+                Err(blockage) => return squeezed(self.walls, blockage),
+            };
             let (stop, moved) = self.stride(out, velocity, self.next_pause(end), pace);
             strode = true;
             if let Stop::Hit { slot, .. } = stop {
                 self.hits += 1;
-                if self.hits > self.env.budget {
+                if self.hits > self.context.budget {
                     self.sense(out);
-                    self.walls.underfoot.borrow_mut().clear();
-                    return wait_out(
-                        (self.walls, self.env),
-                        self.body,
-                        self.now.pose,
-                        self.now.time,
-                        Some(slot),
-                        out.paths,
-                    );
+                    self.walls.set_underfoot(Underfoot::new());
+                    return wait_out(&mut out.path.track, Some(slot));
                 }
             }
-            if moved || !matches!(stop, Stop::Arrived) || self.walls.met_drive.get() || !self.bumps.is_empty() {
+            if moved || !matches!(stop, Stop::Arrived) || self.walls.has_met_drive() || !self.bumps.is_empty() {
                 self.sense(out);
             }
         }
         self.brake();
-        Fate::Arrived
+        Outcome::Arrived
     }
 
     /// Half a step's braking comes before the move and half after, so that a skid is as long at any tick rate.
     fn brake(&mut self) {
-        self.now.stance.brake(self.rules.up, 0.5 * self.rules.braking * self.env.seconds);
+        self.now.stance.brake(self.rules.up, 0.5 * self.rules.braking * self.context.seconds);
     }
 
     /// Searches the static walls once, along the way that it will most likely take.
     fn look_ahead(&self) {
         let ([part], up) = (self.body.collider.solid().parts(), self.rules.up) else { return };
-        let mut way = self.wish(self.now.owed) * self.env.seconds;
+        let mut way = self.wish(self.now.owed) * self.context.seconds;
         match self.now.stance.ground {
-            Some(ground) => way -= up * (way.dot(ground.normal) / up.dot(ground.normal).max(0.1)),
-            None => way += self.gravity * (0.5 * self.env.seconds * self.env.seconds),
+            Some(ground) => way -= up * (way.dot(ground.normal) / up.dot(ground.normal).max(STEEPEST_LOOK)),
+            None => way += self.gravity * (0.5 * self.context.seconds * self.context.seconds),
         }
         if way.length_squared() < self.body.collider.extent * self.body.collider.extent {
-            let margin = 0.5 * self.body.collider.skin + self.env.tolerances.touch();
+            let margin = 0.5 * self.body.collider.skin + self.context.tolerances.touch();
             self.walls.keep_nearby(self.body, &Probe::of(&part.at(&self.now.pose), way).grown(margin));
         }
     }
 
     /// Whether its walk is done, and nothing that it touches is moving it.
     fn is_settled(&self, planes: &[Plane<D>]) -> bool {
-        let calm = self.now.sunk <= self.env.tolerances.graze(self.body.collider.skin)
+        let calm = self.now.sunk <= self.context.tolerances.graze(self.body.collider.skin)
             && self.now.stance.momentum == Vector::ZERO;
         self.now.walking && self.now.owed == 0.0 && calm && planes.iter().all(|plane| plane.velocity == Vector::ZERO)
     }
 
     /// When it next has to look around, if nothing is hit before `end`.
     fn next_pause(&self, mut end: f64) -> f64 {
-        let (time, length) = (self.now.time, self.now.walk.length() * self.env.seconds);
+        let time = self.now.time;
+        let length = self.now.walk.length() * self.context.seconds;
         if self.now.walking && self.rules.snap > 0.0 && length > 0.5 * self.rules.snap {
             let stride = f64::max(0.5 * self.rules.snap / length, 1.0 / STRIDES);
-            end = if time + stride < end - 8.0 * HOP { time + stride } else { end };
+            end = if time + stride < end - 2.0 * SNAP_TIME { time + stride } else { end };
         }
         let halts = self.bumps.iter().filter_map(|bump| match bump.role {
-            Role::Driven(_, wall) => self.walls.drive(wall).map(|leg| leg.span()[1]),
+            BumpRole::Driven(_, wall) => self.walls.drive(wall).map(|leg| leg.span()[1]),
             _ => None,
         });
         halts.filter(|&halt| halt > time).fold(end, f64::min)
@@ -248,7 +225,7 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
     pub(super) fn footing(&self) -> Footing<'_, 'w, D> {
         Footing {
             walls: self.walls,
-            env: self.env,
+            context: self.context,
             rules: &self.rules,
             body: self.body,
             pose: &self.now.pose,
@@ -268,17 +245,17 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
         let pressing = planes.iter().filter_map(|plane| {
             let normal = plane.upright(self.rules.up)?;
             let speed = f64::min((plane.velocity - wish).dot(normal), -self.now.walk.dot(normal));
-            (speed > 1e-9 * wish.length()).then_some((speed, plane))
+            (speed > SPEED_ROUNDING * wish.length()).then_some((speed, plane))
         });
         pressing.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, plane)| *plane)
     }
 
     /// Steps over what it walks into, or else responds to it. True if it stepped.
-    fn deal_with_walls(&mut self, out: &mut Out<'_, 'w, D>, pace: f64) -> bool {
-        if pace == 0.0 || self.wall_ahead(&out.tools.planes, pace).is_none() {
+    fn deal_with_walls(&mut self, out: &mut WalkOutput<'_, 'w, D>, pace: f64) -> bool {
+        if pace == 0.0 || self.wall_ahead(out.planes, pace).is_none() {
             return false;
         }
-        if self.now.walking && self.may_step && self.rules.step_height > 0.0 && self.hits < self.env.budget {
+        if self.now.walking && self.may_step && self.rules.step_height > 0.0 && self.hits < self.context.budget {
             match self.step_up(out, pace) {
                 Some(true) => {
                     self.hits += 1;
@@ -290,7 +267,7 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
         }
         // A bounce in a corner leads straight into the next wall.
         for _ in 0..=D::N {
-            if !self.wall_ahead(&out.tools.planes, pace).is_some_and(|wall| self.respond(&wall)) {
+            if !self.wall_ahead(out.planes, pace).is_some_and(|wall| self.respond(&wall)) {
                 break;
             }
         }
@@ -299,10 +276,11 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
 
     /// Changes the walk as the game wants at this wall. True if it bounced.
     fn respond(&mut self, wall: &Plane<D>) -> bool {
-        let (other, mut response) = (self.walls.body(wall.slot), self.response);
+        let other = self.walls.body(wall.slot);
+        let mut response = self.response;
         if self.body.hooks || other.hooks {
             let hit = CharacterHit { body: other.id, part: wall.part, point: wall.point, normal: wall.normal };
-            response = self.walls.hooks.respond(self.body, &hit, response).checked().unwrap_or(response);
+            response = self.walls.hooks().respond(self.body, &hit, response).checked().unwrap_or(response);
         }
         match (response, wall.upright(self.rules.up)) {
             (Response::Stop, _) => self.now.walk = Vector::ZERO,
@@ -318,93 +296,99 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
     }
 
     /// The velocity that the planes leave it, or the moving wall that leaves it none.
-    fn velocity(&mut self, out: &mut Out<'_, 'w, D>, pace: f64) -> Result<D::Vector, Block<D>> {
-        let (Tools { planes, rows, .. }, up, env) = (&mut *out.tools, self.rules.up, self.env);
-        let rest = (1.0 - self.now.time) * env.seconds;
+    fn velocity(&mut self, out: &mut WalkOutput<'_, 'w, D>, pace: f64) -> Result<D::Vector, Blockage<D>> {
+        let planes = &*out.planes;
+        let constraints = &mut out.tools.constraints;
+        let up = self.rules.up;
+        let context = self.context;
+        let rest = (1.0 - self.now.time) * context.seconds;
         // Steep slopes count as upright for the walk, so that walking into one gains no height.
         let wanted = match self.now.walking {
-            true => along_floors(planes, up, along_walls(planes, up, |_| true, rows, self.wish(pace))),
+            true => along_floors(planes, up, along_walls(planes, up, |_| true, constraints, self.wish(pace))),
             false => {
                 let steep = |plane: &Plane<D>| plane.normal.dot(up) > 0.0 && plane.velocity == Vector::ZERO;
-                along_walls(planes, up, steep, rows, self.now.walk * pace)
+                along_walls(planes, up, steep, constraints, self.now.walk * pace)
                     + self.now.stance.momentum
                     + self.gravity * (0.5 * rest)
             }
         };
-        rows.clear();
-        rows.extend(planes.iter().map(|plane| plane.row(plane.normal)));
+        constraints.clear();
+        constraints.extend(planes.iter().map(|plane| plane.constraint(plane.normal)));
         if self.now.walking {
             let steep = planes.iter().filter(|plane| plane.normal.dot(up) > 0.0 && plane.velocity == Vector::ZERO);
-            rows.extend(steep.filter_map(|plane| Some(plane.row(plane.upright(up)?))));
+            constraints.extend(steep.filter_map(|plane| Some(plane.constraint(plane.upright(up)?))));
         }
-        let graze = env.tolerances.graze(self.body.collider.skin);
+        let graze = context.tolerances.graze(self.body.collider.skin);
         let outward = |index: usize| match planes.get(index) {
-            Some(plane) if plane.gap < -1.5 * graze => f64::min(-plane.gap / rest, env.tolerances.push_out()),
+            Some(plane) if plane.gap < -PRESSED * graze => f64::min(-plane.gap / rest, context.tolerances.push_out()),
             _ => 0.0,
         };
         let mut velocity = wanted;
-        let unmet = project_with_extra(rows, &mut velocity, outward);
+        let unmet = project_with_extra(constraints, &mut velocity, outward);
         let fastest = planes.iter().map(|plane| plane.velocity.dot(plane.normal)).fold(0.0, f64::max);
         if unmet > 0.0
-            || (velocity - wanted).length() > JAMMED * (wanted.length() + fastest + env.tolerances.push_out())
+            || (velocity - wanted).length() > JAMMED * (wanted.length() + fastest + context.tolerances.push_out())
         {
             velocity = self.velocity_when_squeezed(out)?;
         }
         // What is left in a corner is rounding, and would make it tremble.
-        Ok(if velocity.length() <= 1e-9 * wanted.length() { Vector::ZERO } else { velocity })
+        Ok(if velocity.length() <= SPEED_ROUNDING * wanted.length() { Vector::ZERO } else { velocity })
     }
 
     /// The velocity that the walls alone force on it. Other bodies cannot push it.
-    fn velocity_when_squeezed(&self, out: &mut Out<'_, 'w, D>) -> Result<D::Vector, Block<D>> {
-        let falling = if self.now.walking { 0.0 } else { (1.0 - self.now.time) * self.env.seconds };
-        let (Tools { planes, rows, .. }, momentum) =
-            (&mut *out.tools, self.now.stance.momentum + self.gravity * (0.5 * falling));
+    fn velocity_when_squeezed(&self, out: &mut WalkOutput<'_, 'w, D>) -> Result<D::Vector, Blockage<D>> {
+        let falling = if self.now.walking { 0.0 } else { (1.0 - self.now.time) * self.context.seconds };
+        let planes = &*out.planes;
+        let constraints = &mut out.tools.constraints;
+        let momentum = self.now.stance.momentum + self.gravity * (0.5 * falling);
         let walls = || planes.iter().filter_map(|plane| Some((plane.wall?, plane)));
-        rows.clear();
-        rows.extend(walls().map(|(_, plane)| plane.row(plane.normal)));
-        let (fastest, mut velocity) = (rows.iter().map(|row| row.least).fold(0.0, f64::max), momentum);
-        let unmet = project(rows, &mut velocity);
+        constraints.clear();
+        constraints.extend(walls().map(|(_, plane)| plane.constraint(plane.normal)));
+        let fastest = constraints.iter().map(|constraint| constraint.least).fold(0.0, f64::max);
+        let mut velocity = momentum;
+        let unmet = project(constraints, &mut velocity);
         let missing = if velocity.length() > JAMMED * (momentum.length() + fastest) { fastest } else { unmet };
         let describe = |index: usize| {
             walls().nth(index).map(|(wall, plane)| (wall, plane.point, -plane.normal, plane.gap)).unwrap_or_default()
         };
-        if let Some((_, block)) = blame(self.env, rows, missing, self.now.time, describe)
-            && self.walls.drive(block.wall).is_some()
+        if let Some((_, blockage)) = blame(self.context, constraints, missing, self.now.time, describe)
+            && self.walls.drive(blockage.wall).is_some()
         {
-            return Err(block);
+            return Err(blockage);
         }
         // Unless a wall leaves it no choice, it does not run into the others either.
-        let others = planes.iter().filter(|plane| plane.wall.is_none()).map(|plane| plane.row(plane.normal));
-        rows.extend(others.map(|row| Row::new(row.measure, row.response, row.least.min(0.0))));
+        let others = planes.iter().filter(|plane| plane.wall.is_none()).map(|plane| plane.constraint(plane.normal));
+        constraints.extend(
+            others
+                .map(|constraint| Constraint::new(constraint.measure, constraint.response, constraint.least.min(0.0))),
+        );
         let mut held = momentum;
-        if project(rows, &mut held) == 0.0 && held.length() <= JAMMED * (momentum.length() + fastest) {
+        if project(constraints, &mut held) == 0.0 && held.length() <= JAMMED * (momentum.length() + fastest) {
             velocity = held;
         }
         let overrun = |plane: &Plane<D>| (plane.velocity - velocity).dot(plane.normal) > 0.0;
-        self.walls
-            .underfoot
-            .borrow_mut()
-            .retain(|own| !planes.iter().any(|plane| plane.slot == own.0 && overrun(plane)));
+        self.walls.retain_underfoot(|slot| !planes.iter().any(|plane| plane.slot == slot && overrun(plane)));
         Ok(velocity)
     }
 
     /// Goes at `velocity` until the step's fraction `until`, or the first hit. Also tells whether it moved.
     pub(super) fn stride(
         &mut self,
-        out: &mut Out<'_, 'w, D>,
+        out: &mut WalkOutput<'_, 'w, D>,
         velocity: D::Vector,
         until: f64,
         pace: f64,
     ) -> (Stop, bool) {
-        let (from, walking) = (self.now.time, self.now.walking);
-        let gain = if walking { Vector::ZERO } else { self.gravity * self.env.seconds };
+        let from = self.now.time;
+        let walking = self.now.walking;
+        let gain = if walking { Vector::ZERO } else { self.gravity * self.context.seconds };
         let momentum = self.now.stance.momentum;
         let start = match walking {
             true if pace > 0.0 => momentum + (velocity - momentum) / pace,
             true => self.now.velocity,
             false => velocity - gain * (0.5 * (1.0 - from)),
         };
-        let shift = velocity * ((until - from) * self.env.seconds);
+        let shift = velocity * ((until - from) * self.context.seconds);
         let stop = self.leg(out, shift, until, start, gain);
         let elapsed = self.now.time - from;
         self.now.owed = if self.now.time >= until && until >= WALK_END {
@@ -419,21 +403,29 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
 
     pub(super) fn leg(
         &mut self,
-        out: &mut Out<'_, 'w, D>,
+        out: &mut WalkOutput<'_, 'w, D>,
         shift: D::Vector,
         until: f64,
         velocity: D::Vector,
         gain: D::Vector,
     ) -> Stop {
+        #[cfg(test)]
+        let shift = crate::base::sabotage::nonsense::<D>(crate::base::sabotage::Proposer::Walk)
+            .map_or(shift, |nonsense| nonsense.linear * self.context.seconds);
         let motion = Motion { pivot: self.body.collider.centre_at(&self.now.pose), shift, turn: Vector::ZERO };
-        let proposal = Proposal { pose: self.now.pose, motion, span: [self.now.time, until] };
+        let proposal = Proposal { motion, until };
+        let heading = Heading { velocity: Twist::straight(velocity), gain, walking: self.now.walking };
         let allowance = Allowance { sunk: self.now.sunk, solved: &[], patient: self.hits >= HITS_BEFORE_PATIENCE };
-        let (leg, _, stop) = match self.body.sensor {
-            true => (Leg::unguarded(&proposal), 1.0, Stop::Arrived),
-            false => sweep((self.walls, self.env), self.body, &proposal, &allowance),
+        let track = &mut out.path.track;
+        let stop = match track.unguarded() {
+            Some(track) => {
+                track.extend(&proposal, heading);
+                Stop::Arrived
+            }
+            None => sweep_walls(track, &proposal, heading, &allowance).1,
         };
-        out.paths.stretches.push(Stretch { leg, velocity: Twist::straight(velocity), gain, walking: self.now.walking });
-        (self.now.pose, self.now.time) = (leg.end(), leg.span()[1]);
+        self.now.pose = *track.pose();
+        self.now.time = track.time();
         stop
     }
 }

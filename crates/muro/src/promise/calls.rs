@@ -48,7 +48,7 @@ impl<D: Space> Caller<D> {
 
     /// Any id so far but the room's, whether or not it is still in use.
     fn id(&mut self) -> BodyId {
-        BodyId(1 + self.rng.range(0.0, self.trial.world.next_id.unwrap() as f64) as u64)
+        BodyId(1 + self.rng.range(0.0, self.trial.world.state.roster.next_id.unwrap() as f64) as u64)
     }
 
     fn mover(&mut self) -> BodyId {

@@ -6,42 +6,18 @@ mod calls;
 mod judge;
 mod worlds;
 
-use crate::body::{Coast, Twist};
+use crate::base::sabotage::{Proposer, with_liars};
 use crate::glam::DVec3;
-use crate::step::path::Stretch;
-use crate::{Body, BodyId, D2, D3, Dim, Event, EventKind, Vector};
+
+use crate::{BodyId, D2, D3, Event, EventKind, Vector};
 use judge::{Frame, Triangle, crosses};
-use std::cell::RefCell;
+
 use worlds::{Conditions, HALF, Mover, Rng, Space, Trial, frame};
 
 const TICKS: u32 = 100;
 const HARSH: Conditions =
     Conditions { budget: 64, top_speed: 200.0, densest: 1e5, bounciest: 1.0, moving_walls: false };
 const MOVING: Conditions = Conditions { moving_walls: true, ..HARSH };
-
-thread_local! {
-    /// While set, the solver's answers are replaced by nonsense.
-    static SABOTEUR: RefCell<Option<Rng>> = const { RefCell::new(None) };
-}
-
-pub(crate) fn sabotage<D: Dim>(proposal: Option<Coast<D>>) -> Option<Coast<D>> {
-    SABOTEUR.with_borrow_mut(|saboteur| {
-        let Some(rng) = saboteur else { return proposal };
-        let mut twist = || Twist::<D> { linear: rng.arrow(0.01, 1e4), angular: rng.arrow(0.01, 1e3) };
-        let nonsense = Coast { mean: twist(), end: twist() };
-        Some(if rng.range(0.0, 1.0) < 0.02 { Coast { mean: nonsense.mean * f64::NAN, ..nonsense } } else { nonsense })
-    })
-}
-
-/// A path's legs begin where and when the last ones end, and cover the step.
-pub(crate) fn assert_unbroken<D: Dim>(body: &Body<D>, path: &[Stretch<D>], crushed: bool) {
-    let (mut pose, mut time) = (body.pose, 0.0);
-    for Stretch { leg, .. } in path {
-        assert!(*leg.start() == pose && (leg.span()[0] - time).abs() < 1e-12, "{path:#?}");
-        (pose, time) = (leg.end(), leg.span()[1]);
-    }
-    assert!(crushed || time > 1.0 - 1e-12, "{path:#?}");
-}
 
 #[derive(Debug, Default)]
 struct Tally {
@@ -84,11 +60,12 @@ fn fault<D: Space>(
     if side != piston_side(trial, mover) {
         return Some("passed the piston");
     }
-    let turns = trial.world.waypoints_of(mover.id).map(D::lift);
+    let turns = trial.world.waypoints(mover.id).unwrap().map(D::lift);
     let route: Vec<_> = [before].into_iter().chain(turns).chain([own.position]).collect();
     // A body that is out of budget may ride a turning wall, along an arc.
     let stalled = |event: &Event<D>| event.kind == EventKind::Stall && event.bodies[0] == mover.id;
-    let straight = mover.centred && (trial.world.kinematic.is_empty() || !trial.world.events().iter().any(stalled));
+    let straight =
+        mover.centred && (trial.world.state.roster.kinematic.is_empty() || !trial.world.events().iter().any(stalled));
     for Facet { corners, normal, fixed } in facets {
         let height = |point: DVec3| (point - corners[0]).dot(*normal);
         let through = |leg: &[DVec3]| height(leg[0]) * height(leg[1]) <= 0.0 && crosses([leg[0], leg[1]], corners);
@@ -214,12 +191,36 @@ fn nothing_gets_through_with_no_budget() {
     assert!(moved > 0.5, "{moved} moved");
 }
 
+/// The first of the `liars` is the one on trial.
+fn survey_with_liars(name: &str, liars: &'static [Proposer]) {
+    let ((_, moved), lies) = with_liars(liars, || survey(name, 3, Conditions { budget: 8, ..MOVING }));
+    assert!(moved > 0.5 && lies > 1000, "{moved} moved, after {lies} lies");
+}
+
 #[test]
 fn nothing_gets_through_with_a_nonsensical_solver() {
-    SABOTEUR.set(Some(Rng(1)));
-    let (_, moved) = survey("nonsensical solver", 3, Conditions { budget: 8, ..MOVING });
-    SABOTEUR.set(None);
-    assert!(moved > 0.5, "{moved} moved");
+    survey_with_liars("nonsensical solver", &[Proposer::Solver]);
+}
+
+#[test]
+fn nothing_gets_through_with_nonsensical_flight() {
+    survey_with_liars("nonsensical flight", &[Proposer::Flight]);
+}
+
+#[test]
+fn nothing_gets_through_with_nonsensical_impacts() {
+    survey_with_liars("nonsensical impacts", &[Proposer::Impact]);
+}
+
+#[test]
+fn nothing_gets_through_with_a_nonsensical_walk() {
+    survey_with_liars("nonsensical walk", &[Proposer::Walk]);
+}
+
+#[test]
+fn nothing_gets_through_when_every_proposer_lies() {
+    use Proposer::*;
+    survey_with_liars("nothing but nonsense", &[Lookout, Solver, Flight, Impact, Walk]);
 }
 
 #[test]

@@ -1,58 +1,48 @@
 //! The state hash. Bodies and islands go in as sets, so their order in memory does not show.
 
-use crate::body::{Drag, Layers, MassDef, Material, Memory, Twist};
-use crate::character::Stance;
-use crate::glam::Vec3;
-use crate::step::contacts::{Contact, Point, slice};
-use crate::step::islands::Island;
-use crate::tolerance::Tolerances;
-use crate::{Body, Character, Controller, Dim, Ground, Response, Settings, World};
+use super::State;
+use super::ledger::Ledger;
+use crate::base::tolerance::Tolerances;
+use crate::base::{Settings, Twist};
+use crate::body::{
+    Bodies, Body, Character, Controller, Drag, Ground, Layers, MassDef, Material, Memory, Response, Roster, Stance,
+};
+use crate::contact::{Contact, ContactPoint};
+use crate::guard::DriveTargets;
+use crate::island::SleepingIsland;
+use crate::observe::Reports;
+use muro_geometry::Dim;
+use muro_geometry::glam::Vec3;
 use muro_geometry::raw::Digest;
 
-pub(crate) fn of_world<D: Dim>(world: &World<D>) -> u64 {
-    let World {
+pub(crate) fn hash_state<D: Dim>(state: &State<D>, bodies: &Bodies<D>, ledger: &Ledger<D>) -> u64 {
+    let State {
         settings,
         ticks,
-        bodies,
-        next_id,
-        targets,
-        islands,
-        touching,
+        // The rest of these are ways to find bodies.
+        roster: Roster { next_id, awake: _, awake_is_tidy: _, kinematic: _, stopped: _ },
+        reports: Reports { touching, are_wanted: _ },
+        targets: DriveTargets { list: targets },
+        // Each body's own are hashed with it.
+        contacts,
+        sleepers,
         sensors,
         hitboxes,
-        // Only queries read it.
+        // Only the game reads these.
         history: _,
-        // Each body's own are hashed with it.
-        contacts: _,
-        // Ways to find bodies.
-        slots: _,
-        free_slots: _,
-        awake: _,
-        awake_is_tidy: _,
-        kinematic: _,
-        any_reports: _,
-        stopped: _,
-        indexes: _,
-        ledger: _,
-        // What the last tick gave out, and working memory.
-        events: _,
-        waypoints: _,
-        hits: _,
-        tick_hits: _,
-        loose: _,
-        scratch: _,
-    } = world;
-    let mut accounts = world.accounts();
+        output: _,
+    } = state;
+    let mut accounts = ledger.accounts(bodies);
     let body = |slot: &u32| &bodies[*slot as usize];
-    let members = |Island { slots, contacts: _ }: &Island| {
+    let members = |SleepingIsland { slots, contacts: _ }: &SleepingIsland| {
         Digest::NEW.set(slots.iter().map(|slot| Digest::NEW.word(body(slot).id.0)))
     };
     of_settings(settings)
         .word(*ticks)
         .word(next_id.map_or(0, |id| id.wrapping_add(1)))
-        .word(accounts.static_sum(world))
-        .set(accounts.movable().iter().map(|slot| of_movable(world, body(slot))))
-        .set(islands.list.iter().filter(|island| !island.slots.is_empty()).map(members))
+        .word(accounts.static_sum(bodies))
+        .set(accounts.movable().iter().map(body).map(|body| of_movable(body, sleepers.contacts_of(body, contacts))))
+        .set(sleepers.list.iter().filter(|island| !island.slots.is_empty()).map(members))
         .set(targets.iter().map(|(id, pose)| Digest::NEW.word(id.0).pose(pose)))
         .set(touching.iter().map(|[first, second]| Digest::NEW.word(first.0).word(second.0)))
         .word(sensors.digest().finish())
@@ -100,7 +90,7 @@ pub(super) fn of_definition<D: Dim>(body: &Body<D>) -> Digest {
         velocity: _,
         gravity_scale: _,
         drag: _,
-        pushed: _,
+        applied_acceleration: _,
         memory: _,
         mass_def: _,
         character: _,
@@ -126,17 +116,17 @@ fn with_twist<D: Dim>(digest: Digest, Twist { linear, angular }: Twist<D>) -> Di
     digest.vector(linear).vector(angular)
 }
 
-fn of_movable<D: Dim>(world: &World<D>, body: &Body<D>) -> Digest {
+fn of_movable<D: Dim>(body: &Body<D>, contacts: &[Contact]) -> Digest {
     let Drag { linear, angular, ground } = body.drag;
     let MassDef { density, mass, centre, inertia, free } = *body.mass_def;
-    let Memory { ref contacts, moved, resting, island, near_walls, crowded, fresh, loose, held } = body.memory;
+    let Memory { contacts: _, moved, resting, island, near_walls, crowded, edited, overlaps_wall, halted } =
+        body.memory;
     let digest = of_definition(body).number(body.gravity_scale).number(linear).number(angular).number(ground);
     let digest = digest.number(density).optional(mass).optional(centre).optional(inertia);
-    let digest = [free, body.velocity, body.pushed, moved].into_iter().fold(digest, with_twist);
-    let digest = digest.number(resting).flags([island.is_some(), near_walls, crowded, fresh, loose, held]);
+    let digest = [free, body.velocity, body.applied_acceleration, moved].into_iter().fold(digest, with_twist);
+    let digest = digest.number(resting).flags([island.is_some(), near_walls, crowded, edited, overlaps_wall, halted]);
     let digest = body.character.as_deref().map_or(digest, |character| with_character(digest, character));
-    let list = island.map_or(&world.contacts, |number| &world.islands.list[number as usize].contacts);
-    slice(list, contacts).iter().fold(digest, with_contact)
+    contacts.iter().fold(digest, with_contact)
 }
 
 fn with_character<D: Dim>(digest: Digest, &Character { controller, stance }: &Character<D>) -> Digest {
@@ -174,16 +164,20 @@ fn with_contact(digest: Digest, contact: &Contact) -> Digest {
         points: _,
         normal,
         friction,
-        belt,
-        rub,
-        twist,
-        borne,
+        surface_velocity,
+        friction_impulse,
+        twist_impulse,
+        total_normal_impulse,
         time,
         drift,
     } = contact;
     let digest = digest.word(other.0).word(parts[0]).word(parts[1]).word(count.into()).flags([with_wall, touching]);
-    let digest = with_four(with_four(with_four(digest, normal, friction), belt, borne), rub, twist);
-    contact.points().iter().fold(with_two(digest, time, drift), |digest, &Point { arm, gap, impulse }| {
+    let digest = with_four(
+        with_four(with_four(digest, normal, friction), surface_velocity, total_normal_impulse),
+        friction_impulse,
+        twist_impulse,
+    );
+    contact.points().iter().fold(with_two(digest, time, drift), |digest, &ContactPoint { arm, gap, impulse }| {
         with_four(digest, arm, gap).word(impulse.to_bits().into())
     })
 }

@@ -2,9 +2,10 @@
 //!
 //! A change only leaves a mark, so a game that never asks pays next to nothing. Nothing here affects a result.
 
-use super::hash;
+use super::hash::of_definition;
 use super::statics::Statics;
-use crate::{Body, BodyKind, Dim, World};
+use crate::body::{Bodies, Body, BodyKind};
+use muro_geometry::Dim;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A set of slots.
@@ -57,9 +58,8 @@ pub(super) struct Accounts<D: Dim> {
     /// The static bodies as of the last save or restore, and the slots that have changed since.
     statics: Statics<D>,
     unsaved: Marks,
-    /// Kept for restoring, so that it need not allocate them.
+    /// Kept for restoring, so that it need not allocate.
     pub suspects: Vec<u32>,
-    pub vacancy: Option<Body<D>>,
 }
 
 impl<D: Dim> Ledger<D> {
@@ -74,12 +74,11 @@ impl<D: Dim> Ledger<D> {
     pub(super) fn own(&mut self) -> &mut Accounts<D> {
         self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
-}
 
-impl<D: Dim> World<D> {
-    pub(super) fn accounts(&self) -> MutexGuard<'_, Accounts<D>> {
-        let mut accounts = self.ledger.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_movable = |slot| self.occupant(slot).is_some_and(|body| body.kind != BodyKind::Static);
+    /// The accounts, brought up to date.
+    pub(super) fn accounts(&self, bodies: &Bodies<D>) -> MutexGuard<'_, Accounts<D>> {
+        let mut accounts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_movable = |slot| bodies.occupant(slot).is_some_and(|body| body.kind != BodyKind::Static);
         let mut any_gone = false;
         while let Some(slot) = accounts.unlisted.pop() {
             match is_movable(slot) {
@@ -102,10 +101,10 @@ impl<D: Dim> Accounts<D> {
     }
 
     /// The sum of the static bodies' hashes.
-    pub fn static_sum(&mut self, world: &World<D>) -> u64 {
-        self.hashes.resize(world.bodies.len(), 0);
+    pub fn static_sum(&mut self, bodies: &Bodies<D>) -> u64 {
+        self.hashes.resize(bodies.len(), 0);
         while let Some(slot) = self.unhashed.pop() {
-            let new = world.static_in(slot).map_or(0, |body| hash::of_definition(body).finish());
+            let new = static_in(bodies, slot).map_or(0, |body| of_definition(body).finish());
             let old = std::mem::replace(&mut self.hashes[slot as usize], new);
             self.sum = self.sum.wrapping_sub(old).wrapping_add(new);
         }
@@ -113,9 +112,9 @@ impl<D: Dim> Accounts<D> {
     }
 
     /// The static bodies as they are now.
-    pub fn statics(&mut self, world: &World<D>) -> &Statics<D> {
+    pub fn statics(&mut self, bodies: &Bodies<D>) -> &Statics<D> {
         while let Some(slot) = self.unsaved.pop() {
-            self.statics.set(slot, world.static_in(slot).cloned());
+            self.statics.set(slot, static_in(bodies, slot).cloned());
         }
         &self.statics
     }
@@ -132,4 +131,8 @@ impl<D: Dim> Accounts<D> {
         self.statics = statics.clone();
         self.unsaved.retain(|_| false);
     }
+}
+
+fn static_in<D: Dim>(bodies: &Bodies<D>, slot: u32) -> Option<&Body<D>> {
+    bodies.occupant(slot).filter(|body| body.kind == BodyKind::Static)
 }

@@ -1,138 +1,100 @@
-//! Moves every body to the end of its path.
+//! Has the guard move every body to the end of its path, and notes what the next step needs to know.
 
-use super::Env;
-use super::islands::time_rest;
-use super::path::{Fate, Stretch};
-use super::plan::AHEAD;
-use crate::body::Twist;
+use crate::base::tolerance::AHEAD;
+use crate::base::{StepContext, Twist};
+use crate::body::{Body, CharacterHit};
 use crate::character::list_hits;
-use crate::{Body, Dim, Pose, Settings, Vector, World};
+use crate::contact::{Contacts, Plan};
+use crate::island::time_rest;
+use crate::motion::{Outcome, StepMotion};
+use crate::state::Access;
+use muro_geometry::Dim;
 
-pub(super) fn begin_tick<D: Dim>(world: &mut World<D>) {
-    world.events.clear();
-    world.tick_hits.clear();
-    world.waypoints.clear();
-    // Only bodies that moved in the last tick have a previous pose that differs from their pose.
-    for slot in world.stopped.drain(..) {
-        let body = &mut world.bodies[slot as usize];
-        body.previous = body.pose;
-    }
+#[derive(Debug, Default)]
+pub(super) struct Commit<D: Dim> {
+    /// The slots of the bodies that may be too deep in a wall at the end of this step.
+    pub in_walls: Vec<u32>,
+    /// The slots of bodies that were hit in their sleep or crushed, and whether they were crushed.
+    roused: Vec<(u32, bool)>,
+    hits: Vec<CharacterHit<D>>,
 }
 
-#[inline(never)]
-pub(super) fn commit<D: Dim>(world: &mut World<D>, env: &Env<D>) {
-    commit_drives(world, env);
-    std::mem::swap(&mut world.contacts, &mut world.scratch.contacts.list);
-    for rank in 0..world.scratch.plans.list.len() {
-        world.scratch.plans.prefetch_body(&world.bodies, rank, Body::<D>::MOTION_END);
-        world.scratch.paths.prefetch(rank + AHEAD);
-        commit_path(world, env, rank);
+impl<D: Dim> Commit<D> {
+    /// True if some body has now rested for long enough to sleep.
+    #[inline(never)]
+    pub fn run(
+        &mut self,
+        context: &StepContext<D>,
+        motion: StepMotion<D>,
+        contacts: &Contacts,
+        access: &mut Access<D>,
+    ) -> bool {
+        let StepMotion { plans, paths, drives } = motion;
+        self.in_walls.clear();
+        for &(slot, _) in drives.legs().iter().filter(|_| context.substep == 0) {
+            let wall = &mut access.bodies[slot as usize];
+            wall.previous = *wall.pose;
+            access.state.roster.stopped.push(slot);
+        }
+        drives.arrive(access.bodies, access.indexes);
+        let mut any_drowsy = false;
+        for (rank, plan) in plans.list.iter().enumerate() {
+            plans.prefetch_body(access.bodies, rank, Body::<D>::MOTION_END);
+            paths.tracks.prefetch(rank + AHEAD);
+            self.commit_path(context, motion, rank, access);
+            let body = &mut access.bodies[plan.slot as usize];
+            body.memory.contacts = contacts.range(rank);
+            any_drowsy |= context.sleeping && time_rest(body, context);
+        }
+        while let Some((slot, crushed)) = self.roused.pop() {
+            let body = &access.bodies[slot as usize];
+            if crushed {
+                access.disable(slot);
+                access.bodies[slot as usize].velocity = Twist::ZERO;
+            } else if body.is_moving() || body.memory.moved != Twist::ZERO {
+                access.sleep().wake(slot);
+            }
+        }
+        any_drowsy
     }
-    while let Some((slot, crushed)) = world.scratch.roused.pop() {
-        let body = &world.bodies[slot as usize];
-        if crushed {
-            world.disable_slot(slot);
-            world.bodies[slot as usize].velocity = Twist::ZERO;
-        } else if body.is_moving() || body.memory.moved != Twist::ZERO {
-            world.wake_slot(slot);
+
+    #[inline(always)]
+    fn commit_path(&mut self, context: &StepContext<D>, motion: StepMotion<D>, rank: usize, access: &mut Access<D>) {
+        let StepMotion { plans, paths, drives } = motion;
+        let Access { state, bodies, indexes, .. } = access;
+        let Plan { slot, crowded, .. } = plans.list[rank];
+        let awake = rank < plans.busy.len();
+        let body = &mut bodies[slot as usize];
+        let stretches = paths.stretches(rank);
+        state.output.add_corners(body, stretches);
+        if !context.ends_tick() {
+            state.output.add_waypoint(body.id, paths.tracks.end(rank).position);
+        }
+        let moved = stretches.iter().fold(Twist::ZERO, |sum, stretch| sum + stretch.leg.displacement());
+        body.conclude_step(context, paths.list[rank].velocity, moved);
+        let finished = paths.tracks.arrive(rank, body, drives);
+        let crushed = matches!(paths.outcome(rank), Outcome::Crushed(_));
+        debug_assert!(finished || crushed, "an unfinished path: {stretches:#?}");
+        body.memory.near_walls = paths.list[rank].near_walls;
+        body.memory.edited = !awake;
+        body.memory.crowded = !awake || crowded;
+        if body.memory.overlaps_wall {
+            self.in_walls.push(slot);
+        }
+        if let Some(character) = &mut body.character {
+            character.stance = paths.stance(rank).unwrap_or(character.stance);
+            if body.report_contacts {
+                let id = body.id;
+                list_hits(bodies, paths.notes(rank), &mut self.hits);
+                state.output.tick_hits.extend(self.hits.iter().map(|&hit| (id, hit)));
+            }
+        }
+        indexes.moved(slot);
+        if !awake {
+            state.roster.stopped.push(slot);
+        }
+        if crushed || !finished || !awake {
+            self.roused.push((slot, crushed || !finished));
         }
     }
-    // What the solver found for a squeezed body is an impossible load, and must not start the next step.
-    for &(slot, _) in &world.scratch.blocks {
-        world.bodies[slot as usize].memory.contacts = 0..0;
-    }
-}
-
-fn commit_drives<D: Dim>(world: &mut World<D>, env: &Env<D>) {
-    for &(slot, leg) in &world.scratch.drives.legs {
-        let body = &mut world.bodies[slot as usize];
-        if env.substep == 0 {
-            body.previous = body.pose;
-            world.stopped.push(slot);
-        }
-        (body.pose, body.memory.held) = (leg.end(), leg.span()[1] < 1.0);
-        world.indexes.moved(slot);
-        if body.is_solid() {
-            _ = world.indexes.driven.set(slot, body.bounds());
-        }
-    }
-}
-
-/// Gives a body the pose at the end of its certified path, its velocity there, and how it moved.
-#[inline(always)]
-pub(super) fn arrive<D: Dim>(
-    body: &mut Body<D>,
-    env: &Env<D>,
-    settings: &Settings<D>,
-    (pose, velocity, moved): (Pose<D>, Twist<D>, Twist<D>),
-) {
-    if env.substep == 0 {
-        body.previous = body.pose;
-    }
-    if velocity.linear.is_finite() && velocity.angular.is_finite() {
-        body.velocity = velocity;
-    }
-    if env.substep + 1 == settings.substeps {
-        body.pushed = Twist::ZERO;
-    }
-    (body.pose, body.memory.moved, body.memory.fresh, body.memory.crowded) = (pose, moved, false, false);
-}
-
-fn commit_path<D: Dim>(world: &mut World<D>, env: &Env<D>, rank: usize) {
-    let (awake, scratch) = (rank < world.scratch.plans.busy.len(), &mut world.scratch);
-    let (slot, path) = (scratch.plans.list[rank].slot, &scratch.paths.list[rank]);
-    let (body, stretches) = (&mut world.bodies[slot as usize], scratch.paths.stretches(rank));
-    let [.., last] = stretches else { return };
-    let crushed = scratch.paths.ending(rank).is_some_and(|ending| matches!(ending.fate, Fate::Crushed(_)));
-    #[cfg(test)]
-    crate::promise::assert_unbroken(body, stretches, crushed);
-    let (mut latest, end) = (body.pose.position, last.leg.end());
-    let mut moved = Twist::ZERO;
-    for Stretch { leg, .. } in stretches {
-        let corner = leg.start().position;
-        if corner != latest && corner + leg.motion().shift != corner {
-            latest = corner;
-            world.waypoints.push((body.id, world.waypoints.len() as u32, corner));
-        }
-        moved = moved + Twist { linear: leg.motion().shift, angular: leg.motion().turn };
-    }
-    if env.substep + 1 < world.settings.substeps {
-        world.waypoints.push((body.id, world.waypoints.len() as u32, end.position));
-    }
-    arrive(body, env, &world.settings, (end, path.velocity, moved));
-    let memory = &mut body.memory;
-    (memory.near_walls, memory.fresh) = (path.near_walls, !awake);
-    memory.crowded = !awake || scratch.plans.list[rank].crowded;
-    memory.loose |= path.met_hooks;
-    memory.contacts = scratch.contacts.range(rank);
-    if let (Some(character), Some(ending)) = (&mut body.character, scratch.paths.ending(rank)) {
-        character.stance = ending.stance.unwrap_or(character.stance);
-    }
-    if body.character.is_some() && body.report_contacts {
-        let id = body.id;
-        list_hits(&world.bodies, scratch.paths.notes(rank), &mut scratch.hits);
-        world.tick_hits.extend(scratch.hits.iter().map(|&hit| (id, hit)));
-    }
-    let body = &mut world.bodies[slot as usize];
-    if body.memory.loose {
-        world.loose.push(slot);
-    }
-    if !awake {
-        world.stopped.push(slot);
-    }
-    world.scratch.groups.any_drowsy |= world.settings.sleeping && time_rest(body, env);
-    world.indexes.moved(slot);
-    if crushed || !awake {
-        world.scratch.roused.push((slot, crushed));
-    }
-}
-
-pub(super) fn end_tick<D: Dim>(world: &mut World<D>) {
-    for (id, _) in world.targets.drain(..) {
-        let body = &mut world.bodies[world.slots[&id] as usize];
-        body.velocity = Twist::ZERO;
-    }
-    world.waypoints.sort_unstable_by_key(|&(id, order, _)| (id, order));
-    super::report::sort(world);
-    world.ticks += 1;
 }

@@ -1,186 +1,198 @@
 //! One tick of a world, as the list of its stages.
 
-mod coasting;
+mod by_hand;
 mod commit;
-pub(crate) mod contacts;
-mod drives;
-pub(crate) mod flight;
-mod forest;
-pub(crate) mod impact;
-pub(crate) mod islands;
 mod jams;
-pub(crate) mod lookout;
-pub(crate) mod meetings;
-pub(crate) mod near;
-pub(crate) mod pair_sweep;
-pub(crate) mod path;
-mod plan;
-pub(crate) mod projection;
-mod report;
-pub(crate) mod sensors;
-mod solver;
-mod team;
+mod meetings;
 mod travel;
-pub(crate) mod workers;
 
-use crate::guard::{Leg, Walls};
-use crate::history;
-use crate::hitbox::strikes;
-use crate::tolerance::Tolerances;
-use crate::world::Indexes;
-use crate::{Body, Detection, Dim, Hooks, World};
-use std::cell::{Cell, RefCell};
+use commit::Commit;
+use jams::Jams;
+use travel::{Travel, TravelInputs};
 
-pub(crate) fn tick<D: Dim>(world: &mut World<D>, hooks: &dyn Hooks<D>) {
-    world.scratch.workers.team.clone().host(world.awake.len(), || run_stages(world, hooks));
-}
+use crate::base::{Event, StepContext, Threads};
+use crate::body::{Body, Coast, Hooks};
+use crate::contact::{Collector, Contacts, Plans};
+use crate::guard::{Corridor, Drives, StepView};
+use crate::index::Indexes;
+use crate::island::{Bedtime, Islands};
+use crate::motion::{Coasting, StepMotion};
+use crate::observe::{
+    Arena, FramePool, ReportScratch, SensorScratch, StrikeScratch, report_contacts, report_overlaps, report_trouble,
+};
+use crate::solver::Solver;
+use crate::state::Access;
+use muro_geometry::Dim;
 
-fn run_stages<D: Dim>(world: &mut World<D>, hooks: &dyn Hooks<D>) {
-    history::begin(world);
-    commit::begin_tick(world);
-    drives::aim_at_targets(world);
-    for substep in 0..world.settings.substeps {
-        let env = Env::of(world, substep);
-        drives::set_out(world, &env);
-        coasting::move_loners(world, &env);
-        plan::make_plans(world, &env);
-        plan::find_candidates(world, &env, hooks);
-        contacts::collect(world, &env, hooks);
-        jams::halt_jammed_walls(world, &env);
-        solver::propose(world, &env);
-        travel::make_paths(world, &env, hooks);
-        report::contacts(world, &env);
-        report::trouble(world, &env);
-        sensors::sweep(world, &env);
-        strikes::sweep(world, &env);
-        commit::commit(world, &env);
-        report::overlaps(world, &env, hooks);
-        islands::sleep(world, &env);
-    }
-    commit::end_tick(world);
-    history::record(world);
-}
-
-/// The constants of one step.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Env<D: Dim> {
-    pub seconds: f64,
-    pub gravity: D::Vector,
-    pub tolerances: Tolerances,
-    pub budget: u32,
-    pub discrete: bool,
-    /// Which of the tick's steps this is.
-    pub substep: u32,
-    steps_done: f64,
-}
-
-impl<D: Dim> Env<D> {
-    pub fn of(world: &World<D>, substep: u32) -> Self {
-        let settings = &world.settings;
-        Self {
-            seconds: settings.step_time(),
-            gravity: settings.effective_gravity(),
-            tolerances: settings.tolerances,
-            budget: settings.budget,
-            discrete: settings.detection == Detection::Discrete,
-            substep,
-            steps_done: world.ticks as f64 * f64::from(settings.substeps) + f64::from(substep),
-        }
-    }
-
-    /// The world's time at a fraction of this step.
-    pub fn time(&self, fraction: f64) -> f64 {
-        (self.steps_done + fraction) * self.seconds
-    }
-}
-
-/// What every thread may read during a step.
-#[derive(Clone, Copy)]
-pub(crate) struct Stage<'w, D: Dim> {
-    pub env: &'w Env<D>,
-    pub bodies: &'w [Body<D>],
-    pub indexes: &'w Indexes<D>,
-    pub drives: &'w drives::Drives<D>,
-    pub hooks: &'w dyn Hooks<D>,
-}
-
-impl<'w, D: Dim> Stage<'w, D> {
-    #[inline(always)]
-    pub fn body(&self, slot: u32) -> &'w Body<D> {
-        &self.bodies[slot as usize]
-    }
-
-    pub fn walls(&self) -> Walls<'w, D> {
-        Walls {
-            drives: &self.drives.legs,
-            halts: &self.drives.halts,
-            ..still_walls(self.bodies, self.indexes, self.hooks)
-        }
-    }
-}
-
-/// The walls as they are between steps.
-pub(crate) fn still_walls<'w, D: Dim>(
-    bodies: &'w [Body<D>],
-    indexes: &'w Indexes<D>,
-    hooks: &'w dyn Hooks<D>,
-) -> Walls<'w, D> {
-    Walls {
-        bodies,
-        fixed: &indexes.fixed,
-        epoch: indexes.epoch,
-        driven: &indexes.driven,
-        standing_in: None,
-        drives: &[],
-        halts: &[],
-        hooks,
-        nearby: RefCell::default(),
-        keeping: Cell::new(0.0),
-        underfoot: RefCell::default(),
-        dropping: Cell::new(false),
-        passing: Cell::new(None),
-        met_drive: Cell::new(false),
-        met_hooks: Cell::new(false),
-    }
-}
-
-/// The working memory of a step. It is kept only to save allocations: nothing in it affects a later step.
+/// The working memory of a step. It is kept only to save work: nothing in it affects a later step's result.
 ///
 /// The awake bodies are numbered in order of id, and most lists here go by that *rank*.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch<D: Dim> {
-    drives: drives::Drives<D>,
-    /// By slot.
-    coasting: Vec<coasting::Outcome>,
-    plans: plan::Plans<D>,
-    contacts: contacts::Contacts,
-    solver: solver::Solver<D>,
-    paths: path::Paths<D>,
-    meetings: meetings::Agenda<D>,
-    blocks: Vec<(u32, path::Block<D>)>,
-    /// The slots of bodies that were hit in their sleep or crushed, and which of the two.
-    roused: Vec<(u32, bool)>,
-    hits: Vec<crate::CharacterHit<D>>,
-    pushes: Vec<Option<jams::Push<D>>>,
-    records: report::Records<D>,
-    groups: islands::Groups,
-    watch: sensors::Watch<D>,
-    pub arena: strikes::Arena<D>,
-    pub frames: history::FramePool<D>,
-    pub workers: workers::Workers<D>,
+    threads: Threads,
+    drives: Drives<D>,
+    coasting: Coasting<D>,
+    plans: Plans<D>,
+    collector: Collector<D>,
+    contacts: Contacts,
+    islands: Islands,
+    jams: Jams<D>,
+    solver: Solver,
+    /// How the solver would have each body move that has contacts.
+    proposals: Vec<Option<Coast<D>>>,
+    travel: Travel<D>,
+    reports: ReportScratch<D>,
+    sensors: SensorScratch<D>,
+    strikes: StrikeScratch<D>,
+    commit: Commit<D>,
+    bedtime: Bedtime,
+    events: Vec<(usize, Event<D>)>,
+    pub frames: FramePool<D>,
 }
 
 impl<D: Dim> Scratch<D> {
-    /// Calls `visit` with the legs of any body in the step whose paths are made but not yet committed. They cover the
-    /// step without gaps, or end where the body was crushed.
-    pub fn with_legs<R>(&self, slot: u32, body: &Body<D>, visit: impl FnOnce(&[path::Stretch<D>]) -> R) -> R {
-        if let Some(rank) = self.plans.rank(slot) {
-            return visit(self.paths.stretches(rank));
+    pub fn new(threads: Threads) -> Self {
+        Self { threads, ..Self::default() }
+    }
+
+    pub fn tick(&mut self, access: &mut Access<D>, hooks: &dyn Hooks<D>) {
+        self.threads.clone().host(access.state.roster.awake.len(), || {
+            self.begin_tick(access);
+            for substep in 0..access.state.settings.substeps {
+                self.step(&access.state.context(substep), access, hooks);
+            }
+            self.end_tick(access);
+        });
+    }
+
+    fn step(&mut self, context: &StepContext<D>, access: &mut Access<D>, hooks: &dyn Hooks<D>) {
+        self.drive_walls(context, access);
+        self.coast(context, access);
+        self.plan(context, access, hooks);
+        self.propose(context, access, hooks);
+        self.make_paths(context, access.bodies, access.indexes, hooks);
+        self.observe(context, access);
+        self.commit(context, access, hooks);
+        self.bedtime.settle(context, &self.plans, &self.islands, &self.drives, &mut access.sleep());
+    }
+
+    fn begin_tick(&mut self, access: &mut Access<D>) {
+        let Access { state, bodies, .. } = access;
+        if state.history.frames.is_empty() {
+            state.record(bodies, &mut self.frames);
         }
-        match self.drives.leg(slot) {
-            Some(leg) if leg.span()[1] < 1.0 => visit(&[*leg, leg.then_resting()].map(path::Stretch::passive)),
-            Some(leg) => visit(&[path::Stretch::passive(*leg)]),
-            None => visit(&[path::Stretch::passive(Leg::resting(body))]),
+        state.output.begin_tick();
+        // Only bodies that moved in the last tick have a previous pose that differs from their pose.
+        for slot in state.roster.stopped.drain(..) {
+            let body = &mut bodies[slot as usize];
+            body.previous = *body.pose;
         }
+        state.targets.aim(bodies, state.settings.tick_rate);
+    }
+
+    /// Gives every moving kinematic body its leg, and wakes what it may reach.
+    fn drive_walls(&mut self, context: &StepContext<D>, access: &mut Access<D>) {
+        self.drives.set_out(context.seconds, &access.state.roster.kinematic, access.bodies, access.indexes);
+        for (slot, bounds) in self.drives.swept() {
+            access.sleep().wake_near(*slot, bounds);
+        }
+    }
+
+    /// Moves the bodies that fly alone, and lists the other awake ones as busy.
+    fn coast(&mut self, context: &StepContext<D>, access: &mut Access<D>) {
+        let Access { state, bodies, indexes, .. } = access;
+        state.roster.tidy(bodies);
+        self.plans.busy.clear();
+        self.coasting.corridors.resize(bodies.len(), Corridor::default());
+        // Sensors and hitboxes follow every body's legs.
+        if !(state.sensors.are_idle(indexes) && state.hitboxes.list.is_empty()) {
+            return self.plans.busy.extend_from_slice(&state.roster.awake);
+        }
+        self.coasting.move_loners(context, &self.threads, indexes, &state.roster.awake, bodies);
+        for &slot in &state.roster.awake {
+            if !self.coasting.has_moved(slot) {
+                self.plans.busy.push(slot);
+                continue;
+            }
+            if !context.ends_tick() {
+                state.output.add_waypoint(bodies[slot as usize].id, bodies[slot as usize].position());
+            }
+            if !indexes.movers.is_empty() {
+                indexes.movers.remove(slot);
+            }
+            indexes.moved(slot);
+        }
+    }
+
+    /// Ranks the busy bodies and lists the pairs that may meet, after waking the islands that they may touch.
+    fn plan(&mut self, context: &StepContext<D>, access: &mut Access<D>, hooks: &dyn Hooks<D>) {
+        let plans = &mut self.plans;
+        plans.make(context, access.bodies, access.indexes);
+        plans.find_candidates(access.bodies, &mut access.indexes.movers, hooks);
+        access.state.sleepers.waking.extend(plans.touched_sleepers(context, access.bodies));
+        if !access.state.sleepers.waking.is_empty() {
+            let before = access.state.roster.awake.len();
+            access.sleep().wake_listed();
+            plans.busy.extend_from_slice(&access.state.roster.awake[before..]);
+            plans.busy.sort_unstable_by_key(|&slot| access.bodies[slot as usize].id);
+            plans.make(context, access.bodies, access.indexes);
+            plans.find_candidates(access.bodies, &mut access.indexes.movers, hooks);
+        }
+    }
+
+    /// Makes the contacts, and has the solver propose how the bodies that have any should move.
+    fn propose(&mut self, context: &StepContext<D>, access: &Access<D>, hooks: &dyn Hooks<D>) {
+        let Self { threads, drives, plans, collector, contacts, islands, jams, solver, proposals, travel, .. } = self;
+        let view = StepView { context, bodies: access.bodies, indexes: access.indexes, drives, hooks };
+        collector.collect(view, threads, &access.state.contacts, plans, contacts);
+        islands.connect(plans.list.len(), contacts);
+        travel.blockages.clear();
+        jams.halt_walls(context, access.bodies, plans, contacts, drives, &mut travel.blockages);
+        let view = StepView { context, bodies: access.bodies, indexes: access.indexes, drives, hooks };
+        solver.propose(view, threads, plans, islands, contacts, proposals);
+    }
+
+    fn make_paths(
+        &mut self,
+        context: &StepContext<D>,
+        bodies: &[Body<D>],
+        indexes: &mut Indexes<D>,
+        hooks: &dyn Hooks<D>,
+    ) {
+        let Self { threads, drives, coasting, plans, contacts, proposals, travel, .. } = self;
+        let inputs = TravelInputs { context, bodies, hooks, threads, contacts, proposals };
+        travel.make_paths(inputs, indexes, drives, plans, &mut coasting.corridors);
+    }
+
+    /// Turns the paths into events.
+    fn observe(&mut self, context: &StepContext<D>, access: &mut Access<D>) {
+        let Access { state, bodies, indexes, .. } = access;
+        let motion = StepMotion { plans: &self.plans, paths: &self.travel.paths, drives: &self.drives };
+        let events = &mut state.output.events;
+        report_contacts(context, bodies, motion, &self.contacts, &mut state.reports, &mut self.reports, events);
+        report_trouble(context, bodies, motion, &self.travel.blockages, events);
+        state.sensors.sweep(context, bodies, motion, indexes, &mut self.sensors, events);
+        state.hitboxes.sweep(Arena { context, bodies, indexes, motion }, &mut self.strikes, events);
+    }
+
+    /// Moves every body to the end of its path.
+    fn commit(&mut self, context: &StepContext<D>, access: &mut Access<D>, hooks: &dyn Hooks<D>) {
+        let motion = StepMotion { plans: &self.plans, paths: &self.travel.paths, drives: &self.drives };
+        std::mem::swap(&mut access.state.contacts, &mut self.contacts.list);
+        self.bedtime.any_drowsy = self.commit.run(context, motion, &self.contacts, access);
+        // What the solver found for a squeezed body is an impossible load, and must not start the next step.
+        for &(slot, _) in &self.travel.blockages {
+            access.bodies[slot as usize].memory.contacts = 0..0;
+        }
+        let events = &mut access.state.output.events;
+        report_overlaps(context, hooks, access.indexes, &self.commit.in_walls, access.bodies, events);
+    }
+
+    fn end_tick(&mut self, access: &mut Access<D>) {
+        let Access { state, bodies, .. } = access;
+        state.targets.finish(bodies);
+        state.output.end_tick(&mut self.events);
+        state.ticks += 1;
+        state.record(bodies, &mut self.frames);
     }
 }

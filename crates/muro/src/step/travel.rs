@@ -1,196 +1,247 @@
 //! Makes every awake body's path: first against the walls alone, then against each other. Whenever a moving wall
 //! turns out to be blocked, it is halted, and the paths that counted on it are made again.
 
-use super::contacts::Contacts;
-use super::flight::Flight;
-use super::lookout::Allowance;
-use super::path::{Fate, Path, Paths};
-use super::plan::{AHEAD, Plan, Plans};
-use super::solver::Solver;
-use super::workers::Tools;
-use super::{Env, Scratch, Stage, meetings};
-use crate::character::Walk;
-use crate::guard::{Corridor, Walls};
-use crate::{Body, Dim, Hooks, World};
+use super::meetings::hold_meetings;
+use crate::base::tolerance::{AHEAD, CAREFUL_ROUNDS, LEAST_SHARE};
+use crate::base::{StepContext, Threads};
+use crate::body::{Body, Coast, Hooks};
+use crate::character::{Company, Encounters, Plane, Walk};
+use crate::contact::{Contacts, Plan, Plans};
+use crate::guard::{Corridor, Drives, StepView, Walls};
+use crate::index::Indexes;
+use crate::motion::{Allowance, Blockage, Flight, MeetingQueue, Meetings, Outcome, Paths, Tools};
+use muro_geometry::Dim;
 use muro_geometry::raw::simd::prefetch;
 
-/// Rounds in which a blocked wall is halted just where it must. After them it does not move at all.
-const CAREFUL_ROUNDS: u32 = 4;
+/// One thread's lists. Those of all threads are joined in order, so no result depends on how the work was split.
+#[derive(Debug, Default)]
+pub(super) struct Worker<D: Dim> {
+    pub tools: Tools<'static, D>,
+    pub planes: Vec<Plane<D>>,
+    pub paths: Paths<D>,
+}
 
-#[inline(never)]
-pub(super) fn make_paths<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Hooks<D>) {
-    let awake = world.scratch.plans.list.len();
-    world.indexes.corridors.resize(world.bodies.len(), Corridor::default());
-    first_paths(world, env, hooks);
-    world
-        .scratch
-        .paths
-        .corridors
-        .drain(..)
-        .for_each(|(slot, corridor)| world.indexes.corridors[slot as usize] = corridor);
-    // Every late round halts a wall for good, so this ends.
-    for round in 0.. {
-        if !halt_blocked_walls(world, round) {
-            meetings::resolve(world, env, hooks);
-            if !halt_blocked_walls(world, round) {
-                return;
-            }
-        }
-        world.scratch.plans.truncate(awake);
-        world.scratch.paths.list.truncate(awake);
-        remake_paths(world, env, hooks);
+#[derive(Debug, Default)]
+pub(super) struct Travel<D: Dim> {
+    pub paths: Paths<D>,
+    /// The bodies for which walls were halted, by slot, and why.
+    pub blockages: Vec<(u32, Blockage<D>)>,
+    workers: Vec<Worker<D>>,
+    queue: MeetingQueue<D>,
+    company: Company<D>,
+}
+
+/// What making paths reads and never changes.
+#[derive(Clone, Copy)]
+pub(super) struct TravelInputs<'w, D: Dim> {
+    pub context: &'w StepContext<D>,
+    pub bodies: &'w [Body<D>],
+    pub hooks: &'w dyn Hooks<D>,
+    pub threads: &'w Threads,
+    pub contacts: &'w Contacts,
+    pub proposals: &'w [Option<Coast<D>>],
+}
+
+impl<'w, D: Dim> TravelInputs<'w, D> {
+    fn view(self, indexes: &'w Indexes<D>, drives: &'w Drives<D>) -> StepView<'w, D> {
+        StepView { context: self.context, bodies: self.bodies, indexes, drives, hooks: self.hooks }
     }
 }
 
-fn first_paths<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Hooks<D>) {
-    let Scratch { drives, plans, contacts, solver, paths, workers, .. } = &mut world.scratch;
-    let stage = Stage { env, bodies: &world.bodies, indexes: &world.indexes, drives, hooks };
-    std::mem::swap(paths, &mut workers.lead().paths);
-    let workers = workers.run(plans.list.len(), |ranks, worker| {
-        let (start, paths) = (Start { stage, walls: stage.walls(), plans, contacts, solver }, &mut worker.paths);
-        paths.clear();
-        Tools::lend(&mut worker.tools, |tools| {
-            for rank in ranks {
-                plans.prefetch_body(stage.bodies, rank, Body::<D>::MOTION_END);
-                start.prefetch(rank);
-                start.set_off(rank, tools, paths, |list, path| list.push(path));
+impl<D: Dim> Travel<D> {
+    /// The first worker, for work that is done in order.
+    pub fn lead(&mut self) -> &mut Worker<D> {
+        self.workers.resize_with(self.workers.len().max(1), Worker::default);
+        &mut self.workers[0]
+    }
+
+    #[inline(never)]
+    pub fn make_paths(
+        &mut self,
+        inputs: TravelInputs<D>,
+        indexes: &mut Indexes<D>,
+        drives: &mut Drives<D>,
+        plans: &mut Plans<D>,
+        corridors: &mut [Corridor<D>],
+    ) {
+        let awake = plans.list.len();
+        self.first_paths(&Start { inputs, view: inputs.view(indexes, drives), plans, corridors });
+        self.paths.corridors.drain(..).for_each(|(slot, corridor)| corridors[slot as usize] = corridor);
+        // Every late round halts a wall for good, so this ends.
+        for round in 0.. {
+            if !self.halt_blocked_walls(drives, plans, round) {
+                self.meet(inputs, indexes, drives, plans);
+                if !self.halt_blocked_walls(drives, plans, round) {
+                    return;
+                }
+            }
+            plans.truncate(awake);
+            self.paths.truncate(awake);
+            self.remake_paths(&Start { inputs, view: inputs.view(indexes, drives), plans, corridors });
+        }
+    }
+
+    fn first_paths(&mut self, start: &Start<D>) {
+        self.lead();
+        std::mem::swap(&mut self.paths, &mut self.workers[0].paths);
+        let workers =
+            start.inputs.threads.share(&mut self.workers, start.plans.list.len(), LEAST_SHARE, |ranks, worker| {
+                let Worker { tools, planes, paths } = worker;
+                let walls = start.view.walls();
+                paths.clear();
+                Tools::lend(tools, |tools| {
+                    for (place, rank) in ranks.enumerate() {
+                        start.prefetch(rank);
+                        start.set_off(rank, &mut Outset { walls: &walls, tools, planes, paths, place });
+                    }
+                });
+            });
+        std::mem::swap(&mut self.paths, &mut workers[0].paths);
+        workers[1..].iter().for_each(|worker| self.paths.append(&worker.paths));
+    }
+
+    fn remake_paths(&mut self, start: &Start<D>) {
+        let Worker { tools, planes, .. } = &mut self.workers[0];
+        let paths = &mut self.paths;
+        let walls = start.view.walls();
+        Tools::lend(tools, |tools| {
+            for rank in 0..start.plans.list.len() {
+                let is_blocked = matches!(paths.outcome(rank), Outcome::Blocked(_));
+                if is_blocked || paths.tracks.is_stale(rank, start.view.drives) || paths.list[rank].meetings > 0 {
+                    start.set_off(rank, &mut Outset { walls: &walls, tools, planes, paths, place: rank });
+                }
             }
         });
-    });
-    std::mem::swap(paths, &mut workers[0].paths);
-    workers[1..].iter().for_each(|worker| paths.append(&worker.paths));
-}
+    }
 
-fn remake_paths<D: Dim>(world: &mut World<D>, env: &Env<D>, hooks: &dyn Hooks<D>) {
-    let Scratch { drives, plans, contacts, solver, paths, workers, .. } = &mut world.scratch;
-    let stage = Stage { env, bodies: &world.bodies, indexes: &world.indexes, drives, hooks };
-    let start = Start { stage, walls: stage.walls(), plans, contacts, solver };
-    Tools::lend(&mut workers.lead().tools, |tools| {
-        for rank in 0..plans.list.len() {
-            if paths.list[rank].met_drive || paths.list[rank].meetings > 0 {
-                start.set_off(rank, tools, paths, |list, path| list[rank] = path);
+    fn meet(&mut self, inputs: TravelInputs<D>, indexes: &mut Indexes<D>, drives: &Drives<D>, plans: &mut Plans<D>) {
+        if !plans.any_near_movers {
+            return;
+        }
+        // The movers' index changes here, while the walls' are read.
+        let mut index = std::mem::take(&mut indexes.movers);
+        let view = inputs.view(indexes, drives);
+        let TravelInputs { contacts, proposals, threads, .. } = inputs;
+        let Self { paths, queue, company, workers, .. } = self;
+        Tools::lend(&mut workers[0].tools, |tools| {
+            let walls = view.walls();
+            let index = &mut index;
+            let meetings = &mut Meetings { view, walls, index, plans, contacts, proposals, threads, paths, queue };
+            hold_meetings(&mut Encounters { meetings, company }, tools);
+        });
+        indexes.movers = index;
+    }
+
+    /// Halts every wall that a path is blocked on. False if there is none.
+    fn halt_blocked_walls(&mut self, drives: &mut Drives<D>, plans: &mut Plans<D>, round: u32) -> bool {
+        if drives.legs().is_empty() {
+            return false;
+        }
+        let mut any = false;
+        for (rank, plan) in plans.list.iter_mut().enumerate() {
+            if let Outcome::Blocked(blockage) = self.paths.outcome(rank) {
+                drives.halt(blockage.wall, if round < CAREFUL_ROUNDS { blockage.time } else { 0.0 });
+                if !self.blockages.iter().any(|(slot, known)| *slot == plan.slot && known.wall == blockage.wall) {
+                    self.blockages.push((plan.slot, blockage));
+                }
+                plan.squeezed = true;
+                any = true;
             }
         }
-    });
+        any
+    }
 }
 
 /// Makes a body's path from the start of the step, as if it were alone with the walls.
 struct Start<'a, 'w, D: Dim> {
-    stage: Stage<'w, D>,
-    walls: Walls<'w, D>,
+    inputs: TravelInputs<'w, D>,
+    view: StepView<'w, D>,
     plans: &'a Plans<D>,
-    contacts: &'a Contacts,
-    solver: &'a Solver<D>,
+    corridors: &'a [Corridor<D>],
+}
+
+/// What one thread makes a path with, and where it goes.
+struct Outset<'a, 'w, D: Dim> {
+    walls: &'a Walls<'w, D>,
+    tools: &'a mut Tools<'w, D>,
+    planes: &'a mut Vec<Plane<D>>,
+    paths: &'a mut Paths<D>,
+    /// Its place among those paths.
+    place: usize,
 }
 
 impl<'w, D: Dim> Start<'_, 'w, D> {
     /// A body that is on its own and has not coasted is most likely about to hit the end of its corridor.
     #[inline(always)]
     fn prefetch(&self, rank: usize) {
-        let corridor = |plan: &Plan<D>| &self.stage.indexes.corridors[plan.slot as usize];
+        let corridor = |plan: &Plan<D>| &self.corridors[plan.slot as usize];
+        self.plans.prefetch_body(self.view.bodies, rank, Body::<D>::MOTION_END);
         prefetch(self.plans.list.get(rank + AHEAD).map(corridor), usize::MAX);
-        if let Some(next) = self.plans.list.get(rank + 1).filter(|plan| !plan.social && !plan.is_character) {
+        if let Some(next) = self.plans.list.get(rank + 1).filter(|plan| !plan.near_movers && !plan.is_character) {
             corridor(next).prefetch_end();
-            prefetch(Some(self.stage.body(next.slot)), usize::MAX);
+            prefetch(Some(self.view.body(next.slot)), usize::MAX);
         }
     }
 
-    /// `file` puts the path in the list. A path that went through memory on its way there would stall the processor.
     #[inline(always)]
-    fn set_off(
-        &self,
-        rank: usize,
-        tools: &mut Tools<'w, D>,
-        paths: &mut Paths<D>,
-        file: impl FnOnce(&mut Vec<Path<D>>, Path<D>),
-    ) {
+    fn set_off(&self, rank: usize, outset: &mut Outset<'_, 'w, D>) {
         let plan = &self.plans.list[rank];
-        if !(plan.is_character || plan.near_walls || self.stage.body(plan.slot).sensor) {
-            let flight = self.flight(rank);
-            if let Some(stretch) = flight.through_corridor(&self.stage.indexes.corridors[plan.slot as usize]) {
-                let mut path = Path { velocity: flight.course.end, ..paths.open() };
-                paths.stretches.push(stretch);
-                paths.close(&mut path, Fate::Arrived, None);
-                return file(&mut paths.list, path);
-            }
+        let body = self.view.body(plan.slot);
+        if let Some(character) = &body.character {
+            let path = outset.paths.open(outset.place, outset.walls, body);
+            return Walk::from_start(outset.walls, body, character).go(outset.tools, outset.planes, path);
         }
-        let path = self.search(rank, tools, paths);
-        file(&mut paths.list, path);
+        let flight = self.flight(rank, outset.walls);
+        let touches_wall = plan.near_walls && self.inputs.contacts.of(rank).iter().any(|contact| contact.with_wall);
+        if touches_wall || body.sensor {
+            return self.fly(rank, flight, outset);
+        }
+        let old = &self.corridors[plan.slot as usize];
+        let by_new = || {
+            let new = flight.survey(old)?;
+            outset.paths.corridors.push((plan.slot, new));
+            flight.through_corridor(&new)
+        };
+        if let Some(cleared) = flight.through_corridor(old).or_else(by_new) {
+            return outset.paths.file(outset.place, &cleared, flight.heading(), flight.course.end);
+        }
+        let solved = flight.solved;
+        self.fly(rank, flight, outset);
+        // After a bounce, the walls around it are still in the cache, and the next step can then be a coast.
+        let Outset { walls, ref mut paths, place, .. } = *outset;
+        if paths.stretches(place).len() > 1 && !(solved || paths.list[place].near_walls) {
+            let onward = Flight::free(walls, body, *paths.tracks.end(place), paths.list[place].velocity);
+            paths.corridors.extend(onward.survey(old).map(|corridor| (plan.slot, corridor)));
+        }
     }
 
     /// The flight that the solver or the forces propose.
     #[inline(always)]
-    fn flight(&self, rank: usize) -> Flight<'_, 'w, D> {
-        let (plan, walls, env) = (&self.plans.list[rank], &self.walls, self.stage.env);
-        let (body, proposal) = (self.stage.body(plan.slot), self.solver.proposal(rank).filter(|_| !plan.squeezed));
+    fn flight<'a>(&self, rank: usize, walls: &'a Walls<'w, D>) -> Flight<'a, 'w, D> {
+        let plan = &self.plans.list[rank];
+        let body = self.view.body(plan.slot);
+        let proposal = self.inputs.proposals.get(rank).copied().flatten().filter(|_| !plan.squeezed);
         #[cfg(test)]
-        let proposal = crate::promise::sabotage(proposal);
-        let Some(course) = proposal else { return Flight::free((walls, env), body, body.pose, body.velocity) };
-        let allowance = Allowance { solved: self.contacts.of(rank), ..Allowance::default() };
-        Flight { walls, env, body, time: 0.0, pose: body.pose, velocity: course.end, course, solved: true, allowance }
-    }
-
-    /// The path of a body that has to look for walls.
-    #[inline(never)]
-    fn search(&self, rank: usize, tools: &mut Tools<'w, D>, paths: &mut Paths<D>) -> Path<D> {
-        let (body, mut path) = (self.stage.body(self.plans.list[rank].slot), paths.open());
-        let (fate, stance) = match &body.character {
-            Some(character) => {
-                let walk = Walk::from_start((&self.walls, self.stage.env), body, character);
-                let (fate, stance) = walk.go(tools, paths, &mut path);
-                (fate, Some(stance))
-            }
-            None => (self.fly(rank, tools, paths, &mut path), None),
+        let proposal = {
+            let nonsense = || crate::base::sabotage::nonsense(crate::base::sabotage::Proposer::Solver);
+            nonsense().zip(nonsense()).map(|(mean, end)| Coast { mean, end }).or(proposal)
         };
-        (path.met_drive, path.met_hooks) = (self.walls.met_drive.take(), self.walls.met_hooks.take());
-        paths.close(&mut path, fate, stance);
-        path
+        let pose = *body.pose;
+        let Some(course) = proposal else { return Flight::free(walls, body, pose, body.velocity) };
+        let allowance = Allowance { solved: self.inputs.contacts.of(rank), ..Allowance::default() };
+        let context = self.view.context;
+        Flight { walls, context, body, time: 0.0, pose, velocity: course.end, course, solved: true, allowance }
     }
 
-    fn fly(&self, rank: usize, tools: &mut Tools<'w, D>, paths: &mut Paths<D>, path: &mut Path<D>) -> Fate<D> {
-        let (slot, mut flight) = (self.plans.list[rank].slot, self.flight(rank));
-        for contact in self.contacts.of(rank).iter().filter(|contact| contact.with_wall) {
-            (path.near_walls, flight.allowance.sunk) = (true, flight.allowance.sunk.max(-contact.least_gap()));
+    /// Makes the path of a dynamic body that has to look for walls.
+    #[inline(never)]
+    fn fly(&self, rank: usize, mut flight: Flight<'_, 'w, D>, outset: &mut Outset<'_, 'w, D>) {
+        let mut path = outset.paths.open(outset.place, outset.walls, self.view.body(self.plans.list[rank].slot));
+        for contact in self.inputs.contacts.of(rank).iter().filter(|contact| contact.with_wall) {
+            path.summary.near_walls = true;
+            flight.allowance.sunk = flight.allowance.sunk.max(-contact.least_gap());
         }
-        let (body, solved) = (flight.body, flight.solved);
-        if path.near_walls || body.sensor {
-            return flight.fly(tools, paths, path);
-        }
-        let old = &self.stage.indexes.corridors[slot as usize];
-        let by_new = |paths: &mut Paths<D>| flight.through_corridor(paths.keep_corridor(slot, flight.survey(old)?));
-        if let Some(stretch) = flight.through_corridor(old).or_else(|| by_new(paths)) {
-            paths.stretches.push(stretch);
-            path.velocity = flight.course.end;
-            return Fate::Arrived;
-        }
-        let fate = flight.fly(tools, paths, path);
-        // After a bounce, the walls around it are still in the cache, and the next step can then be a coast.
-        if let [_, .., last] = &paths.stretches[path.stretches.start as usize..]
-            && !(solved || path.near_walls)
-            && let Some(corridor) =
-                Flight::free((&self.walls, self.stage.env), body, last.leg.end(), path.velocity).survey(old)
-        {
-            paths.keep_corridor(slot, corridor);
-        }
-        fate
+        let outcome = flight.fly(outset.tools, &mut path);
+        path.close(outcome, None);
     }
-}
-
-/// Halts every wall that a path is blocked on. False if there is none.
-fn halt_blocked_walls<D: Dim>(world: &mut World<D>, round: u32) -> bool {
-    let Scratch { drives, plans, paths, blocks, .. } = &mut world.scratch;
-    if drives.legs.is_empty() {
-        return false;
-    }
-    let mut any = false;
-    for (rank, plan) in plans.list.iter_mut().enumerate() {
-        if let Some(Fate::Blocked(block)) = paths.ending(rank).map(|ending| ending.fate) {
-            drives.halt(block.wall, if round < CAREFUL_ROUNDS { block.time } else { 0.0 });
-            if !blocks.iter().any(|(slot, known)| *slot == plan.slot && known.wall == block.wall) {
-                blocks.push((plan.slot, block));
-            }
-            (plan.squeezed, paths.list[rank].met_drive, any) = (true, true, true);
-        }
-    }
-    any
 }

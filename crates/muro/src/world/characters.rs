@@ -1,7 +1,11 @@
 //! What a game tells its characters.
 
-use crate::{BodyId, Character, CharacterHit, Controller, Dim, Error, Hooks, IntoVector, Vector, World};
+use super::World;
+use super::dim::Dim;
+use crate::base::{BodyId, Error};
+use crate::body::{Character, CharacterHit, Controller, Hooks};
 use muro_geometry::raw::check;
+use muro_geometry::{IntoVector, Vector};
 
 impl<D: Dim> World<D> {
     /// Sets the velocity that a character tries to walk at, until the next call. On walkable slopes its horizontal
@@ -14,7 +18,8 @@ impl<D: Dim> World<D> {
     /// Sends a character upward at `speed`, on top of the velocity of the ground that it leaves. It works in the air
     /// too, so that the game decides about double jumps and late ones: see [`Character::is_grounded`].
     pub fn jump(&mut self, id: BodyId, speed: f64) -> Result<(), Error> {
-        let (speed, gravity) = (check::not_negative("jump", speed)?, self.gravity());
+        let speed = check::not_negative("jump", speed)?;
+        let gravity = self.gravity();
         let Character { controller, stance } = self.character_mut(id)?;
         let up = controller.up_under(gravity);
         if up == Vector::ZERO {
@@ -40,7 +45,7 @@ impl<D: Dim> World<D> {
         if body.character.is_none() || !body.report_contacts {
             return Err(Error::WrongKind { body: id, needed: "a character with report_contacts" });
         }
-        Ok(self.tick_hits.iter().filter(move |hit| hit.0 == id).map(|hit| hit.1))
+        Ok(self.state.output.tick_hits.iter().filter(move |hit| hit.0 == id).map(|hit| hit.1))
     }
 
     /// Changes how a character walks.
@@ -81,8 +86,8 @@ impl<D: Dim> World<D> {
         if !self.body(id)?.enabled {
             return Err(Error::WrongKind { body: id, needed: "enabled" });
         }
-        D::move_character(self, id, by, hooks);
-        Ok(&self.hits)
+        D::move_character(self, self.slot(id)?, by, hooks);
+        Ok(&self.state.output.hits)
     }
 
     fn character_mut(&mut self, id: BodyId) -> Result<&mut Character<D>, Error> {

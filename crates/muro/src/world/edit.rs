@@ -1,8 +1,11 @@
 //! Changes to a body that cannot put it in a wall.
 
-use crate::body::{Inertia, MassDef, Material, Twist};
-use crate::{Body, BodyId, BodyKind, Dim, Error, IntoVector, Pose, Vector, World};
+use super::World;
+use super::dim::Dim;
+use crate::base::{BodyId, Error, Twist};
+use crate::body::{Body, BodyKind, Inertia, MassDef, Material};
 use muro_geometry::raw::check;
+use muro_geometry::{IntoVector, Pose, Vector};
 
 impl<D: Dim> World<D> {
     /// Sets a body's velocity. For a character it sets the [free velocity](crate::Character::free_velocity), to which
@@ -12,7 +15,7 @@ impl<D: Dim> World<D> {
         let linear = check::finite("velocity", velocity.into_vector())?;
         let body = self.movable(id)?;
         body.set_velocity(Twist { linear, ..body.velocity });
-        self.targets.retain(|target| target.0 != id);
+        self.state.targets.remove(id);
         Ok(())
     }
 
@@ -23,28 +26,25 @@ impl<D: Dim> World<D> {
         if body.character.is_none() {
             body.set_velocity(Twist { angular, ..body.velocity });
         }
-        self.targets.retain(|target| target.0 != id);
+        self.state.targets.remove(id);
         Ok(())
     }
 
     /// Has a kinematic body sweep to a pose during the next tick, along the shorter arc, and stop there.
     pub fn set_target(&mut self, id: BodyId, pose: Pose<D>) -> Result<(), Error> {
-        let (pose, body) = (check::pose(pose)?, self.body(id)?);
+        let pose = check::pose(pose)?;
+        let body = self.body(id)?;
         if body.kind != BodyKind::Kinematic || !body.enabled {
             return Err(Error::WrongKind { body: id, needed: "an enabled kinematic body" });
         }
-        check::finite("velocity", (pose.position - body.pose.position) * self.settings.tick_rate)?;
-        match self.targets.binary_search_by_key(&id, |target| target.0) {
-            Ok(index) => self.targets[index].1 = pose,
-            Err(place) => self.targets.insert(place, (id, pose)),
-        }
+        check::finite("velocity", (pose.position - body.pose.position) * self.state.settings.tick_rate)?;
+        self.state.targets.set(id, pose);
         Ok(())
     }
 
     /// [`Self::set_target`] for the position alone. The rotation is that of any target so far, or else the body's own.
     pub fn set_target_position(&mut self, id: BodyId, position: impl IntoVector<D::Vector>) -> Result<(), Error> {
-        let target = self.targets.iter().find(|target| target.0 == id);
-        let so_far = target.map_or(self.body(id)?.pose, |target| target.1);
+        let so_far = self.state.targets.get(id).unwrap_or(self.body(id)?.pose());
         self.set_target(id, Pose { position: position.into_vector(), ..so_far })
     }
 
@@ -90,11 +90,14 @@ impl<D: Dim> World<D> {
 
     /// Changes a body's friction and restitution. Parts that have their own keep them.
     pub fn set_material(&mut self, id: BodyId, friction: f64, restitution: f64) -> Result<(), Error> {
-        let (slot, material) = (self.slot(id)?, Material { friction, restitution }.checked()?);
-        self.wake_slot(slot);
-        self.wake_near(slot, &self.bodies[slot as usize].bounds());
+        let slot = self.slot(id)?;
+        let material = Material { friction, restitution }.checked()?;
+        let bounds = self.bodies[slot as usize].bounds();
+        self.access().sleep().wake(slot);
+        self.access().sleep().wake_near(slot, &bounds);
         let body = &mut self.bodies[slot as usize];
-        (body.material, body.memory.fresh) = (material, true);
+        body.material = material;
+        body.memory.edited = true;
         self.ledger.changed(slot);
         Ok(())
     }
@@ -108,7 +111,9 @@ impl<D: Dim> World<D> {
         let def = MassDef { mass: Some(mass), ..*body.mass_def };
         let inertia = Inertia::new(&def, &body.collider, body.kind)?;
         let body = self.movable(id)?;
-        (body.mass_def, body.inertia, body.memory.fresh) = (def.into(), inertia, true);
+        body.mass_def = def.into();
+        body.inertia = inertia;
+        body.memory.edited = true;
         Ok(())
     }
 
@@ -117,7 +122,8 @@ impl<D: Dim> World<D> {
         let linear = check::not_negative("linear damping", linear)?;
         let angular = check::not_negative("angular damping", angular)?;
         let drag = &mut self.movable(id)?.drag;
-        (drag.linear, drag.angular) = (linear, angular);
+        drag.linear = linear;
+        drag.angular = angular;
         Ok(())
     }
 
@@ -138,7 +144,8 @@ impl<D: Dim> World<D> {
 
     /// Wakes a body, and all that sleeps with it.
     pub fn wake(&mut self, id: BodyId) -> Result<(), Error> {
-        self.wake_slot(self.slot(id)?);
+        let slot = self.slot(id)?;
+        self.access().sleep().wake(slot);
         Ok(())
     }
 
@@ -148,7 +155,7 @@ impl<D: Dim> World<D> {
         if self.bodies[slot as usize].kind == BodyKind::Static {
             return Err(Error::WrongKind { body: id, needed: "able to move: it is static" });
         }
-        self.wake_slot(slot);
+        self.access().sleep().wake(slot);
         Ok(&mut self.bodies[slot as usize])
     }
 
@@ -179,18 +186,9 @@ impl<D: Dim> World<D> {
     }
 
     fn push(&mut self, id: BodyId, force: Twist<D>) -> Result<(), Error> {
-        let acceleration = self.loaded(id, force, |body| body.pushed)?;
+        let acceleration = self.loaded(id, force, |body| body.applied_acceleration)?;
         let body = self.movable(id)?;
-        body.pushed = if body.enabled { acceleration } else { Twist::ZERO };
+        body.applied_acceleration = if body.enabled { acceleration } else { Twist::ZERO };
         Ok(())
-    }
-}
-
-impl<D: Dim> Body<D> {
-    fn set_velocity(&mut self, velocity: Twist<D>) {
-        self.velocity = if self.is_mover() { self.inertia.allowed(velocity) } else { velocity };
-        if let Some(character) = &mut self.character {
-            character.knock(velocity.linear);
-        }
     }
 }

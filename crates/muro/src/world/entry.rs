@@ -1,16 +1,12 @@
 //! Every change that could put a body in a wall. Each either keeps the promise or is refused, and has a forced twin.
 
-use super::room::{intrudes, is_buried, is_solid_to, is_two_way, pieces};
-use crate::body::{Collider, Inertia, Layers, Twist};
-use crate::{Aabb, Body, BodyDef, BodyId, BodyKind, Dim, Error, IntoVector, Pose, Shape, TileKind, Vector, World};
-use muro_geometry::raw::{Found, check};
-
-/// How a change is let in.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Entry {
-    Checked,
-    Forced,
-}
+use super::World;
+use super::dim::Dim;
+use crate::base::{BodyId, Error, StepContext};
+use crate::body::{Body, BodyDef, BodyKind, Collider, Inertia, Layers};
+use crate::guard::{Entrant, Entry, Room, admit_tile};
+use muro_geometry::raw::check;
+use muro_geometry::{IntoVector, Pose, Shape, TileKind, Vector};
 
 impl<D: Dim> World<D> {
     /// Adds a body. It is refused if it would be more than a skin deep in a wall, or be a wall with a body that deep
@@ -37,18 +33,17 @@ impl<D: Dim> World<D> {
     /// Removes a body, and wakes what rested on it.
     pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
         let slot = self.slot(id)?;
-        self.disable_slot(slot);
-        self.bodies[slot as usize].collider.shape = Shape::point();
-        self.slots.remove(&id);
-        self.hitboxes.forget(id);
-        self.free_slots.push(slot);
+        self.access().disable(slot);
+        self.bodies.vacate(slot);
+        self.state.hitboxes.forget(id);
         Ok(())
     }
 
     /// Takes a body out of play where it stands, or brings it back if there is room.
     pub fn set_enabled(&mut self, id: BodyId, enabled: bool) -> Result<(), Error> {
-        match (self.body(id)?.enabled, enabled) {
-            (true, false) => self.disable_slot(self.slot(id)?),
+        let slot = self.slot(id)?;
+        match (self.bodies[slot as usize].enabled, enabled) {
+            (true, false) => self.access().disable(slot),
             (false, true) => self.change(id, Entry::Checked, |_, body| {
                 body.enabled = true;
                 Ok(())
@@ -60,12 +55,12 @@ impl<D: Dim> World<D> {
 
     /// Puts a body at a position, if there is room. It keeps its rotation and velocity.
     pub fn teleport(&mut self, id: BodyId, position: impl IntoVector<D::Vector>) -> Result<(), Error> {
-        self.set_pose(id, Pose { position: position.into_vector(), ..self.body(id)?.pose })
+        self.set_pose(id, Pose { position: position.into_vector(), ..self.body(id)?.pose() })
     }
 
     /// Puts a body at a position even where there is no room.
     pub fn teleport_forced(&mut self, id: BodyId, position: impl IntoVector<D::Vector>) -> Result<(), Error> {
-        self.set_pose_forced(id, Pose { position: position.into_vector(), ..self.body(id)?.pose })
+        self.set_pose_forced(id, Pose { position: position.into_vector(), ..self.body(id)?.pose() })
     }
 
     /// Puts a body at a position and rotation, if there is room.
@@ -112,23 +107,27 @@ impl<D: Dim> World<D> {
     /// # Ok::<(), muro::Error>(())
     /// ```
     pub fn redefine(&mut self, id: BodyId, def: BodyDef<D>) -> Result<(), Error> {
-        let (slot, old) = (self.slot(id)?, self.body(id)?);
+        let slot = self.slot(id)?;
+        let old = self.body(id)?;
         if def.id.is_some_and(|other| other != id) {
             return Err(Error::ID_CHANGED);
         }
-        let (old_kind, was_sensor) = (old.kind, old.sensor);
-        let mut body = Body { enabled: old.enabled, ..def.build(id, self.settings.tolerances)? };
+        let old_kind = old.kind;
+        let was_sensor = old.sensor;
+        let mut body = Entrant::new(def, id, self.state.settings.tolerances)?;
+        body.enabled = old.enabled;
         if let (Some(new), Some(old)) = (&mut body.character, &old.character) {
             let is_as_fast = new.stance.momentum == old.stance.momentum;
-            (new.stance.walk, new.stance.knocked) = (old.stance.walk, !is_as_fast || old.stance.knocked);
+            new.stance.walk = old.stance.walk;
+            new.stance.knocked = !is_as_fast || old.stance.knocked;
         }
-        self.check_other_characters(&body, Entry::Checked)?;
-        self.admit(&mut body, Entry::Checked)?;
-        self.announce_change(id, old_kind, was_sensor);
-        self.disable_slot(slot);
-        self.announce_change(id, body.kind, body.sensor);
-        self.any_reports |= body.report_contacts || body.report_impulses;
-        self.install(slot, body);
+        self.room(&self.context()).check_other_characters(&body, Entry::Checked)?;
+        let body = self.admit(body, Entry::Checked)?;
+        let mut access = self.access();
+        access.announce_change(id, old_kind, was_sensor);
+        access.disable(slot);
+        access.announce_change(id, body.kind, body.sensor);
+        access.install(body);
         Ok(())
     }
 
@@ -154,31 +153,27 @@ impl<D: Dim> World<D> {
     }
 
     fn enter(&mut self, def: BodyDef<D>, entry: Entry) -> Result<BodyId, Error> {
-        let id = def.id.or(self.next_id.map(BodyId)).ok_or(Error::IDS_USED_UP)?;
-        if self.slots.contains_key(&id) {
+        let id = def.id.or(self.state.roster.next_id.map(BodyId)).ok_or(Error::IDS_USED_UP)?;
+        if self.bodies.slot(id).is_some() {
             return Err(Error::IdInUse(id));
         }
-        let mut body = def.build(id, self.settings.tolerances)?;
-        self.admit(&mut body, entry)?;
-        self.announce_change(id, body.kind, body.sensor);
-        let slot = self.free_slots.pop().unwrap_or(self.bodies.len() as u32);
-        self.slots.insert(id, slot);
-        self.next_id = self.next_id.and_then(|next| Some(next.max(id.0.checked_add(1)?)));
-        self.any_reports |= body.report_contacts || body.report_impulses;
-        self.install(slot, body);
+        let body = self.admit(Entrant::new(def, id, self.state.settings.tolerances)?, entry)?;
+        let mut access = self.access();
+        access.announce_change(id, body.kind, body.sensor);
+        access.install(body);
         Ok(id)
     }
 
     fn place(&mut self, id: BodyId, pose: Pose<D>, entry: Entry) -> Result<(), Error> {
         let pose = check::pose(pose)?;
-        self.change(id, entry, |world, body| {
-            body.pose = pose;
+        self.change(id, entry, |room, body| {
+            body.place(pose);
             if let Some(character) = &mut body.character {
                 character.stance.ground = None;
             }
-            world.check_other_characters(body, entry)
+            room.check_other_characters(body, entry)
         })?;
-        self.targets.retain(|target| target.0 != id);
+        self.state.targets.remove(id);
         Ok(())
     }
 
@@ -190,56 +185,33 @@ impl<D: Dim> World<D> {
     }
 
     fn reshape(&mut self, id: BodyId, shape: Shape<D>, entry: Entry) -> Result<(), Error> {
-        self.change(id, entry, |world, body| {
-            let old = world.body(id)?;
+        let slot = self.slot(id)?;
+        self.change(id, entry, |room, entrant| {
+            let body: &mut Body<D> = entrant;
             body.sensor &= !std::mem::take(&mut body.shapeless);
-            body.collider = Collider::new(shape, body.kind, body.mass_def.centre, world.settings.tolerances)?;
+            body.collider = Collider::new(shape, body.kind, body.mass_def.centre, room.context.tolerances)?;
             body.inertia = Inertia::new(&body.mass_def, &body.collider, body.kind)?;
             if !body.is_mover() {
                 return Ok(());
             }
             body.velocity = body.inertia.allowed(body.velocity);
-            if let Some(character) = &body.character {
-                let up = character.controller.up_under(world.gravity());
-                let depth = |body: &Body<D>| {
-                    pieces(body.collider.solid(), &body.pose).map(|piece| piece.reach(-up)).fold(f64::MIN, f64::max)
-                };
-                body.pose.position += up * (depth(body) - depth(old));
-            } else if entry == Entry::Checked {
-                let shelves = |found: &Found<D>| is_solid_to(old, found);
-                world.make_room(body, &shelves);
-                if let Some(obstacle) = world.first_in_the_way(body, &(), &shelves) {
-                    return Err(Error::NoRoom { body: id, obstacle });
-                }
-            }
-            match world.wall_between(old, body).filter(|_| entry == Entry::Checked) {
-                Some(obstacle) => Err(Error::NoRoom { body: id, obstacle }),
-                None => world.check_other_characters(body, entry),
-            }
+            entrant.settle_new_shape(room, &room.bodies[slot as usize], entry)
         })
     }
 
     fn retile(&mut self, id: BodyId, cell: D::Cell, kind: TileKind, entry: Entry) -> Result<(), Error> {
         let slot = self.slot(id)?;
-        self.indexes.sync(&self.bodies);
-        let wall = &self.bodies[slot as usize];
-        let tiles = wall.collider.shape.tiles().ok_or(Error::WrongKind { body: id, needed: "a grid of tiles" })?;
-        let both = tiles.kind_pieces(cell, kind)?.chain(tiles.kind_pieces(cell, tiles.get(cell))?);
-        let bounds = both.fold(Aabb::empty(), |all, found| all.union(&found.piece.placed(&wall.pose).bounds()));
-        let solid: Vec<_> = tiles.kind_pieces(cell, kind)?.filter(|found| found.one_way.is_none()).collect();
-        let buried = self.movers_in(wall, &bounds, |mover| {
-            let mut guard = pieces(mover.collider.guard(), &mover.pose);
-            guard.any(|own| solid.iter().any(|found| intrudes(mover, &own, &found.piece.placed(&wall.pose))))
-        });
-        self.bury(id, &buried, entry)?;
-        self.announce_change(id, self.bodies[slot as usize].kind, self.bodies[slot as usize].sensor);
+        let context = self.context();
+        let bounds = admit_tile(slot, cell, kind, entry, &context, &mut self.bodies, &mut self.indexes)?;
+        let Body { kind: wall_kind, sensor, .. } = self.bodies[slot as usize];
+        self.access().announce_change(id, wall_kind, sensor);
         let wall = &mut self.bodies[slot as usize];
         wall.collider.shape.tiles_mut().map(|tiles| tiles.set(cell, kind)).transpose()?;
-        wall.collider = Collider::new(wall.collider.shape.clone(), wall.kind, None, self.settings.tolerances)?;
+        wall.collider = Collider::new(wall.collider.shape.clone(), wall.kind, None, context.tolerances)?;
         self.indexes.refile(slot, wall);
         self.ledger.changed(slot);
         if bounds.min.is_finite() {
-            self.wake_near(slot, &bounds);
+            self.access().sleep().wake_near(slot, &bounds);
         }
         Ok(())
     }
@@ -249,98 +221,27 @@ impl<D: Dim> World<D> {
         &mut self,
         id: BodyId,
         entry: Entry,
-        edit: impl FnOnce(&Self, &mut Body<D>) -> Result<(), Error>,
+        edit: impl FnOnce(Room<D>, &mut Entrant<D>) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let slot = self.slot(id)?;
-        let mut body = self.bodies[slot as usize].clone();
-        edit(self, &mut body)?;
-        self.admit(&mut body, entry)?;
-        self.announce_change(id, body.kind, body.sensor);
-        self.disturb(slot);
-        let memory = &self.bodies[slot as usize].memory;
-        (body.memory.island, body.memory.resting, body.memory.contacts) = (None, 0.0, memory.contacts.clone());
-        self.install(slot, body);
+        let mut entrant = Entrant::copy_of(&self.bodies[slot as usize]);
+        edit(self.room(&self.context()), &mut entrant)?;
+        let mut body = self.admit(entrant, entry)?;
+        let mut access = self.access();
+        access.announce_change(id, body.kind, body.sensor);
+        access.sleep().disturb(slot);
+        body.memory.island = None;
+        body.memory.resting = 0.0;
+        body.memory.contacts = access.bodies[slot as usize].memory.contacts.clone();
+        access.install(body);
         Ok(())
     }
 
-    /// Checks that a body may be where it is. Nothing is changed unless it may.
-    fn admit(&mut self, body: &mut Body<D>, entry: Entry) -> Result<(), Error> {
-        if !body.is_solid() {
-            return Ok(());
-        }
-        if !body.is_mover() {
-            self.indexes.sync(&self.bodies);
-            let buried = self.movers_in(body, &body.bounds(), |mover| is_buried(mover, body));
-            return self.bury(body.id, &buried, entry);
-        }
-        self.indexes.fixed.refresh();
-        self.indexes.driven.refresh();
-        if body.collider.has_points() && self.wall_in_the_way(body, &()).is_some() {
-            let (before, radius) = (body.clone(), self.settings.tolerances.point_radius());
-            self.make_room(body, &is_two_way);
-            let on_surface = (body.pose.position - before.pose.position).length() <= 2.0 * radius;
-            if !on_surface || self.touches_a_sheet(&before) {
-                body.pose = before.pose;
-            }
-        }
-        match (self.wall_in_the_way(body, &()), entry) {
-            (Some(obstacle), Entry::Checked) => return Err(Error::NoRoom { body: body.id, obstacle }),
-            (obstacle, _) => body.memory.loose = obstacle.is_some(),
-        }
-        Ok(())
+    fn admit(&mut self, entrant: Entrant<D>, entry: Entry) -> Result<Body<D>, Error> {
+        entrant.admit(entry, &self.context(), &mut self.bodies, &mut self.indexes)
     }
 
-    /// Refuses a wall that would have these movers in it, or lets them loose.
-    fn bury(&mut self, wall: BodyId, slots: &[u32], entry: Entry) -> Result<(), Error> {
-        let first = slots.iter().map(|&slot| self.bodies[slot as usize].id).min();
-        if let (Some(obstacle), Entry::Checked) = (first, entry) {
-            return Err(Error::NoRoom { body: wall, obstacle });
-        }
-        slots.iter().for_each(|&slot| self.bodies[slot as usize].memory.loose = true);
-        Ok(())
-    }
-
-    fn install(&mut self, slot: u32, mut body: Body<D>) {
-        (body.previous, body.memory.fresh, body.memory.near_walls) = (body.pose, true, true);
-        self.indexes.refile(slot, &body);
-        self.ledger.changed(slot);
-        if body.enabled && body.is_mover() {
-            self.awake.push(slot);
-            self.awake_is_tidy = false;
-        }
-        if let (true, Err(place)) =
-            (body.enabled && body.kind == BodyKind::Kinematic, self.kinematic.binary_search(&slot))
-        {
-            self.kinematic.insert(place, slot);
-        }
-        match self.bodies.get_mut(slot as usize) {
-            Some(old) => *old = body,
-            None => self.bodies.push(body),
-        }
-        self.disturb(slot);
-    }
-
-    /// Wakes a body and whatever touches it.
-    fn disturb(&mut self, slot: u32) {
-        self.wake_slot(slot);
-        let body = &self.bodies[slot as usize];
-        if body.is_solid() {
-            self.wake_near(slot, &body.bounds());
-        }
-    }
-
-    pub(crate) fn disable_slot(&mut self, slot: u32) {
-        self.announce_change(self.bodies[slot as usize].id, self.bodies[slot as usize].kind, false);
-        self.disturb(slot);
-        let body = &mut self.bodies[slot as usize];
-        (body.enabled, body.memory.contacts, body.pushed) = (false, 0..0, Twist::ZERO);
-        self.indexes.refile(slot, body);
-        self.ledger.changed(slot);
-        self.awake_is_tidy &= !body.is_mover();
-        self.stopped.push(slot);
-        if body.kind == BodyKind::Kinematic {
-            self.kinematic.retain(|&other| other != slot);
-            self.targets.retain(|target| target.0 != body.id);
-        }
+    fn room<'w>(&'w self, context: &'w StepContext<D>) -> Room<'w, D> {
+        Room { context, bodies: &self.bodies, indexes: &self.indexes }
     }
 }

@@ -1,27 +1,25 @@
 //! The world: its bodies, and what a game does with it.
 
 mod characters;
+mod dim;
 mod edit;
 mod entry;
-mod indexes;
+mod hitboxes;
+mod moment;
 mod query;
-mod room;
+mod saving;
 
-pub(crate) use indexes::Indexes;
-pub(crate) use query::padded;
+pub use dim::Dim;
+pub use moment::{Moment, Overlapping, Targets};
 pub use query::{BodyHit, Filter};
 
-use crate::history::History;
-use crate::hitbox::Hitboxes;
-use crate::state::Ledger;
+use crate::base::{BodyId, Error, Event, Settings, StepContext, Threads};
+use crate::body::{Bodies, Body, Hooks};
+use crate::index::Indexes;
+use crate::state::{Access, Ledger, State};
 use crate::step::Scratch;
-use crate::step::contacts::Contact;
-use crate::step::islands::Islands;
-use crate::step::sensors::Sensors;
-use crate::step::workers::Workers;
-use crate::{Body, BodyId, CharacterHit, Dim, Error, Event, Hooks, IntoVector, Pose, Settings};
+use muro_geometry::IntoVector;
 use muro_geometry::raw::check;
-use std::collections::BTreeMap;
 
 /// Bodies that move in fixed ticks, and never get through a wall.
 ///
@@ -40,46 +38,11 @@ use std::collections::BTreeMap;
 /// ```
 #[derive(Debug)]
 pub struct World<D: Dim> {
-    pub(crate) settings: Settings<D>,
-    pub(crate) ticks: u64,
-    /// By slot. A removed body stays, disabled, until its slot is used again. No result depends on slots.
-    pub(crate) bodies: Vec<Body<D>>,
-    pub(crate) slots: BTreeMap<BodyId, u32>,
-    pub(crate) free_slots: Vec<u32>,
-    /// One more than the highest id so far; `None` once the very last has been used.
-    pub(crate) next_id: Option<u64>,
-    /// The slots of the awake movers: exactly those, in order of id, if `awake_is_tidy`.
-    pub(crate) awake: Vec<u32>,
-    pub(crate) awake_is_tidy: bool,
-    /// The slots of the enabled kinematic bodies, in order.
-    pub(crate) kinematic: Vec<u32>,
-    /// Where kinematic bodies are to be after the next tick, in order of id.
-    pub(crate) targets: Vec<(BodyId, Pose<D>)>,
-    /// The last step's contacts. Each awake body knows its range.
-    pub(crate) contacts: Vec<Contact>,
-    pub(crate) islands: Islands,
-    /// The reported pairs that touch, in order.
-    pub(crate) touching: Vec<[BodyId; 2]>,
-    /// Some body has asked for contact events.
-    pub(crate) any_reports: bool,
-    pub(crate) indexes: Indexes<D>,
-    pub(crate) events: Vec<Event<D>>,
-    /// Where bodies changed direction in the last tick, by id and then in order.
-    pub(crate) waypoints: Vec<(BodyId, u32, D::Vector)>,
-    /// The slots of bodies that moved in the last tick and may not in the next.
-    pub(crate) stopped: Vec<u32>,
-    /// The slots of the bodies that may be too deep in a wall at the end of this step.
-    pub(crate) loose: Vec<u32>,
-    /// What the last character that was moved by hand hit.
-    pub(crate) hits: Vec<CharacterHit<D>>,
-    /// What characters hit in the last tick, in order for each.
-    pub(crate) tick_hits: Vec<(BodyId, CharacterHit<D>)>,
-    /// Must be told whenever a body is added or removed, or a static one changes.
-    pub(crate) ledger: Ledger<D>,
-    pub(crate) sensors: Sensors<D>,
-    pub(crate) hitboxes: Hitboxes<D>,
-    pub(crate) history: History<D>,
-    pub(crate) scratch: Scratch<D>,
+    pub(crate) state: State<D>,
+    pub(crate) bodies: Bodies<D>,
+    indexes: Indexes<D>,
+    ledger: Ledger<D>,
+    scratch: Scratch<D>,
 }
 
 impl<D: Dim> Default for World<D> {
@@ -91,7 +54,7 @@ impl<D: Dim> Default for World<D> {
 /// The copy shares the level, and has worker threads of its own.
 impl<D: Dim> Clone for World<D> {
     fn clone(&self) -> Self {
-        let mut copy = Self::with_settings(self.settings).unwrap_or_default();
+        let mut copy = Self::with_settings(self.state.settings).unwrap_or_default();
         copy.restore(&self.save());
         copy
     }
@@ -100,46 +63,18 @@ impl<D: Dim> Clone for World<D> {
 impl<D: Dim> World<D> {
     /// An empty world with the default [`Settings`].
     pub fn new() -> Self {
-        Self::assemble(Settings::new(), Indexes::default(), Workers::default())
+        Self::assemble(Settings::new(), Indexes::default(), Threads::default())
     }
 
     /// An empty world.
     pub fn with_settings(settings: Settings<D>) -> Result<Self, Error> {
         settings.check()?;
-        Ok(Self::assemble(settings, Indexes::new(settings.broad_phase)?, Workers::new(settings.threads)?))
+        Ok(Self::assemble(settings, Indexes::new(settings.broad_phase)?, Threads::new(settings.threads)?))
     }
 
-    fn assemble(settings: Settings<D>, indexes: Indexes<D>, workers: Workers<D>) -> Self {
-        let mut scratch = Scratch::default();
-        scratch.workers = workers;
-        Self {
-            settings,
-            ticks: 0,
-            bodies: Vec::new(),
-            slots: BTreeMap::new(),
-            free_slots: Vec::new(),
-            next_id: Some(0),
-            awake: Vec::new(),
-            awake_is_tidy: true,
-            kinematic: Vec::new(),
-            targets: Vec::new(),
-            contacts: Vec::new(),
-            islands: Islands::default(),
-            touching: Vec::new(),
-            any_reports: false,
-            indexes,
-            events: Vec::new(),
-            waypoints: Vec::new(),
-            stopped: Vec::new(),
-            loose: Vec::new(),
-            hits: Vec::new(),
-            tick_hits: Vec::new(),
-            ledger: Ledger::default(),
-            sensors: Sensors::default(),
-            hitboxes: Hitboxes::default(),
-            history: History::default(),
-            scratch,
-        }
+    fn assemble(settings: Settings<D>, indexes: Indexes<D>, threads: Threads) -> Self {
+        let state = State { settings, ..State::default() };
+        Self { state, bodies: Bodies::default(), indexes, ledger: Ledger::default(), scratch: Scratch::new(threads) }
     }
 
     /// Advances by one tick.
@@ -154,17 +89,12 @@ impl<D: Dim> World<D> {
 
     /// What happened in the last tick, in time order.
     pub fn events(&self) -> &[Event<D>] {
-        &self.events
+        &self.state.output.events
     }
 
     /// The positions at which a body changed direction within the last tick, in order.
     pub fn waypoints(&self, id: BodyId) -> Result<impl Iterator<Item = D::Vector>, Error> {
-        self.slot(id).map(|_| self.waypoints_of(id))
-    }
-
-    pub(crate) fn waypoints_of(&self, id: BodyId) -> impl Iterator<Item = D::Vector> {
-        let from_first = &self.waypoints[self.waypoints.partition_point(|turn| turn.0 < id)..];
-        from_first.iter().take_while(move |turn| turn.0 == id).map(|turn| turn.2)
+        self.slot(id).map(|_| self.state.output.waypoints(id))
     }
 
     /// The body with this id.
@@ -174,52 +104,80 @@ impl<D: Dim> World<D> {
 
     /// Every body, in order of id.
     pub fn bodies(&self) -> impl ExactSizeIterator<Item = &Body<D>> {
-        self.slots.values().map(|&slot| &self.bodies[slot as usize])
+        self.bodies.in_order()
     }
 
     /// Its settings, for making another like it.
     pub fn settings(&self) -> Settings<D> {
-        self.settings
+        self.state.settings
     }
 
     /// How many ticks are done.
     pub fn ticks(&self) -> u64 {
-        self.ticks
+        self.state.ticks
     }
 
     /// Seconds since the world began.
     pub fn time(&self) -> f64 {
-        self.ticks as f64 / self.settings.tick_rate
+        self.state.time()
     }
 
     /// Ticks a second.
     pub fn tick_rate(&self) -> f64 {
-        self.settings.tick_rate
+        self.state.settings.tick_rate
     }
 
     /// How many of the world's units make a metre.
     pub fn units_per_metre(&self) -> f64 {
-        self.settings.tolerances.metre
+        self.state.settings.tolerances.metre
     }
 
     /// Gravity.
     pub fn gravity(&self) -> D::Vector {
-        self.settings.effective_gravity()
+        self.state.settings.effective_gravity()
     }
 
     /// Changes gravity, and wakes every body.
     pub fn set_gravity(&mut self, gravity: impl IntoVector<D::Vector>) -> Result<(), Error> {
-        self.settings.gravity = Some(check::finite("gravity", gravity.into_vector())?);
-        (0..self.bodies.len() as u32).for_each(|slot| self.wake_slot(slot));
+        self.state.settings.gravity = Some(check::finite("gravity", gravity.into_vector())?);
+        (0..self.bodies.len() as u32).for_each(|slot| self.access().sleep().wake(slot));
         Ok(())
     }
 
-    #[inline]
-    pub(crate) fn slot(&self, id: BodyId) -> Result<u32, Error> {
-        // Until bodies are removed or ids chosen, a body's id is its slot.
-        if self.bodies.get(id.0 as u32 as usize).is_some_and(|body| body.enabled && body.id == id) {
-            return Ok(id.0 as u32);
+    /// The bodies that are in a sensor, in order of id: those that have entered it and not yet left.
+    pub fn bodies_in_sensor(&self, sensor: BodyId) -> Result<impl Iterator<Item = BodyId>, Error> {
+        if !self.body(sensor)?.is_sensor() {
+            return Err(Error::WrongKind { body: sensor, needed: "a sensor" });
         }
-        self.slots.get(&id).copied().ok_or(Error::NoSuchBody(id))
+        Ok(self.state.sensors.inside.iter().filter(move |pair| pair[1] == sensor).map(|pair| pair[0]))
+    }
+
+    #[inline]
+    fn slot(&self, id: BodyId) -> Result<u32, Error> {
+        self.bodies.slot(id).ok_or(Error::NoSuchBody(id))
+    }
+
+    /// The constants for work between steps.
+    pub(crate) fn context(&self) -> StepContext<D> {
+        self.state.context(0)
+    }
+
+    fn split(&mut self) -> (Access<'_, D>, &mut Scratch<D>) {
+        let Self { state, bodies, indexes, ledger, scratch } = self;
+        (Access { state, bodies, indexes, ledger }, scratch)
+    }
+
+    fn access(&mut self) -> Access<'_, D> {
+        self.split().0
+    }
+
+    #[cfg(test)]
+    pub(crate) fn view<'w>(
+        &'w self,
+        context: &'w StepContext<D>,
+        drives: &'w crate::guard::Drives<D>,
+        hooks: &'w dyn Hooks<D>,
+    ) -> crate::guard::StepView<'w, D> {
+        crate::guard::StepView { context, bodies: &self.bodies, indexes: &self.indexes, drives, hooks }
     }
 }

@@ -1,8 +1,12 @@
 //! Questions about a world. They use the exact shapes, change nothing, and may be asked from several threads at once.
 
-use crate::{Aabb, Body, BodyId, BodyKind, Dim, Error, HitboxId, IntoVector, Pose, Shape, Vector, World};
+use super::World;
+use super::dim::Dim;
+use crate::base::tolerance::QUERY_ROUNDING;
+use crate::base::{BodyId, Error, HitboxId};
+use crate::body::{Body, BodyKind};
 use muro_geometry::raw::{Caster, Course, check};
-use muro_geometry::{BroadPhase, Placed};
+use muro_geometry::{Aabb, BroadPhase, IntoVector, Pose, Shape, Vector};
 
 /// Which bodies a query sees. By default, every enabled body that is not a sensor. Each method replaces what an
 /// earlier call of it set.
@@ -107,13 +111,6 @@ pub struct BodyHit<D: Dim> {
     pub normal: D::Vector,
 }
 
-impl<D: Dim> Body<D> {
-    /// Its shape where it is, for questions about this body alone.
-    pub fn placed(&self) -> Placed<'_, D> {
-        self.collider.shape.at_unchecked(self.pose)
-    }
-}
-
 impl<D: Dim> World<D> {
     /// The first body on a ray. `direction` may have any length, and `max_distance` may be infinite. One-way
     /// surfaces are met from both sides.
@@ -156,11 +153,15 @@ impl<D: Dim> World<D> {
         max_distance: f64,
         filter: Filter,
     ) -> Result<Option<BodyHit<D>>, Error> {
-        let (shape, reach) = (Shape::point(), Course::<D>::new(Vector::axis(0), max_distance)?.length);
-        let (placed, mut best) = (shape.at(Pose::at(point))?, None::<BodyHit<D>>);
+        let shape = Shape::point();
+        let reach = Course::<D>::new(Vector::axis(0), max_distance)?.length;
+        let placed = shape.at(Pose::at(point))?;
+        let mut best = None::<BodyHit<D>>;
         self.for_bodies_in(&placed.bounds().grown(reach), &filter, |body| {
             if let Some(apart) = body.placed().proximity(&placed).filter(|apart| apart.distance <= reach) {
-                let (part, point, distance) = (apart.parts[0], apart.points[0], apart.distance.max(0.0));
+                let part = apart.parts[0];
+                let point = apart.points[0];
+                let distance = apart.distance.max(0.0);
                 BodyHit { body: body.id, hurtbox: None, part, distance, point, normal: apart.normal }
                     .improve(&mut best);
             }
@@ -188,7 +189,8 @@ impl<D: Dim> World<D> {
         pose: impl Into<Pose<D>>,
         filter: Filter,
     ) -> Result<Vec<BodyId>, Error> {
-        let (placed, mut found) = (shape.at(pose)?, Vec::new());
+        let placed = shape.at(pose)?;
+        let mut found = Vec::new();
         self.for_bodies_in(&placed.bounds(), &filter, |body| {
             found.extend(placed.overlaps(&body.placed()).then_some(body.id));
         });
@@ -206,13 +208,11 @@ impl<D: Dim> World<D> {
             let wanted =
                 pair.iter().all(|body| filter.sees(body)) && pair.iter().any(|body| body.kind != BodyKind::Static);
             let [a, b] = pair;
-            found.extend(
-                (wanted && a.layers.accepts(b.layers) && a.placed().overlaps(&b.placed())).then_some([a.id, b.id]),
-            );
+            found.extend((wanted && a.may_meet(b) && a.placed().overlaps(&b.placed())).then_some([a.id, b.id]));
         };
         self.indexes.fixed.refresh();
         self.indexes.synced_others(&self.bodies).pairs().iter().copied().for_each(&mut examine);
-        for &slot in self.slots.values().filter(|_| !self.indexes.fixed.is_empty()) {
+        for slot in self.bodies.slots().filter(|_| !self.indexes.fixed.is_empty()) {
             let body = &self.bodies[slot as usize];
             if body.kind != BodyKind::Static && body.enabled && !body.shapeless {
                 self.indexes.fixed.overlapping(&padded(body.bounds()), |wall| examine([slot, wall]));
@@ -274,14 +274,18 @@ impl<D: Dim> World<D> {
         filter: &Filter,
         mut visit: impl FnMut(BodyHit<D>) -> f64,
     ) {
-        let (bounds, mut limit) = (padded(caster.bounds()), 1.0);
+        let bounds = padded(caster.bounds());
+        let mut limit = 1.0;
         for index in [&self.indexes.fixed, &self.indexes.others(&self.bodies).index] {
             index.along(&bounds, course.direction * course.length, |slot| {
                 let body = &self.bodies[slot as usize];
                 if let Some(hit) = filter.sees(body).then(|| D::cast(caster, course, &body.placed())).flatten() {
-                    let (part, distance, point, normal) = (hit.part, hit.distance, hit.point, hit.normal);
+                    let part = hit.part;
+                    let distance = hit.distance;
+                    let point = hit.point;
+                    let normal = hit.normal;
                     let reach = visit(BodyHit { body: body.id, hurtbox: None, part, distance, point, normal });
-                    limit = f64::min(reach / course.length * (1.0 + 1e-9), 1.0);
+                    limit = f64::min(reach / course.length * (1.0 + QUERY_ROUNDING), 1.0);
                 }
                 limit
             });
@@ -299,5 +303,5 @@ impl<D: Dim> BodyHit<D> {
 
 /// With room for the rounding within which shapes count as touching.
 pub(crate) fn padded<D: Dim>(bounds: Aabb<D>) -> Aabb<D> {
-    bounds.grown(1e-9 * (1.0 + bounds.min.abs().max(bounds.max.abs()).max_element()))
+    bounds.grown(QUERY_ROUNDING * (1.0 + bounds.min.abs().max(bounds.max.abs()).max_element()))
 }

@@ -2,13 +2,16 @@
 
 use super::format;
 use super::numbers::*;
-use crate::body::{Collider, Drag, Inertia, Layers, MassDef, Material, Memory, Twist};
-use crate::character::Stance;
-use crate::glam::Vec3;
-use crate::step::contacts::{Contact, Point};
-use crate::tolerance::Tolerances;
-use crate::{Body, BodyId, BodyKind, Character, Controller, Dim, Error, Ground, Response, Shape, Vector, WhenBlocked};
+use crate::base::tolerance::Tolerances;
+use crate::base::{BodyId, Error, Twist};
+use crate::body::{
+    Body, BodyKind, Character, Collider, Controller, Drag, Ground, Inertia, Layers, MassDef, Material, Memory,
+    Placement, Response, Stance, WhenBlocked,
+};
+use crate::contact::{Contact, ContactPoint};
+use muro_geometry::glam::Vec3;
 use muro_geometry::raw::check;
+use muro_geometry::{Dim, Shape, Vector};
 use std::sync::Arc;
 
 /// What is stored with a body, but kept apart from it in a checkpoint.
@@ -23,14 +26,16 @@ pub fn store_body<D: Dim>(body: &Body<D>, belongings: &Belongings<D>) -> (format
     #[rustfmt::skip]
     let &Body {
         id, kind, enabled, sensor, shapeless, hooks, report_contacts, report_impulses, can_sleep, when_blocked, layers,
-        pose, velocity, gravity_scale, drag: Drag { linear, angular, ground }, pushed, previous, material,
+        ref pose, velocity, gravity_scale, drag: Drag { linear, angular, ground }, applied_acceleration, previous, material,
         ref part_materials, ref mass_def, one_way, user_data,
-        memory: Memory { moved, resting, near_walls, crowded, fresh, loose, held, contacts: _, island: _ },
+        memory: Memory { moved, resting, near_walls, crowded, edited, overlaps_wall, halted, contacts: _, island: _ },
         // The belongings, and what follows from them.
         collider: _, character: _, inertia: _,
     } = body;
     let MassDef { density, mass, centre, inertia, free } = **mass_def;
-    let (centre, inertia, free) = (centre.map(store_vector), inertia.map(store_vector), store_twist(free));
+    let centre = centre.map(store_vector);
+    let inertia = inertia.map(store_vector);
+    let free = store_twist(free);
     let store_material = |Material { friction, restitution }| [friction, restitution];
     let part_materials = part_materials.as_deref().unwrap_or_default().iter();
     let stored = format::Body {
@@ -42,9 +47,9 @@ pub fn store_body<D: Dim>(body: &Body<D>, belongings: &Belongings<D>) -> (format
             (BodyKind::Dynamic | BodyKind::Character, _) => format::Kind::Dynamic,
         },
         shape: belongings.shape,
-        pose: store_pose(pose),
+        pose: store_pose(**pose),
         velocity: store_twist(velocity),
-        pushed: store_twist(pushed),
+        applied_acceleration: store_twist(applied_acceleration),
         enabled,
         sensor,
         shapeless,
@@ -64,22 +69,23 @@ pub fn store_body<D: Dim>(body: &Body<D>, belongings: &Belongings<D>) -> (format
         mass: format::Mass { density, mass, centre, inertia, free },
         one_way: one_way.map(store_vector),
         user_data,
-        loose,
+        overlaps_wall,
         resting,
         island: belongings.island,
     };
     let contacts = belongings.contacts.iter().map(store_contact).collect();
-    let (previous, moved) = (store_pose(previous), store_twist(moved));
-    (stored, format::Memory { previous, contacts, moved, near_walls, crowded, fresh, held })
+    let previous = store_pose(previous);
+    let moved = store_twist(moved);
+    (stored, format::Memory { previous, contacts, moved, near_walls, crowded, edited, halted })
 }
 
 /// The body as if the game had just changed it: awake, and with no contacts.
 pub fn load_body<D: Dim>(stored: &format::Body, shape: Shape<D>, tolerances: Tolerances) -> Result<Body<D>, Error> {
     #[rustfmt::skip]
     let &format::Body {
-        id, ref kind, ref pose, ref velocity, ref pushed, enabled, sensor, shapeless, hooks, report_contacts,
+        id, ref kind, ref pose, ref velocity, ref applied_acceleration, enabled, sensor, shapeless, hooks, report_contacts,
         report_impulses, can_sleep, crushes, layers: [own, collides_with], gravity_scale, drag, material,
-        ref part_materials, ref mass, ref one_way, user_data, loose, resting, shape: _, island: _,
+        ref part_materials, ref mass, ref one_way, user_data, overlaps_wall, resting, shape: _, island: _,
     } = stored;
     let (kind, character) = match kind {
         format::Kind::Static => (BodyKind::Static, None),
@@ -87,7 +93,8 @@ pub fn load_body<D: Dim>(stored: &format::Body, shape: Shape<D>, tolerances: Tol
         format::Kind::Dynamic => (BodyKind::Dynamic, None),
         format::Kind::Character(character) => (BodyKind::Character, Some(Box::new(load_character(character)?))),
     };
-    let (mass_def, pose) = (load_mass(mass)?, load_pose(pose)?);
+    let mass_def = load_mass(mass)?;
+    let pose = load_pose(pose)?;
     let collider = Collider::new(shape, kind, mass_def.centre, tolerances)?;
     let load_material = |[friction, restitution]: format::Material| Material { friction, restitution }.checked();
     ensure_in_order(part_materials, |part| part.0)?;
@@ -106,12 +113,12 @@ pub fn load_body<D: Dim>(stored: &format::Body, shape: Shape<D>, tolerances: Tol
         can_sleep,
         when_blocked: if crushes { WhenBlocked::Crush } else { WhenBlocked::Stop },
         layers: Layers { own, collides_with },
-        pose,
+        pose: Placement::from_snapshot(pose),
         velocity: load_twist(velocity)?,
         gravity_scale: check::finite("a gravity scale", gravity_scale)?,
         drag: Drag { linear: linear?, angular: angular?, ground: ground? },
-        pushed: load_twist(pushed)?,
-        memory: Memory { resting, loose, near_walls: true, fresh: true, ..Memory::default() },
+        applied_acceleration: load_twist(applied_acceleration)?,
+        memory: Memory { resting, overlaps_wall, near_walls: true, edited: true, ..Memory::default() },
         previous: pose,
         material: load_material(material)?,
         part_materials: (!part_materials.is_empty()).then(|| part_materials.into()),
@@ -143,9 +150,9 @@ fn load_mass<D: Dim>(
 
 /// Gives a loaded body what it remembered, except its contacts.
 pub fn load_memory<D: Dim>(stored: &format::Memory, body: &mut Body<D>) -> Result<(), Error> {
-    let &format::Memory { ref previous, contacts: _, ref moved, near_walls, crowded, fresh, held } = stored;
+    let &format::Memory { ref previous, contacts: _, ref moved, near_walls, crowded, edited, halted } = stored;
     body.previous = load_pose(previous)?;
-    body.memory = Memory { moved: load_twist(moved)?, near_walls, crowded, fresh, held, ..body.memory.clone() };
+    body.memory = Memory { moved: load_twist(moved)?, near_walls, crowded, edited, halted, ..body.memory.clone() };
     Ok(())
 }
 
@@ -191,7 +198,7 @@ fn load_character<D: Dim>(stored: &format::Character) -> Result<Character<D>, Er
         &format::Response::Bounce(share) => Response::Bounce(share),
         format::Response::Redirect(velocity) => Response::Redirect(load_vector(velocity)?),
     };
-    let angle: crate::glam::DVec2 = load_direction(&[slope[0], slope[1], 0.0])?;
+    let angle: muro_geometry::glam::DVec2 = load_direction(&[slope[0], slope[1], 0.0])?;
     let slope = (angle.x > 0.0 && angle.y >= 0.0).then_some(slope);
     let controller =
         Controller { up: load_optional(&up)?, slope, step_height, snap, strength, braking, max_fall_speed, response }
@@ -200,7 +207,8 @@ fn load_character<D: Dim>(stored: &format::Character) -> Result<Character<D>, Er
         let [point, normal, velocity] = [point, normal, velocity].map(load_vector);
         Ok::<_, Error>(Ground { body: BodyId(*body), part: *part, point: point?, normal: normal?, velocity: velocity? })
     };
-    let (ground, wall) = (ground.as_ref().map(load_ground).transpose()?, load_optional(&wall)?);
+    let ground = ground.as_ref().map(load_ground).transpose()?;
+    let wall = load_optional(&wall)?;
     let stance = Stance {
         walk: load_vector(&walk)?,
         momentum: load_vector(&momentum)?,
@@ -216,7 +224,7 @@ fn load_character<D: Dim>(stored: &format::Character) -> Result<Character<D>, Er
 fn store_contact(contact: &Contact) -> format::Contact {
     #[rustfmt::skip]
     let &Contact {
-        other, parts, with_wall, touching, normal, friction, belt, rub, twist, borne, time, drift,
+        other, parts, with_wall, touching, normal, friction, surface_velocity, friction_impulse, twist_impulse, total_normal_impulse, time, drift,
         other_slot: _, count: _, points: _,
     } = contact;
     format::Contact {
@@ -224,27 +232,33 @@ fn store_contact(contact: &Contact) -> format::Contact {
         parts,
         with_wall,
         touching,
-        points: contact.points().iter().map(|&Point { arm, gap, impulse }| (arm.to_array(), gap, impulse)).collect(),
-        vectors: [normal, belt, rub].map(Vec3::into),
-        numbers: [friction, twist, borne, time, drift],
+        points: contact
+            .points()
+            .iter()
+            .map(|&ContactPoint { arm, gap, impulse }| (arm.to_array(), gap, impulse))
+            .collect(),
+        vectors: [normal, surface_velocity, friction_impulse].map(Vec3::into),
+        numbers: [friction, twist_impulse, total_normal_impulse, time, drift],
     }
 }
 
 pub fn load_contact(stored: &format::Contact, other_slot: u32) -> Result<Contact, Error> {
     let &format::Contact { other, parts, with_wall, touching, points: ref stored_points, vectors, numbers } = stored;
-    let ([normal, belt, rub], [friction, twist, borne, time, drift]) = (vectors.map(Vec3::from), numbers);
-    let mut points = [Point::default(); 4];
+    let [normal, surface_velocity, friction_impulse] = vectors.map(Vec3::from);
+    let [friction, twist_impulse, total_normal_impulse, time, drift] = numbers;
+    let mut points = [ContactPoint::default(); 4];
     ensure((1..=points.len()).contains(&stored_points.len()), "a contact has no points, or too many")?;
     for (point, &(arm, gap, impulse)) in points.iter_mut().zip(stored_points) {
-        *point = Point { arm: arm.into(), gap, impulse };
+        *point = ContactPoint { arm: arm.into(), gap, impulse };
     }
     let of_points = stored_points.iter().flat_map(|&([x, y, z], gap, impulse)| [x, y, z, gap, impulse]);
     let is_finite = vectors.into_iter().flatten().chain(numbers).chain(of_points).all(f32::is_finite);
     ensure(is_finite && friction >= 0.0 && normal.as_dvec3().unit().is_some(), "a contact has a number out of range")?;
-    let (other, count) = (BodyId(other), stored_points.len() as u8);
+    let other = BodyId(other);
+    let count = stored_points.len() as u8;
     #[rustfmt::skip]
     let contact = Contact {
-        other, parts, other_slot, with_wall, touching, count, points, normal, friction, belt, rub, twist, borne, time, drift,
+        other, parts, other_slot, with_wall, touching, count, points, normal, friction, surface_velocity, friction_impulse, twist_impulse, total_normal_impulse, time, drift,
     };
     Ok(contact)
 }

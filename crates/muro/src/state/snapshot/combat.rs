@@ -1,14 +1,16 @@
 //! Sensors, hitboxes and the history to and from their stored form.
 
 use super::format;
-use super::level::Roster;
+use super::level::LevelBodies;
 use super::numbers::*;
 use super::shapes::{ShapeTable, load_shape, shape_at};
-use crate::history::{Frame, History, Record, WallChange};
-use crate::hitbox::{Attached, Deed, Hitboxes, Mark, Rules, Track};
-use crate::step::sensors::Sensors;
-use crate::{Animation, BodyId, Dim, Error, Event, EventKind, HitboxId, Keyframe, Role, Shape};
+use crate::base::{BodyId, Error, Event, EventKind, HitboxId};
+use crate::observe::{
+    Animation, Attached, BodyRecord, Deed, Frame, History, HitRules, Hitboxes, Keyframe, Mark, Role, Sensors, Timeline,
+    WallChange,
+};
 use muro_geometry::raw::check;
+use muro_geometry::{Dim, Shape};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -23,10 +25,12 @@ pub fn load_pairs(pairs: &[[u64; 2]]) -> Result<Vec<[BodyId; 2]>, Error> {
 
 pub fn store_sensors<D: Dim>(Sensors { inside, changed, pending }: &Sensors<D>) -> format::Sensors {
     let crossing = |&Event { kind, time, bodies, point, normal, impulse: _, wall_part: _ }: &Event<D>| {
-        let (point, normal) = (store_vector(point), store_vector(normal));
+        let point = store_vector(point);
+        let normal = store_vector(normal);
         format::Crossing { enters: kind == EventKind::SensorEnter, time, bodies: bodies.map(|id| id.0), point, normal }
     };
-    let (changed, pending) = (changed.iter().map(|id| id.0).collect(), pending.iter().map(crossing).collect());
+    let changed = changed.iter().map(|id| id.0).collect();
+    let pending = pending.iter().map(crossing).collect();
     format::Sensors { inside: store_pairs(inside), changed, pending }
 }
 
@@ -78,7 +82,7 @@ pub struct Writer<'a, D: Dim> {
 }
 
 impl<'a, D: Dim> Writer<'a, D> {
-    pub fn new(level: &'a Roster<'a, D>) -> Self {
+    pub fn new(level: &'a LevelBodies<'a, D>) -> Self {
         Self { shapes: ShapeTable::new(level), animations: Vec::new(), places: BTreeMap::new() }
     }
 
@@ -92,11 +96,11 @@ impl<'a, D: Dim> Writer<'a, D> {
     }
 
     fn hitbox(&mut self, hitbox: &Attached<D>) -> format::Hitbox {
-        let &Attached { id, ref shape, rules, ref track, started, active, user_data } = hitbox;
-        let Rules { role, team, owner, clashes, stops_on_clash, blocked_by } = rules;
-        let track = match track {
-            Track::Posed(keys) => format::Track::Posed(keys.map(store_key)),
-            Track::Played(animation) => format::Track::Played(self.animation(animation)),
+        let &Attached { id, ref shape, rules, ref timeline, started, active, user_data } = hitbox;
+        let HitRules { role, team, owner, clashes, stops_on_clash, blocked_by } = rules;
+        let timeline = match timeline {
+            Timeline::Posed(keys) => format::Track::Posed(keys.map(store_key)),
+            Timeline::Played(animation) => format::Track::Played(self.animation(animation)),
         };
         let hurt = match role {
             Role::Hit => false,
@@ -112,7 +116,7 @@ impl<'a, D: Dim> Writer<'a, D> {
             clashes,
             stops_on_clash,
             blocked_by,
-            track,
+            timeline,
             started,
             active,
             user_data,
@@ -135,7 +139,10 @@ impl<'a, D: Dim> Writer<'a, D> {
         }
     }
 
-    fn record(&mut self, &Record { id, layers, sensor, ref shape, poses, bounds }: &Record<D>) -> format::Record {
+    fn record(
+        &mut self,
+        &BodyRecord { id, layers, sensor, ref shape, poses, bounds }: &BodyRecord<D>,
+    ) -> format::Record {
         let shape = shape.as_ref().map(|shape| self.shapes.place(shape, id));
         format::Record { id: id.0, layers, sensor, shape, poses: poses.map(store_pose), bounds: store_bounds(bounds) }
     }
@@ -161,7 +168,7 @@ pub struct Reader<D: Dim> {
 }
 
 impl<D: Dim> Reader<D> {
-    pub fn new(snapshot: &format::Snapshot, level: &Roster<D>) -> Result<Self, Error> {
+    pub fn new(snapshot: &format::Snapshot, level: &LevelBodies<D>) -> Result<Self, Error> {
         let shapes = load_all(&snapshot.shapes, |shape| load_shape(shape, level))?;
         Ok(Self { shapes, animations: load_all(&snapshot.animations, load_animation)?, ticks: snapshot.ticks })
     }
@@ -169,21 +176,22 @@ impl<D: Dim> Reader<D> {
     fn hitbox(&self, stored: &format::Hitbox) -> Result<Attached<D>, Error> {
         #[rustfmt::skip]
         let &format::Hitbox {
-            id, shape, hurt, team, owner, clashes, stops_on_clash, blocked_by, ref track, started, active, user_data,
+            id, shape, hurt, team, owner, clashes, stops_on_clash, blocked_by, ref timeline, started, active, user_data,
         } = stored;
-        let track = match track {
+        let timeline = match timeline {
             format::Track::Posed([from, to]) => {
                 ensure(from.time <= to.time, "keys are out of order")?;
-                Track::Posed([load_key(from)?, load_key(to)?])
+                Timeline::Posed([load_key(from)?, load_key(to)?])
             }
-            &format::Track::Played(place) => Track::Played(
+            &format::Track::Played(place) => Timeline::Played(
                 self.animations.get(place as usize).ok_or(Error::Invalid("an animation is missing"))?.clone(),
             ),
         };
-        let (shape, role) = (shape_at(&self.shapes, shape)?, if hurt { Role::Hurt } else { Role::Hit });
+        let shape = shape_at(&self.shapes, shape)?;
+        let role = if hurt { Role::Hurt } else { Role::Hit };
         ensure(!shape.parts().is_empty() && started <= self.ticks, "a hitbox is not convex, or starts in the future")?;
-        let rules = Rules { role, team, owner: owner.map(BodyId), clashes, stops_on_clash, blocked_by };
-        Ok(Attached { id: load_id(id), shape, rules, track, started, active, user_data })
+        let rules = HitRules { role, team, owner: owner.map(BodyId), clashes, stops_on_clash, blocked_by };
+        Ok(Attached { id: load_id(id), shape, rules, timeline, started, active, user_data })
     }
 
     fn hitbox_list(&self, list: &[format::Hitbox]) -> Result<Vec<Attached<D>>, Error> {
@@ -211,11 +219,12 @@ impl<D: Dim> Reader<D> {
         Ok(Hitboxes { list: self.hitbox_list(list)?, next_ids: next_ids.iter().copied().map(load_id).collect(), marks })
     }
 
-    fn record(&self, stored: &format::Record) -> Result<Record<D>, Error> {
+    fn record(&self, stored: &format::Record) -> Result<BodyRecord<D>, Error> {
         let &format::Record { id, layers, sensor, shape, poses: [ref from, ref to], ref bounds } = stored;
         let shape = shape.map(|place| shape_at(&self.shapes, place)).transpose()?;
-        let (poses, bounds) = ([load_pose(from)?, load_pose(to)?], load_bounds(bounds)?);
-        Ok(Record { id: BodyId(id), layers, sensor, shape, poses, bounds })
+        let poses = [load_pose(from)?, load_pose(to)?];
+        let bounds = load_bounds(bounds)?;
+        Ok(BodyRecord { id: BodyId(id), layers, sensor, shape, poses, bounds })
     }
 
     /// `length` is the setting.
@@ -225,7 +234,8 @@ impl<D: Dim> Reader<D> {
         ensure(frames.len() as u64 <= most, "the history is too long")?;
         let frames = frames.iter().zip(self.ticks + 1 - frames.len() as u64..).map(|((bodies, hurtboxes), tick)| {
             ensure_in_order(bodies, |record| record.id)?;
-            let (bodies, hurtboxes) = (load_all(bodies, |record| self.record(record))?, self.hitbox_list(hurtboxes)?);
+            let bodies = load_all(bodies, |record| self.record(record))?;
+            let hurtboxes = self.hitbox_list(hurtboxes)?;
             Ok(Arc::new(Frame { tick, bodies, hurtboxes }))
         });
         ensure_in_order(wall_changes, |change| (change.0, change.1))?;

@@ -106,7 +106,7 @@ stored! {
         pub shape: u32,
         pub pose: Pose,
         pub velocity: Twist,
-        pub pushed: Twist,
+        pub applied_acceleration: Twist,
         pub enabled: bool,
         pub sensor: bool,
         pub shapeless: bool,
@@ -125,7 +125,7 @@ stored! {
         pub mass: Mass,
         pub one_way: Option<Vector>,
         pub user_data: u64,
-        pub loose: bool,
+        pub overlaps_wall: bool,
         pub resting: f64,
         /// The lowest id in the island with which it sleeps.
         pub island: Option<u64>,
@@ -210,7 +210,7 @@ stored! {
         pub clashes: bool,
         pub stops_on_clash: bool,
         pub blocked_by: u64,
-        pub track: Track,
+        pub timeline: Track,
         pub started: u64,
         pub active: bool,
         pub user_data: u64,
@@ -252,8 +252,8 @@ stored! {
         pub moved: Twist,
         pub near_walls: bool,
         pub crowded: bool,
-        pub fresh: bool,
-        pub held: bool,
+        pub edited: bool,
+        pub halted: bool,
     }
 
     pub struct Contact {

@@ -1,24 +1,25 @@
 //! The static bodies that a snapshot leaves out.
 
-use crate::body::Material;
+use crate::base::BodyId;
+use crate::body::{Body, Material};
 use crate::state::statics::Statics;
-use crate::{Body, BodyId, Dim};
+use muro_geometry::Dim;
 use muro_geometry::raw::Digest;
 use std::collections::BTreeMap;
 
 /// Bodies and their slots, by id.
-pub type Roster<'a, D> = BTreeMap<BodyId, (u32, &'a Body<D>)>;
+pub type LevelBodies<'a, D> = BTreeMap<BodyId, (u32, &'a Body<D>)>;
 
-pub fn roster<D: Dim>(statics: &Statics<D>) -> Roster<'_, D> {
-    let mut roster = Roster::new();
+pub fn level_bodies<D: Dim>(statics: &Statics<D>) -> LevelBodies<'_, D> {
+    let mut level_bodies = LevelBodies::new();
     statics.differences(&Statics::Empty, &mut |slot| {
-        roster.extend(statics.get(slot).map(|body| (body.id, (slot, body))));
+        level_bodies.extend(statics.get(slot).map(|body| (body.id, (slot, body))));
     });
-    roster
+    level_bodies
 }
 
 /// What tells one level from another. Files hold it, so unlike the state hash it must never change.
-pub fn fingerprint<D: Dim>(level: &Roster<D>) -> u64 {
+pub fn fingerprint<D: Dim>(level: &LevelBodies<D>) -> u64 {
     let with = |digest: Digest, material: Material| digest.number(material.friction).number(material.restitution);
     let of_body = |&(_, body): &(u32, &Body<D>)| {
         let digest = Digest::NEW.word(body.id.0).pose(&body.pose).word(body.shape().digest()).optional(body.one_way);

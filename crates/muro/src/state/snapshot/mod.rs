@@ -11,8 +11,9 @@ mod numbers;
 mod shapes;
 mod world;
 
-use super::Checkpoint;
-use crate::{Dim, Error, GeometryError};
+use crate::base::Error;
+use crate::state::checkpoint::Checkpoint;
+use muro_geometry::{Dim, GeometryError};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -111,7 +112,8 @@ impl<D: Dim> Checkpoint<D> {
 
     /// Reads a snapshot from a file.
     pub fn read_snapshot(path: impl AsRef<Path>, level: &Self) -> Result<Self, SnapshotError> {
-        let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+        let mut file = File::open(path)?;
+        let mut bytes = Vec::new();
         // Some other file may be huge, or have no end.
         Read::take(&mut file, MAGIC.len() as u64).read_to_end(&mut bytes)?;
         if bytes == MAGIC {

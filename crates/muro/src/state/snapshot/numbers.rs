@@ -1,12 +1,10 @@
 //! Vectors and poses to and from their stored form. Loading checks them, but keeps every bit.
 
 use super::format;
-use crate::body::Twist;
-use crate::{Aabb, Dim, Error, Pose, Rotation, Vector};
+use crate::base::tolerance::STORED_UNIT_ROUNDING;
+use crate::base::{Error, Twist};
 use muro_geometry::raw::check;
-
-/// How far the square of a unit length may be off. Many an `f32` normal ends up in the state.
-const UNIT: f64 = 1e-4;
+use muro_geometry::{Aabb, Dim, Pose, Rotation, Vector};
 
 pub fn ensure(holds: bool, complaint: &'static str) -> Result<(), Error> {
     if holds { Ok(()) } else { Err(Error::Invalid(complaint)) }
@@ -34,7 +32,8 @@ pub fn load_optional<V: Vector>(stored: &Option<format::Vector>) -> Result<Optio
 
 pub fn load_direction<V: Vector>(stored: &format::Vector) -> Result<V, Error> {
     let direction: V = load_vector(stored)?;
-    ensure((direction.length_squared() - 1.0).abs() < UNIT, "a direction is not of unit length").map(|()| direction)
+    ensure((direction.length_squared() - 1.0).abs() < STORED_UNIT_ROUNDING, "a direction is not of unit length")
+        .map(|()| direction)
 }
 
 pub fn store_twist<D: Dim>(Twist { linear, angular }: Twist<D>) -> format::Twist {
@@ -61,6 +60,6 @@ pub fn store_pose<D: Dim>(Pose { position, rotation }: Pose<D>) -> format::Pose 
 pub fn load_pose<D: Dim>(format::Pose { position, rotation }: &format::Pose) -> Result<Pose<D>, Error> {
     let rotation = D::Rotation::from_numbers(*rotation);
     let square: f64 = rotation.to_numbers().iter().map(|number| number * number).sum();
-    ensure((square - 1.0).abs() < UNIT, "a rotation is not of unit length")?;
+    ensure((square - 1.0).abs() < STORED_UNIT_ROUNDING, "a rotation is not of unit length")?;
     Ok(Pose { position: load_vector(position)?, rotation })
 }

@@ -1,25 +1,27 @@
 //! Shapes to and from their stored form.
 
 use super::format;
-use super::level::Roster;
+use super::level::LevelBodies;
 use super::numbers::*;
-use crate::{BodyId, Dim, Error, Shape, TileKind, Tiles, Vector};
+use crate::base::{BodyId, Error};
+use crate::body::Body;
 use muro_geometry::raw::{Core, Cuboid, Cylinder, Face, Hull, Part, check};
+use muro_geometry::{Aabb, Dim, Shape, TileKind, Tiles, Vector};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// The shapes of a snapshot that is being written, each once.
 pub struct ShapeTable<'a, D: Dim> {
-    level: &'a Roster<'a, D>,
+    level: &'a LevelBodies<'a, D>,
     /// By the digest of their shapes.
-    in_level: BTreeMap<u64, &'a crate::Body<D>>,
+    in_level: BTreeMap<u64, &'a Body<D>>,
     /// By digest.
     places: BTreeMap<u64, Vec<(Shape<D>, u32)>>,
     pub list: Vec<format::Shape>,
 }
 
 impl<'a, D: Dim> ShapeTable<'a, D> {
-    pub fn new(level: &'a Roster<'a, D>) -> Self {
+    pub fn new(level: &'a LevelBodies<'a, D>) -> Self {
         let in_level = level.values().map(|&(_, body)| (body.shape().digest(), body)).collect();
         Self { level, in_level, places: BTreeMap::new(), list: Vec::new() }
     }
@@ -109,7 +111,7 @@ pub fn shape_at<D: Dim>(shapes: &[Shape<D>], place: u32) -> Result<Shape<D>, Err
     shapes.get(place as usize).cloned().ok_or(Error::Invalid("a shape is missing"))
 }
 
-pub fn load_shape<D: Dim>(stored: &format::Shape, level: &Roster<D>) -> Result<Shape<D>, Error> {
+pub fn load_shape<D: Dim>(stored: &format::Shape, level: &LevelBodies<D>) -> Result<Shape<D>, Error> {
     match stored {
         format::Shape::Level(id) => level_shape(level, *id).cloned(),
         format::Shape::Parts(parts) => load_parts(parts),
@@ -130,11 +132,11 @@ pub fn load_shape<D: Dim>(stored: &format::Shape, level: &Roster<D>) -> Result<S
     }
 }
 
-fn level_shape<'a, D: Dim>(level: &Roster<'a, D>, id: u64) -> Result<&'a Shape<D>, Error> {
+fn level_shape<'a, D: Dim>(level: &LevelBodies<'a, D>, id: u64) -> Result<&'a Shape<D>, Error> {
     level.get(&BodyId(id)).map(|(_, body)| body.shape()).ok_or(Error::NoSuchBody(BodyId(id)))
 }
 
-fn load_grid<D: Dim>(stored: &format::Grid, level: &Roster<D>) -> Result<Tiles<D>, Error> {
+fn load_grid<D: Dim>(stored: &format::Grid, level: &LevelBodies<D>) -> Result<Tiles<D>, Error> {
     match stored {
         &format::Grid::Level(id) => {
             level_shape(level, id)?.tiles().cloned().ok_or(Error::WrongKind { body: BodyId(id), needed: "a grid" })
@@ -175,7 +177,8 @@ fn load_part<D: Dim>(stored: &format::Part) -> Result<Part<D>, Error> {
         &format::Part::Cylinder { ref centre, ref axis, half_height, radius } => {
             ensure(D::N == 3, "a 2D shape has a cylinder")?;
             check::positive("a cylinder's height", 2.0 * half_height)?;
-            let (centre, axis) = (load_vector(centre)?, load_direction(axis)?);
+            let centre = load_vector(centre)?;
+            let axis = load_direction(axis)?;
             let radius = check::positive("a radius", radius)?;
             Ok(Core::Cylinder(Cylinder { centre, axis, half_height, radius }).into())
         }
@@ -184,8 +187,10 @@ fn load_part<D: Dim>(stored: &format::Part) -> Result<Part<D>, Error> {
 
 fn load_hull<D: Dim>(stored: &format::Hull) -> Result<Hull<D>, Error> {
     let format::Hull { vertices, faces, bounds, centroid, inradius } = stored;
-    let (vertices, bounds) = (load_all(vertices, load_vector::<D::Vector>)?, load_bounds::<D>(bounds)?);
-    let (centroid, inradius) = (load_vector::<D::Vector>(centroid)?, check::finite("a hull's inradius", *inradius)?);
+    let vertices = load_all(vertices, load_vector::<D::Vector>)?;
+    let bounds = load_bounds::<D>(bounds)?;
+    let centroid = load_vector::<D::Vector>(centroid)?;
+    let inradius = check::finite("a hull's inradius", *inradius)?;
     let slack = 1e-4 * bounds.half().max_element() + 1e-12 * bounds.min.abs().max(bounds.max.abs()).max_element();
     let faces = load_all(faces, |(normal, corners)| {
         let normal: D::Vector = load_direction(normal)?;
@@ -197,7 +202,7 @@ fn load_hull<D: Dim>(stored: &format::Hull) -> Result<Hull<D>, Error> {
         Ok(Face { normal, corners: corners.clone() })
     })?;
     let is_solid = vertices.len() > D::N && faces.len() > D::N && inradius > 0.0;
-    let is_bounded = bounds.grown(slack).contains(&crate::Aabb::of_points(vertices.iter().copied()));
+    let is_bounded = bounds.grown(slack).contains(&Aabb::of_points(vertices.iter().copied()));
     ensure(is_solid && is_bounded, "a hull does not fit its vertices")?;
     Ok(Hull { vertices, faces, bounds, centroid, inradius })
 }

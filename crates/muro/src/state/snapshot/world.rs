@@ -2,33 +2,38 @@
 
 use super::bodies::{Belongings, load_body, load_contact, load_memory, store_body};
 use super::combat::{Reader, Writer, load_pairs, load_sensors, store_pairs, store_sensors};
-use super::level::{Roster, fingerprint, roster};
+use super::level::{LevelBodies, fingerprint, level_bodies};
 use super::numbers::*;
 use super::shapes::{is_interchangeable, shape_at};
 use super::{SnapshotError, decode, encode, format};
-use crate::state::checkpoint::Movable;
+use crate::base::tolerance::{MOST_SECONDS, Tolerances};
+use crate::base::{BodyId, Detection, Error, Settings};
+use crate::body::{Body, BodyKind, Roster};
+use crate::guard::DriveTargets;
+use crate::island::SleepingIsland;
+use crate::observe::Reports;
+use crate::state::State;
+use crate::state::checkpoint::{Checkpoint, Movable};
 use crate::state::hash::of_definition;
-use crate::step::contacts::slice;
-use crate::step::islands::Island;
-use crate::tolerance::Tolerances;
-use crate::{Body, BodyId, BodyKind, Checkpoint, Detection, Dim, Error, Settings};
+use muro_geometry::Dim;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Three centuries. Beyond some such age, counts of ticks and of swings could overflow.
-const MOST_SECONDS: f64 = 1e10;
-
 pub fn store<D: Dim>(saved: &Checkpoint<D>, level: &Checkpoint<D>) -> format::Snapshot {
+    // The bodies are stored one by one, and their slots are not.
+    let Checkpoint { state, statics, movable: _, slot_count: _ } = saved;
     #[rustfmt::skip]
-    let Checkpoint {
-        settings, ticks, next_id, statics, targets, touching, sensors, hitboxes, history,
+    let State {
+        settings, ticks, targets: DriveTargets { list: targets }, sensors, hitboxes, history,
+        // The rest of these follow from the bodies.
+        roster: Roster { next_id, awake: _, awake_is_tidy: _, kinematic: _, stopped: _ },
+        reports: Reports { touching, are_wanted: _ },
         // These are stored body by body.
-        movable: _, contacts: _, islands: _,
-        // These follow from the bodies.
-        slot_count: _, awake: _, awake_is_tidy: _, kinematic: _, any_reports: _, stopped: _,
+        contacts: _, sleepers: _,
         // What the last tick gave out.
-        events: _, waypoints: _, hits: _, tick_hits: _,
-    } = saved;
-    let (level, statics) = (roster(&level.statics), roster(statics));
+        output: _,
+    } = state;
+    let level = level_bodies(&level.statics);
+    let statics = level_bodies(statics);
     let mut writer = Writer::new(&level);
     let (bodies, memories) = store_bodies(saved, &statics, &level, &mut writer);
     let hitboxes = writer.hitboxes(hitboxes);
@@ -54,8 +59,8 @@ pub fn store<D: Dim>(saved: &Checkpoint<D>, level: &Checkpoint<D>) -> format::Sn
 
 fn store_bodies<D: Dim>(
     saved: &Checkpoint<D>,
-    statics: &Roster<D>,
-    level: &Roster<D>,
+    statics: &LevelBodies<D>,
+    level: &LevelBodies<D>,
     writer: &mut Writer<D>,
 ) -> (Vec<format::Body>, Vec<format::Memory>) {
     let is_as_in_level = |body: &Body<D>| {
@@ -70,10 +75,9 @@ fn store_bodies<D: Dim>(
     bodies.sort_unstable_by_key(|(body, _)| body.id);
     let mut lowest_ids = BTreeMap::new();
     let stored = bodies.into_iter().map(|(body, character)| {
-        let island = body.memory.island;
-        let list = island.map_or(&saved.contacts, |number| &saved.islands.list[number as usize].contacts);
-        let island = island.map(|number| *lowest_ids.entry(number).or_insert(body.id.0));
-        let (shape, contacts) = (writer.shapes.place(body.shape(), body.id), slice(list, &body.memory.contacts));
+        let island = body.memory.island.map(|number| *lowest_ids.entry(number).or_insert(body.id.0));
+        let shape = writer.shapes.place(body.shape(), body.id);
+        let contacts = saved.state.sleepers.contacts_of(body, &saved.state.contacts);
         store_body(body, &Belongings { shape, character, island, contacts })
     });
     stored.unzip()
@@ -106,36 +110,42 @@ pub fn load<D: Dim>(snapshot: format::Snapshot, base: &Checkpoint<D>) -> Result<
     if usize::from(snapshot.dimensions) != D::N {
         return Err(SnapshotError::WrongDimensions(snapshot.dimensions));
     }
-    let level = roster(&base.statics);
+    let level = level_bodies(&base.statics);
     if snapshot.level != fingerprint(&level) {
         return Err(SnapshotError::DifferentLevel);
     }
-    let (settings, ticks) = (load_settings(&snapshot.settings)?, snapshot.ticks);
+    let settings = load_settings(&snapshot.settings)?;
+    let ticks = snapshot.ticks;
     ensure(ticks as f64 / settings.tick_rate <= MOST_SECONDS, "the world is too old")?;
     let reader = Reader::new(&snapshot, &level)?;
     let caches: Option<format::Caches> =
         (snapshot.cache_layout == format::CACHE_LAYOUT).then(|| decode(&snapshot.caches)).transpose()?;
-    let mut saved = Checkpoint { settings, ticks, statics: base.statics.clone(), ..Checkpoint::default() };
+    let mut saved = Checkpoint {
+        state: State { settings, ticks, ..State::default() },
+        statics: base.statics.clone(),
+        ..Checkpoint::default()
+    };
     let slots = assign_slots(&snapshot, &level, &mut saved)?;
     let memories = caches.as_ref().map(|caches| &caches.memories[..]);
     load_bodies(&snapshot.bodies, memories, &reader, &slots, &mut saved)?;
 
     let highest = slots.last_key_value().map(|(id, _)| id.0);
     ensure(snapshot.next_id.is_none_or(|next| highest < Some(next)), "the next id is in use")?;
-    saved.next_id = snapshot.next_id;
+    saved.state.roster.next_id = snapshot.next_id;
     ensure_in_order(&snapshot.targets, |target| target.0)?;
-    saved.targets = load_all(&snapshot.targets, |(id, pose)| {
-        let is_driven = slots.get(&BodyId(*id)).is_some_and(|slot| saved.kinematic.binary_search(slot).is_ok());
+    saved.state.targets.list = load_all(&snapshot.targets, |(id, pose)| {
+        let is_driven =
+            slots.get(&BodyId(*id)).is_some_and(|slot| saved.state.roster.kinematic.binary_search(slot).is_ok());
         ensure(is_driven, "a body with a target is not kinematic")?;
         Ok((BodyId(*id), load_pose(pose)?))
     })?;
-    saved.touching = load_pairs(&snapshot.touching)?;
+    saved.state.reports.touching = load_pairs(&snapshot.touching)?;
     let reports = |&slot: &u32| saved.body_in(slot).is_some_and(|body| body.report_contacts || body.report_impulses);
-    saved.any_reports = !saved.touching.is_empty() || slots.values().any(reports);
-    saved.sensors = load_sensors(&snapshot.sensors)?;
-    saved.hitboxes = reader.hitboxes(&snapshot.hitboxes, |id| slots.contains_key(&id))?;
+    saved.state.reports.are_wanted = !saved.state.reports.touching.is_empty() || slots.values().any(reports);
+    saved.state.sensors = load_sensors(&snapshot.sensors)?;
+    saved.state.hitboxes = reader.hitboxes(&snapshot.hitboxes, |id| slots.contains_key(&id))?;
     if let Some(caches) = &caches {
-        saved.history = reader.history(&caches.history, settings.history)?;
+        saved.state.history = reader.history(&caches.history, settings.history)?;
     }
     Ok(saved)
 }
@@ -143,7 +153,7 @@ pub fn load<D: Dim>(snapshot: format::Snapshot, base: &Checkpoint<D>) -> Result<
 /// The level's bodies keep their slots, so that restoring passes over them. The stored ones fill the gaps, in order.
 fn assign_slots<D: Dim>(
     snapshot: &format::Snapshot,
-    level: &Roster<D>,
+    level: &LevelBodies<D>,
     saved: &mut Checkpoint<D>,
 ) -> Result<BTreeMap<BodyId, u32>, Error> {
     ensure_in_order(&snapshot.bodies, |body| body.id)?;
@@ -170,20 +180,22 @@ fn load_bodies<D: Dim>(
     ensure(memories.is_none_or(|memories| memories.len() == stored.len()), "the caches do not fit the bodies")?;
     let mut island_numbers = BTreeMap::new();
     for (index, own) in stored.iter().enumerate() {
-        let mut body = load_body(own, shape_at(&reader.shapes, own.shape)?, saved.settings.tolerances)?;
-        let (slot, memory) = (slots[&body.id], memories.map(|memories| &memories[index]));
+        let mut body = load_body(own, shape_at(&reader.shapes, own.shape)?, saved.state.settings.tolerances)?;
+        let slot = slots[&body.id];
+        let memory = memories.map(|memories| &memories[index]);
         if body.kind == BodyKind::Static {
             saved.statics.set(slot, Some(body));
             continue;
         }
-        let mut list = &mut saved.contacts;
+        let mut list = &mut saved.state.contacts;
         if let Some(name) = own.island {
             ensure(body.enabled && body.kind == BodyKind::Dynamic, "a sleeping body is not an enabled dynamic one")?;
             let count = island_numbers.len();
             let number = *island_numbers.entry(name).or_insert(count);
-            saved.islands.list.resize_with(island_numbers.len(), Island::default);
-            saved.islands.list[number].slots.push(slot);
-            (body.memory.island, list) = (Some(number as u32), &mut saved.islands.list[number].contacts);
+            saved.state.sleepers.list.resize_with(island_numbers.len(), SleepingIsland::default);
+            saved.state.sleepers.list[number].slots.push(slot);
+            body.memory.island = Some(number as u32);
+            list = &mut saved.state.sleepers.list[number].contacts;
         }
         if let Some(memory) = memory {
             load_memory(memory, &mut body)?;
@@ -197,12 +209,12 @@ fn load_bodies<D: Dim>(
             // No step renews the range of a wall or a disabled body, so it must hold for any list.
             body.memory.contacts = if memory.contacts.is_empty() { 0..0 } else { first..list.len() as u32 };
         }
-        saved.kinematic.extend((body.enabled && body.kind == BodyKind::Kinematic).then_some(slot));
-        saved.awake.push(slot);
-        saved.stopped.push(slot);
+        saved.state.roster.kinematic.extend((body.enabled && body.kind == BodyKind::Kinematic).then_some(slot));
+        saved.state.roster.awake.push(slot);
+        saved.state.roster.stopped.push(slot);
         saved.movable.push(Movable { slot, character: body.character.take().map(|character| *character), body });
     }
-    saved.awake_is_tidy = false;
+    saved.state.roster.awake_is_tidy = false;
     Ok(())
 }
 

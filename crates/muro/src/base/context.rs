@@ -1,0 +1,51 @@
+//! The constants of one step.
+
+use super::settings::{Detection, Settings};
+use crate::base::tolerance::Tolerances;
+use muro_geometry::Dim;
+
+/// What stays the same throughout a step, for every body.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StepContext<D: Dim> {
+    pub seconds: f64,
+    pub gravity: D::Vector,
+    pub tolerances: Tolerances,
+    pub budget: u32,
+    pub discrete: bool,
+    pub sleeping: bool,
+    /// Which of the tick's steps this is.
+    pub substep: u32,
+    substeps: u32,
+    ticks_done: u64,
+}
+
+impl<D: Dim> StepContext<D> {
+    pub fn new(settings: &Settings<D>, ticks_done: u64, substep: u32) -> Self {
+        Self {
+            seconds: settings.step_time(),
+            gravity: settings.effective_gravity(),
+            tolerances: settings.tolerances,
+            budget: settings.budget,
+            discrete: settings.detection == Detection::Discrete,
+            sleeping: settings.sleeping,
+            substep,
+            substeps: settings.substeps,
+            ticks_done,
+        }
+    }
+
+    #[inline(always)]
+    pub fn ends_tick(&self) -> bool {
+        self.substep + 1 == self.substeps
+    }
+
+    /// How many steps lie between the end of tick number `tick` and the start of this one.
+    pub fn steps_since(&self, tick: u64) -> f64 {
+        (self.ticks_done - tick) as f64 * f64::from(self.substeps) + f64::from(self.substep)
+    }
+
+    /// The world's time at a fraction of this step.
+    pub fn time(&self, fraction: f64) -> f64 {
+        (self.steps_since(0) + fraction) * self.seconds
+    }
+}

@@ -1,0 +1,138 @@
+//! Why a call was refused.
+
+use super::ids::{BodyId, HitboxId};
+use muro_geometry::GeometryError;
+
+/// Why a call was refused. The world is then as it was before.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A shape or a number is not valid.
+    #[error(transparent)]
+    Geometry(#[from] GeometryError),
+    /// No body has this id, or no longer has.
+    #[error("there is no body {0}")]
+    NoSuchBody(BodyId),
+    /// The id that was asked for is in use.
+    #[error("there is already a body {0}")]
+    IdInUse(BodyId),
+    /// The change would put a body more than a skin deep in a wall, or take it through one.
+    #[error("there is no room for body {body}: body {obstacle} is in the way")]
+    #[non_exhaustive]
+    NoRoom {
+        /// The body that was to be changed, or the id that a new one would have had.
+        body: BodyId,
+        /// What is in the way.
+        obstacle: BodyId,
+    },
+    /// The call is not for this kind of body.
+    #[error("body {body} is not {needed}")]
+    #[non_exhaustive]
+    WrongKind {
+        /// The body that was named.
+        body: BodyId,
+        /// What it would have to be.
+        needed: &'static str,
+    },
+    /// No hitbox or hurtbox has this id, or no longer has.
+    #[error("there is no hitbox {0}")]
+    NoSuchHitbox(HitboxId),
+    /// The tick is in the future, or no longer or never was recorded.
+    #[error(
+        "tick {tick} is outside the history, which holds ticks {oldest} to {newest}; Settings::history sets its length"
+    )]
+    #[non_exhaustive]
+    OutsideHistory {
+        /// The tick that was asked for.
+        tick: f64,
+        /// The oldest that can be rewound to.
+        oldest: u64,
+        /// The present one.
+        newest: u64,
+    },
+    /// Anything else, in words. [`code`](Self::code) tells these apart.
+    #[error("{0}")]
+    Invalid(&'static str),
+}
+
+muro_geometry::refusals! {
+    for Error;
+
+    TICK_RATE_OUT_OF_RANGE(tick_rate): "the tick rate must be from 0.01 to 1,000,000",
+    SUBSTEPS_OUT_OF_RANGE(substeps): "substeps must be from 1 to 1,000",
+    UNITS_OUT_OF_RANGE(units_per_metre): "units per metre must be from 1e-6 to 1e6",
+    HISTORY_TOO_LONG(history): "the history can be at most 100,000 ticks",
+    TOO_MANY_THREADS(threads): "there can be at most 256 threads",
+    BUDGET_TOO_LARGE(budget): "the budget can be at most 10,000",
+    THREADS_NOT_STARTED(threads): "the threads could not be started",
+
+    IDS_USED_UP(id): "the highest id is taken: choose one",
+    ID_CHANGED(id): "a body cannot be given another id",
+    MOVER_NOT_CONVEX(shape):
+        "a dynamic body or character needs a convex shape or a compound of them, not a mesh, polyline or grid",
+    NO_INERTIA(inertia): "the body is too small or too light to have an inertia",
+    RESTITUTION_TOO_LARGE(restitution): "restitution must be at most 1",
+    SENSOR_WITHOUT_SHAPE(sensor): "a sensor needs a shape",
+    NO_SUCH_PART(part_material): "a part material names a part that the shape does not have",
+    CONTROLLER_NEEDS_CHARACTER(controller): "only a character can have a controller",
+    CRUSH_NEEDS_KINEMATIC(when_blocked): "only a kinematic body can crush",
+    NO_SUCH_LOCKED_AXIS:
+        "a locked axis must be 0 for x, 1 for y or 2 for z; in 2D, bodies move along 0 and 1 and turn about 2",
+    STATIC_WITH_VELOCITY(velocity): "a static body cannot have a velocity: make it kinematic",
+    ONE_WAY_MOVER(one_way): "only a static or kinematic body can be one-way",
+
+    BOUNCE_OUT_OF_RANGE(response): "a bounce must be from 0 to 1",
+    MAX_SLOPE_OUT_OF_RANGE(max_slope): "the max slope must be from 0 to below a right angle",
+    JUMP_WITHOUT_UP(up): "a character cannot jump without gravity or an up direction",
+
+    HITBOX_NUMBERS_USED_UP: "the body has used up its hitbox numbers",
+    HITBOX_NOT_CONVEX(shape): "a hitbox needs a convex shape or a compound, not a mesh, polyline or grid",
+    HURTBOX_WITH_HIT_RULES: "a hurtbox cannot clash or be blocked by walls",
+    HITBOX_SCALE_OUT_OF_RANGE(scale): "a hitbox's scale must be from 1e-6 to 1e6",
+    NO_KEYS(keys): "an animation needs at least one key",
+    KEYS_OUT_OF_ORDER(keys): "an animation's keys must be in order of time",
+    EMPTY_WINDOW(to): "an active window must end after it starts",
+    WINDOWS_OUT_OF_ORDER(from): "active windows must be in order, and must not overlap",
+    PERIOD_TOO_SHORT(period): "an animation's period must be at least 0.001 seconds",
+}
+
+impl Error {
+    /// A name for what went wrong, which stays the same in later releases although the message may change.
+    ///
+    /// It is the variant's name in capitals, such as `NO_SUCH_BODY`, with two exceptions. [`Geometry`](Self::Geometry)
+    /// gives [`GeometryError::code`]. [`Invalid`](Self::Invalid) gives the name of the rule that was broken, or
+    /// `INVALID` for a snapshot's content and for words that another crate wrote. A later release may give those a
+    /// code of their own.
+    ///
+    /// ```
+    /// use muro::d2::{BodyDef, Shape, World};
+    ///
+    /// let error = World::new().add(BodyDef::dynamic(Shape::ball(0.5)?).restitution(2.0)).unwrap_err();
+    /// assert_eq!(error.code(), "RESTITUTION_TOO_LARGE");
+    /// assert_eq!(error.field().as_deref(), Some("restitution"));
+    /// # Ok::<(), muro::Error>(())
+    /// ```
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Geometry(error) => error.code(),
+            Self::NoSuchBody(_) => "NO_SUCH_BODY",
+            Self::IdInUse(_) => "ID_IN_USE",
+            Self::NoRoom { .. } => "NO_ROOM",
+            Self::WrongKind { .. } => "WRONG_KIND",
+            Self::NoSuchHitbox(_) => "NO_SUCH_HITBOX",
+            Self::OutsideHistory { .. } => "OUTSIDE_HISTORY",
+            Self::Invalid(_) => self.refusal().map_or("INVALID", |refusal| refusal.code),
+        }
+    }
+
+    /// The option or argument at fault, such as `linear_damping`, if the fault lies with one.
+    pub fn field(&self) -> Option<String> {
+        match self {
+            Self::Geometry(error) => error.field(),
+            Self::IdInUse(_) => Some("id".into()),
+            Self::OutsideHistory { .. } => Some("tick".into()),
+            Self::NoSuchBody(_) | Self::NoRoom { .. } | Self::WrongKind { .. } | Self::NoSuchHitbox(_) => None,
+            Self::Invalid(_) => self.refusal()?.field.map(String::from),
+        }
+    }
+}

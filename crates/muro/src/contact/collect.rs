@@ -1,0 +1,392 @@
+//! The contacts that the solver works on: pairs that touch, and in a crowd those that are about to.
+//!
+//! Everything else is left to the sweeps, which find the exact moment and so never hit what they would miss. So is
+//! every bounce.
+
+use super::near::{Near, gather, recycled, wall_velocity};
+use super::pairs::{for_part_pairs, leeway, unwatched_clearance};
+use super::plan::{Plan, Plans};
+use super::record::{Contact, ContactPoint, find_contact, narrow, widen};
+use crate::base::tolerance::{
+    BOUNCE_STEPS, CLEARANCE_ROUNDING, INTERVALS, LEAST_SHARE, MOST_DRIFT, NORMAL_ROUNDING, PARTING_GAP, WARM_ALIGNMENT,
+};
+use crate::base::{StepContext, Threads, Twist, slice};
+use crate::body::{Body, Surface, mixed_surface};
+use crate::guard::{StepView, Walls};
+use muro_geometry::glam::Vec3;
+use muro_geometry::raw::{Manifold, Motion, Moving, Piece, Separation, first_within, gap, manifold, separation};
+use muro_geometry::{Dim, Vector};
+use std::ops::Range;
+
+/// How much nearer two bodies can come before they need a sweep.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Clearance {
+    distance: f32,
+    /// The direction of the gap; zero if any motion counts.
+    normal: Vec3,
+}
+
+impl Clearance {
+    #[inline(always)]
+    fn new<D: Dim>(distance: f64, normal: D::Vector) -> Self {
+        // Rounded down, so that it stays a lower bound.
+        Self { distance: (distance * CLEARANCE_ROUNDING) as f32, normal: narrow::<D>(normal) }
+    }
+
+    #[inline(always)]
+    fn widened(self, by: f64) -> Self {
+        Self { distance: self.distance + by as f32, ..self }
+    }
+
+    /// Given how far the first body shifts relative to the second, and how far their turns take them besides.
+    #[inline(always)]
+    pub fn is_used_up<D: Dim>(&self, shift: D::Vector, stray: f64) -> bool {
+        let closing = match self.normal == Vec3::ZERO {
+            true => shift.length(),
+            false => f64::max(shift.dot(widen::<D>(self.normal)), 0.0) + NORMAL_ROUNDING * shift.abs().max_element(),
+        };
+        closing + stray >= f64::from(self.distance)
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Contacts {
+    pub list: Vec<Contact>,
+    /// Where each rank's contacts end.
+    ends: Vec<u32>,
+    /// For each candidate pair.
+    pub clearance: Vec<Clearance>,
+    /// The candidate pairs that have a contact.
+    pub joined: Vec<[u32; 2]>,
+}
+
+impl Contacts {
+    #[inline(always)]
+    pub fn range(&self, rank: usize) -> Range<u32> {
+        let Some(&end) = self.ends.get(rank) else { return 0..0 };
+        if rank == 0 { 0..end } else { self.ends[rank - 1]..end }
+    }
+
+    #[inline(always)]
+    pub fn of(&self, rank: usize) -> &[Contact] {
+        slice(&self.list, &self.range(rank))
+    }
+}
+
+/// One thread's lists.
+#[derive(Debug, Default)]
+struct Share<D: Dim> {
+    near: Vec<Near<'static, D>>,
+    contacts: Contacts,
+}
+
+/// The working memory for making contacts.
+#[derive(Debug, Default)]
+pub(crate) struct Collector<D: Dim> {
+    shares: Vec<Share<D>>,
+}
+
+impl<D: Dim> Collector<D> {
+    /// Fills `all` with this step's contacts, given the last one's, and marks the plans of bodies that touch movers.
+    #[inline(never)]
+    pub fn collect(
+        &mut self,
+        view: StepView<D>,
+        threads: &Threads,
+        old: &[Contact],
+        plans: &mut Plans<D>,
+        all: &mut Contacts,
+    ) {
+        self.shares.resize_with(self.shares.len().max(1), Share::default);
+        std::mem::swap(all, &mut self.shares[0].contacts);
+        let shares = threads.share(&mut self.shares, plans.list.len(), LEAST_SHARE, |ranks, share| {
+            let mut near = recycled(std::mem::take(&mut share.near));
+            collect_share(&view, plans, old, ranks, &mut near, &mut share.contacts);
+            share.near = recycled(near);
+        });
+        std::mem::swap(all, &mut shares[0].contacts);
+        for Contacts { list, ends, clearance, joined } in shares[1..].iter().map(|share| &share.contacts) {
+            let before = all.list.len() as u32;
+            all.ends.extend(ends.iter().map(|end| before + end));
+            all.list.extend_from_slice(list);
+            all.clearance.extend_from_slice(clearance);
+            all.joined.extend_from_slice(joined);
+        }
+        all.joined.as_flattened().iter().for_each(|&rank| plans.list[rank as usize].crowded = true);
+    }
+}
+
+fn collect_share<'w, D: Dim>(
+    view: &StepView<'w, D>,
+    plans: &Plans<D>,
+    old: &[Contact],
+    ranks: Range<usize>,
+    near: &mut Vec<Near<'w, D>>,
+    out: &mut Contacts,
+) {
+    out.list.clear();
+    out.ends.clear();
+    out.clearance.clear();
+    out.joined.clear();
+    let walls = view.walls();
+    let margin = 2.0 * view.context.tolerances.skin(f64::INFINITY);
+    let first = plans.candidates.partition_point(|pair| (pair[0] as usize) < ranks.start);
+    let mut candidates = plans.candidates[first..].iter().peekable();
+    for rank in ranks {
+        let plan = &plans.list[rank];
+        if plan.near_movers || plan.near_walls {
+            plans.prefetch_body(view.bodies, rank, Body::<D>::SHAPE_END);
+        }
+        let body = view.body(plan.slot);
+        let old = if plan.near_movers || plan.near_walls { slice(old, &body.memory.contacts) } else { &[] };
+        while let Some(&pair) = candidates.next_if(|pair| pair[0] as usize == rank) {
+            plans.prefetch_candidate(view.bodies, first + out.clearance.len());
+            let other = &plans.list[pair[1] as usize];
+            let square = (other.centre - plan.centre).length_squared();
+            let extents = plan.extent + other.extent;
+            let gap = || square.sqrt() - plan.extent - other.extent;
+            // The broad phase's boxes are roomier than the plans', by an amount that must not decide anything.
+            let near = plan.bounds.overlaps(&other.bounds)
+                && (square < extents * extents || gap() < plan.closing(other) + margin);
+            if !near {
+                out.clearance.push(Clearance::new::<D>(gap(), Vector::ZERO));
+            } else if let Some(clearance) = carry_over([body, view.body(other.slot)], [plan, other], old, &mut out.list)
+            {
+                out.clearance.push(Clearance::new::<D>(clearance, Vector::ZERO));
+                out.joined.push(pair);
+            } else {
+                let before = out.list.len();
+                let clearance = ContactMaker { view, body, old, out: &mut out.list }.afresh(other.slot, [plan, other]);
+                out.clearance.push(clearance);
+                out.joined.extend((out.list.len() > before).then_some(pair));
+            }
+        }
+        if plan.near_walls {
+            ContactMaker { view, body, old, out: &mut out.list }.with_walls(&walls, near);
+        }
+        out.ends.push(out.list.len() as u32);
+    }
+}
+
+/// Keeps last step's contact, with its gaps brought up to date, if the two have barely moved. Returns their room.
+#[inline(always)]
+fn carry_over<D: Dim>(
+    bodies: [&Body<D>; 2],
+    plans: [&Plan<D>; 2],
+    old: &[Contact],
+    out: &mut Vec<Contact>,
+) -> Option<f64> {
+    let [body, other] = bodies;
+    let [own_plan, other_plan] = plans;
+    let own = body.memory.moved;
+    let theirs = other.memory.moved;
+    let moved = (theirs.linear - own.linear).length() + (own_plan.turned + other_plan.turned);
+    let most = MOST_DRIFT * if own_plan.spare < other_plan.spare { own_plan.spare } else { other_plan.spare };
+    let old = old.iter().find(|contact| contact.other == other.id)?;
+    let drift = old.drift + moved as f32;
+    // A contact that bears nothing may be about to bounce, or to touch for the first time.
+    if (f64::from(drift) > most)
+        | ((old.total_normal_impulse == 0.0) & (own_plan.bouncy | other_plan.bouncy | !old.touching))
+    {
+        return None;
+    }
+    let normal = widen::<D>(old.normal);
+    let between = own_plan.centre - other_plan.centre;
+    out.extend_from_slice(std::slice::from_ref(old));
+    let contact = out.last_mut()?;
+    let mut least = f32::MAX;
+    contact.drift = drift;
+    contact.time = 0.0;
+    for (point, old) in contact.points.iter_mut().zip(old.points()).take(2 * D::N - 2) {
+        let arm = widen::<D>(old.arm);
+        point.gap = old.gap + (theirs.at(arm + between) - own.at(arm)).dot(normal) as f32;
+        least = if point.gap < least { point.gap } else { least };
+    }
+    Some(unwatched_clearance(body, other, least.into()))
+}
+
+/// The approach speed up to which a contact does not bounce: what gravity adds in two steps. Bounces below that
+/// would be over within a step, and never end.
+#[inline]
+pub(crate) fn bounce_threshold<D: Dim>(context: &StepContext<D>, normal: D::Vector, crowded: bool) -> f64 {
+    let pull = if crowded { context.gravity.length() } else { context.gravity.dot(normal).abs() };
+    BOUNCE_STEPS * pull * context.seconds + context.tolerances.least_bounce()
+}
+
+/// Makes one body's contacts.
+struct ContactMaker<'a, 'w, D: Dim> {
+    view: &'a StepView<'w, D>,
+    body: &'w Body<D>,
+    old: &'a [Contact],
+    out: &'a mut Vec<Contact>,
+}
+
+/// What is known of a contact before its points are.
+struct ContactDraft<'a, D: Dim> {
+    other_slot: u32,
+    parts: [u64; 2],
+    apart: Separation<D>,
+    surface: Surface<D>,
+    old: Option<&'a Contact>,
+    time: f64,
+}
+
+impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
+    fn with_walls(&mut self, walls: &Walls<'w, D>, near: &mut Vec<Near<'w, D>>) {
+        let body = self.body;
+        let context = self.view.context;
+        let touch = context.tolerances.touch();
+        let skin = body.collider.skin;
+        let was_resting = self.old.iter().any(|contact| contact.with_wall);
+        gather(walls, body, &body.pose, 0.0, if was_resting { skin.max(touch) } else { touch }, near);
+        for one in near.iter() {
+            let other_slot = one.wall.slot;
+            let parts = [one.part as u64, one.wall.found.part];
+            let old = find_contact(self.old, walls.body(other_slot).id, parts);
+            if one.apart.distance <= touch || old.is_some() {
+                let points = one.manifold(body, &body.pose, f64::max(2.0 * skin, touch));
+                let draft = ContactDraft { other_slot, parts, apart: one.apart, surface: one.surface, old, time: 0.0 };
+                self.add(&draft, &points, |point| wall_velocity(walls, other_slot, point, 0.0));
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn afresh(&mut self, other_slot: u32, plans: [&Plan<D>; 2]) -> Clearance {
+        let body = self.body;
+        let other = self.view.body(other_slot);
+        let closing = plans[0].closing(plans[1]);
+        let reach = closing + 2.0 * body.collider.skin.min(other.collider.skin);
+        let ([own], [theirs]) = (body.collider.solid().parts(), other.collider.solid().parts()) else {
+            let before = self.out.len();
+            for_part_pairs([body, other], [&body.pose, &other.pose], reach, &mut |parts, own, theirs| {
+                self.with_piece(other_slot, parts, [own, theirs], plans, closing);
+            });
+            self.out[before..].sort_unstable_by_key(|contact| contact.parts);
+            return Clearance::default();
+        };
+        let before = self.out.len();
+        let clearance =
+            self.with_piece(other_slot, [0, 0], [&own.at(&body.pose), &theirs.at(&other.pose)], plans, closing);
+        if self.out.len() == before {
+            return clearance.widened(leeway([body, other], self.view.context));
+        }
+        Clearance::new::<D>(unwatched_clearance(body, other, self.out[before].least_gap()), Vector::ZERO)
+    }
+
+    fn with_piece(
+        &mut self,
+        other_slot: u32,
+        parts: [u64; 2],
+        [a, b]: [&Piece<D>; 2],
+        plans: [&Plan<D>; 2],
+        closing: f64,
+    ) -> Clearance {
+        let body = self.body;
+        let other = self.view.body(other_slot);
+        let context = self.view.context;
+        let mut apart = separation(a, b);
+        let mut time = 0.0;
+        let distance = apart.distance;
+        let margin = 2.0 * body.collider.skin.min(other.collider.skin);
+        let clearance = Clearance::new::<D>(distance, apart.normal);
+        if distance > f64::max(closing + margin, context.tolerances.touch()) {
+            return clearance;
+        }
+        let old = find_contact(self.old, other.id, parts);
+        let rigid = body.character.is_none() && other.character.is_none();
+        let crowded = rigid && !context.discrete && (body.memory.crowded || other.memory.crowded);
+        // Over so short a way, a flat stand-in for the surfaces is true to well within a touch.
+        let creeping = distance < margin && closing < margin && (crowded || old.is_some());
+        if distance > context.tolerances.touch() && !creeping {
+            let motion = |body: &Body<D>, shift| Motion {
+                pivot: body.centre_of_mass(),
+                shift,
+                turn: body.velocity.angular * context.seconds,
+            };
+            let motions = [motion(body, plans[0].shift), motion(other, plans[1].shift)];
+            let sweep = || {
+                first_within(
+                    &Moving::new(a, &motions[0]),
+                    &Moving::new(b, &motions[1]),
+                    apart.normal,
+                    [0.0, context.tolerances.touch()],
+                    1.0,
+                    INTERVALS,
+                )
+            };
+            let Some(touch) = (crowded
+                && clearance.is_used_up::<D>(plans[0].shift - plans[1].shift, plans[0].arc + plans[1].arc))
+            .then(sweep)
+            .flatten() else {
+                return clearance;
+            };
+            apart = Separation { distance: gap(a, b, touch.normal), normal: touch.normal };
+            time = touch.fraction;
+            if apart.distance < 0.0 {
+                return clearance;
+            }
+        }
+        if let Some(surface) = mixed_surface(self.view.hooks, [body, other], parts, apart.normal) {
+            let points = manifold(a, b, &apart, apart.distance.max(0.0) + margin);
+            let theirs = if other.character.is_some() { Twist::ZERO } else { other.velocity };
+            let centre = other.centre_of_mass();
+            self.add(&ContactDraft { other_slot, parts, apart, surface, old, time }, &points, |point| {
+                theirs.at(point - centre)
+            });
+        }
+        clearance
+    }
+
+    /// Adds a contact, unless it is about to bounce.
+    fn add(&mut self, draft: &ContactDraft<D>, points: &Manifold<D>, other_velocity: impl Fn(D::Vector) -> D::Vector) {
+        let body = self.body;
+        let other = self.view.body(draft.other_slot);
+        let context = self.view.context;
+        let normal = draft.apart.normal;
+        let centre = body.centre_of_mass();
+        if draft.surface.material.restitution > 0.0 {
+            let mut threshold = bounce_threshold(context, normal, body.memory.crowded || other.memory.crowded);
+            if draft.old.is_some_and(|old| old.total_normal_impulse > 0.0) {
+                threshold = threshold.max(context.tolerances.loaded_bounce());
+            }
+            let approach = |point: D::Vector| (body.velocity.at(point - centre) - other_velocity(point)).dot(normal);
+            if points.iter().any(|point| approach(point.position) > threshold) {
+                return;
+            }
+        }
+        if points.is_empty() {
+            return;
+        }
+        // Contacts end at a wider gap than they begin, or a resting body would flicker.
+        let held = draft.old.is_some_and(|old| old.touching) && draft.apart.distance < PARTING_GAP * body.collider.skin;
+        let warm = draft.old.filter(|old| old.normal.dot(narrow::<D>(normal)) > WARM_ALIGNMENT);
+        let mut contact = Contact {
+            other: other.id,
+            parts: draft.parts,
+            other_slot: draft.other_slot,
+            with_wall: !other.is_mover(),
+            touching: held || draft.apart.distance <= context.tolerances.touch(),
+            count: points.len() as u8,
+            points: [ContactPoint::default(); 4],
+            normal: narrow::<D>(normal),
+            friction: draft.surface.material.friction as f32,
+            surface_velocity: narrow::<D>(draft.surface.surface_velocity),
+            friction_impulse: warm.map_or(Vec3::ZERO, |old| old.friction_impulse),
+            twist_impulse: warm.map_or(0.0, |old| old.twist_impulse),
+            total_normal_impulse: 0.0,
+            time: draft.time as f32,
+            drift: 0.0,
+        };
+        for (point, found) in contact.points.iter_mut().zip(points) {
+            *point = ContactPoint { arm: narrow::<D>(found.position - centre), gap: found.gap as f32, impulse: 0.0 };
+        }
+        // Each old point hands its impulse to the nearest new one, so the load carries over when points come and go.
+        for old in warm.map_or(&[][..], Contact::points) {
+            let away = |index: usize| contact.points[index].arm.distance_squared(old.arm);
+            let nearest = (1..points.len()).fold(0, |best, index| if away(index) < away(best) { index } else { best });
+            contact.points[nearest].impulse += old.impulse;
+        }
+        self.out.push(contact);
+    }
+}

@@ -1,0 +1,13 @@
+//! What the awake bodies are about to do, which of them may meet, and the contacts of those that touch.
+
+mod collect;
+mod near;
+mod pairs;
+mod plan;
+mod record;
+
+pub(crate) use collect::{Collector, Contacts, bounce_threshold};
+pub(crate) use near::{Near, gather, recycled, wall_velocity};
+pub(crate) use pairs::{distance_at_least, for_part_pairs, unwatched_clearance};
+pub(crate) use plan::{Plan, Plans};
+pub(crate) use record::{Contact, ContactPoint, find_contact, narrow, widen};

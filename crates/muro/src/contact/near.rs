@@ -1,0 +1,153 @@
+//! The wall pieces that a body touches, without the ghosts among them.
+//!
+//! A floor of tiles or triangles has edges and sides that no body on top of it can really meet. Taken alone, such a
+//! piece gives a slanted normal and so a bump. It is recognised by lying wholly behind the plane of another contact:
+//! while the body stays in front of that plane, it cannot touch the piece. This needs no adjacency, so it works across
+//! T-junctions and between separate bodies.
+
+use crate::base::tolerance::{GHOST_SLACK, NORMAL_EQUALITY, PRESSED, SLANTED};
+use crate::body::{Body, Surface};
+use crate::guard::{Passage, WallPiece, Walls};
+use muro_geometry::raw::{Core, GO_ON, Manifold, Piece, Probe, Separation, gap, manifold, manifold_along, separation};
+use muro_geometry::{Dim, Pose, Vector};
+
+/// A wall piece near a part of a body.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Near<'w, D: Dim> {
+    pub wall: WallPiece<'w, D>,
+    pub part: usize,
+    /// From the body to the wall.
+    pub apart: Separation<D>,
+    pub surface: Surface<D>,
+    /// Its own normal was a ghost's, and it has taken that of the contact that hides it.
+    pub ghost: bool,
+}
+
+impl<D: Dim> Near<'_, D> {
+    /// Its points of contact with `body` at `pose`. A ghost may have none.
+    pub fn manifold(&self, body: &Body<D>, pose: &Pose<D>, margin: f64) -> Manifold<D> {
+        let own = body.collider.solid().parts()[self.part].at(pose);
+        let wall = &self.wall.found.piece;
+        match self.ghost {
+            true if matches!(own.core, Core::Point(_)) => Manifold::new(),
+            true => manifold_along(&own, wall, self.apart.normal, margin),
+            false => manifold(&own, wall, &self.apart, margin),
+        }
+    }
+
+    fn hides(&self, other: &Self, slack: f64) -> bool {
+        let outward = -self.apart.normal;
+        self.part == other.part
+            && self.apart.normal.dot(other.apart.normal) < 1.0 - NORMAL_EQUALITY
+            && other.wall.found.piece.reach(outward) <= self.wall.found.piece.reach(outward) + slack
+    }
+}
+
+/// Lists the wall pieces within `reach` of `body` at `pose`, at the step's fraction `time`, in order of id.
+/// Returns its passage through the lowest one-way piece that it is in.
+pub(crate) fn gather<'w, D: Dim>(
+    walls: &Walls<'w, D>,
+    body: &Body<D>,
+    pose: &Pose<D>,
+    time: f64,
+    reach: f64,
+    near: &mut Vec<Near<'w, D>>,
+) -> Option<Passage> {
+    near.clear();
+    let context = walls.context();
+    let mut lowest = None::<Passage>;
+    let skin = body.collider.skin;
+    let parts = body.collider.solid().parts();
+    let graze = context.tolerances.graze(skin);
+    let up = body.character.as_ref().and_then(|own| own.controller.up).unwrap_or(-context.gravity);
+    for (part, own) in parts.iter().enumerate() {
+        let own = own.at(pose);
+        walls.search(body, &Probe::of(&own, Vector::ZERO).grown(reach), [time; 2], true, GO_ON, &mut |wall| {
+            let apart = separation(&own, &wall.found.piece);
+            let passage = wall.passage(body, part, pose, apart.distance);
+            if passage.is_some() && (lowest.is_none() || passage < lowest) {
+                lowest = passage;
+            }
+            if apart.distance <= reach
+                && passage.is_none()
+                && let Some(apart) = past_corners(&own, &wall.found.piece, apart, graze, up)
+                && let Some(surface) = walls.surface(body, part, wall, apart.normal)
+            {
+                near.push(Near { wall: *wall, part, apart, surface, ghost: false });
+            }
+            GO_ON
+        });
+    }
+    if near.len() > 1 {
+        near.sort_unstable_by_key(|one| (walls.body(one.wall.slot).id, one.part, one.wall.found.part));
+        unmask_ghosts(near, GHOST_SLACK * graze, |part| parts[part].at(pose));
+    }
+    lowest
+}
+
+/// Where sharp pieces meet at their corners, several normals are equally true. This takes the one that faces up more,
+/// so that the tip of a ramp is no wall. `None` if either piece can slide past the other.
+fn past_corners<D: Dim>(
+    own: &Piece<D>,
+    wall: &Piece<D>,
+    apart: Separation<D>,
+    graze: f64,
+    up: D::Vector,
+) -> Option<Separation<D>> {
+    if own.radius + wall.radius > 0.0 || apart.distance <= -PRESSED * graze {
+        return Some(apart);
+    }
+    let press = |along: D::Vector| {
+        separation(&own.shifted(apart.normal * apart.distance + along * (2.0 * PRESSED * graze)), wall)
+    };
+    let pressed = Some(press(apart.normal)).filter(|pressed| pressed.distance <= -PRESSED * graze)?;
+    let level = up
+        .unit()
+        .map(|up| apart.normal.across(up))
+        .filter(|level| (SLANTED..1.0 - SLANTED).contains(&level.length_squared()));
+    let normal = level.and_then(Vector::unit).map_or(pressed, press).normal;
+    let other = Separation { distance: gap(own, wall, normal), normal };
+    let better = normal.dot(up) < apart.normal.dot(up) && other.distance > apart.distance - graze;
+    Some(if better { other } else { apart })
+}
+
+fn unmask_ghosts<'a, D: Dim>(near: &mut [Near<D>], slack: f64, own: impl Fn(usize) -> Piece<'a, D>) {
+    // Where two hide each other, as the faces of a ridge do, the deeper one is real.
+    let beats = |near: &[Near<D>], i: usize, j: usize| {
+        let one = &near[i];
+        let other = &near[j];
+        one.hides(other, slack) && ((one.apart.distance, i) < (other.apart.distance, j) || !other.hides(one, slack))
+    };
+    for j in 0..near.len() {
+        near[j].ghost = (0..near.len()).any(|i| beats(near, i, j));
+    }
+    for j in 0..near.len() {
+        if near[j].ghost {
+            match (0..near.len()).find(|&i| !near[i].ghost && near[i].hides(&near[j], slack)) {
+                Some(i) => {
+                    let normal = near[i].apart.normal;
+                    let distance = gap(&own(near[j].part), &near[j].wall.found.piece, normal);
+                    near[j].apart = Separation { distance, normal };
+                }
+                None => near[j].ghost = false,
+            }
+        }
+    }
+}
+
+/// The velocity of a wall at `point`, at the step's fraction `time`. One that halts within a graze has none.
+pub(crate) fn wall_velocity<D: Dim>(walls: &Walls<D>, slot: u32, point: D::Vector, time: f64) -> D::Vector {
+    let Some(leg) = walls.leg(slot) else { return Vector::ZERO };
+    let context = walls.context();
+    let motion = leg.motion();
+    let halt = leg.span()[1];
+    let velocity = leg.rate(context.seconds).at(point - motion.pivot - motion.shift * leg.share(time));
+    let left = velocity.length() * (halt - time) * context.seconds;
+    if halt < 1.0 && left < context.tolerances.negligible() { Vector::ZERO } else { velocity }
+}
+
+/// An empty list with the memory of `near`, for pieces that are borrowed for another time.
+pub(crate) fn recycled<'other, D: Dim>(near: Vec<Near<'_, D>>) -> Vec<Near<'other, D>> {
+    // Collecting a vector's own iterator reuses its memory.
+    near.into_iter().map_while(|_| None).collect()
+}

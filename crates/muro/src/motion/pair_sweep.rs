@@ -1,0 +1,242 @@
+//! When two moving bodies first meet on their paths.
+
+use super::path::Paths;
+use crate::base::tolerance::{
+    BARELY_APART, CHARACTER_SLACK, CURVING_DIP, DEEPEST, FURTHER_SINKING, INTERVALS, PAIR_PRECISION, SAME_NORMAL,
+    STRICT_MEETINGS,
+};
+use crate::base::{BodyId, StepContext};
+use crate::body::{Body, mixed_surface};
+use crate::contact::{Contact, Contacts, Plans, find_contact, for_part_pairs, unwatched_clearance};
+use crate::guard::{Leg, StepView, Stretch};
+use muro_geometry::raw::simd::prefetch;
+use muro_geometry::raw::{GO_ON, Motion, Moving, first_touch, first_within, probe_of, search_moving, separation};
+use muro_geometry::{Dim, Pose, Vector};
+
+/// Ordered by time, and then by id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Meeting {
+    /// The bits of a fraction, which order as the fractions do.
+    pub time: u64,
+    ids: [BodyId; 2],
+    pub slots: [u32; 2],
+    /// How often each had met others when this was found. It is void once either has met another.
+    pub meetings: [u32; 2],
+}
+
+/// Every body's path as it stands.
+pub(super) struct Routes<'a, D: Dim> {
+    pub view: StepView<'a, D>,
+    pub plans: &'a Plans<D>,
+    pub contacts: &'a Contacts,
+    pub paths: &'a Paths<D>,
+}
+
+impl<D: Dim> Routes<'_, D> {
+    /// Has all that is read of each pair's second body fetched at once. Meetings come in no order of place.
+    pub fn prefetch(&self, pairs: &[[u32; 2]]) {
+        pairs.iter().for_each(|&[_, slot]| prefetch(Some(self.view.body(slot)), Body::<D>::SHAPE_END));
+        for rank in pairs.iter().filter_map(|&[_, slot]| self.plans.rank(slot)) {
+            self.paths.tracks.prefetch(rank);
+            self.contacts.of(rank).iter().for_each(|contact| prefetch(Some(&contact.other), usize::MAX));
+        }
+    }
+
+    /// The two bodies' first meeting from `from` on.
+    pub fn first_meeting(&self, mut slots: [u32; 2], from: f64) -> Option<Meeting> {
+        if self.view.body(slots[0]).id > self.view.body(slots[1]).id {
+            slots.reverse();
+        }
+        let bodies = slots.map(|slot| self.view.body(slot));
+        let ranks = slots.map(|slot| self.plans.rank(slot));
+        let frozen_from = ranks.map(|rank| rank.map_or(f64::INFINITY, |rank| self.paths.list[rank].frozen_from));
+        let both_frozen = f64::max(frozen_from[0], frozen_from[1]);
+        if !bodies[0].meets(bodies[1], self.view.hooks) || both_frozen <= from {
+            return None;
+        }
+        let asleep = ranks.iter().position(Option::is_none).map(|side| Stretch::passive(Leg::resting(bodies[side])));
+        let paths = ranks.map(|rank| rank.map_or(asleep.as_slice(), |rank| self.paths.stretches(rank)));
+        let meetings = ranks.map(|rank| rank.map_or(0, |rank| self.paths.list[rank].meetings));
+        let contacts = ranks[0].map_or(&[][..], |rank| self.contacts.of(rank));
+        let pair = SweptPair { bodies, paths, contacts, meetings: meetings[0].max(meetings[1]) };
+        let time = pair.first_meeting(&self.view, from).filter(|&time| time < both_frozen)?;
+        Some(Meeting { time: time.abs().to_bits(), ids: bodies.map(|body| body.id), slots, meetings })
+    }
+}
+
+/// Two bodies, the lower id first, and what decides how closely they are watched.
+struct SweptPair<'a, D: Dim> {
+    bodies: [&'a Body<D>; 2],
+    paths: [&'a [Stretch<D>]; 2],
+    /// The first body's contacts in the solver.
+    contacts: &'a [Contact],
+    /// The most that either has met others in this step.
+    meetings: u32,
+}
+
+/// How deep two pieces must come to count as meeting, and when the meeting then is.
+enum MeetingDepth {
+    /// At their first touch.
+    Exact(f64),
+    /// At that depth.
+    Deep(f64),
+}
+
+impl<D: Dim> SweptPair<'_, D> {
+    /// The step's fraction at which they first meet from `from` on.
+    fn first_meeting(&self, view: &StepView<D>, from: f64) -> Option<f64> {
+        if view.context.discrete && self.is_rigid() {
+            return self.meeting_at_the_end();
+        }
+        let [mut own, mut theirs] = self.paths;
+        let mut time = from;
+        while let ([a, ..], [b, ..]) = (own, theirs) {
+            let end = f64::min(a.leg.span()[1], b.leg.span()[1]);
+            if end > time {
+                let courses = [a.leg.between([time, end]), b.leg.between([time, end])];
+                if let Some(fraction) = self.sweep(view, &courses) {
+                    return Some(time + (end - time) * fraction);
+                }
+                time = end;
+            }
+            if a.leg.span()[1] <= end { own = &own[1..] } else { theirs = &theirs[1..] }
+        }
+        None
+    }
+
+    fn is_rigid(&self) -> bool {
+        self.bodies.iter().all(|body| body.character.is_none())
+    }
+
+    fn meeting_at_the_end(&self) -> Option<f64> {
+        let [a, b] = [self.paths[0].last()?, self.paths[1].last()?];
+        let closing = a.velocity_at(1.0).linear - b.velocity_at(1.0).linear;
+        let mut meets = false;
+        for_part_pairs(self.bodies, [&a.leg.end(), &b.leg.end()], 0.0, &mut |parts, a, b| {
+            let apart = separation(a, b);
+            meets |= apart.distance < 0.0
+                && closing.dot(apart.normal) > 0.0
+                && find_contact(self.contacts, self.bodies[1].id, parts).is_none();
+        });
+        (meets && self.meetings < STRICT_MEETINGS[0]).then_some(1.0)
+    }
+
+    /// The fraction of two simultaneous motions at which the bodies meet.
+    fn sweep(
+        &self,
+        view: &StepView<D>,
+        [(pose, motion), (other_pose, other_motion)]: &[(Pose<D>, Motion<D>); 2],
+    ) -> Option<f64> {
+        let [a, b] = self.bodies;
+        let reach = |body: &Body<D>, pose, motion: &Motion<D>| {
+            body.collider.extent + (body.collider.centre_at(pose) - motion.pivot).length()
+        };
+        let offset = other_motion.pivot - motion.pivot;
+        let closing = motion.shift - other_motion.shift;
+        let nearest = if closing == Vector::ZERO {
+            0.0
+        } else {
+            (offset.dot(closing) / closing.length_squared()).clamp(0.0, 1.0)
+        };
+        if (offset - closing * nearest).length() > reach(a, pose, motion) + reach(b, other_pose, other_motion) {
+            return None;
+        }
+        let mut first: Option<f64> = None;
+        for (own, part) in a.collider.solid().parts().iter().zip(0..) {
+            let piece = own.at(pose);
+            let own = Moving::new(&piece, motion);
+            search_moving(b.collider.solid(), other_pose, other_motion, &probe_of(&own), GO_ON, &mut |found| {
+                let time = self.sweep_pieces(view, [part, found.part], &own, &Moving::new(&found.piece, other_motion));
+                first = first.into_iter().chain(time).reduce(f64::min);
+                GO_ON
+            });
+        }
+        first
+    }
+
+    fn sweep_pieces(&self, view: &StepView<D>, parts: [u64; 2], a: &Moving<D>, b: &Moving<D>) -> Option<f64> {
+        let arc = |one: &Moving<D>| one.swing * f64::min(one.motion.turn.length(), 2.0);
+        let closing = (a.motion.shift - b.motion.shift).length() + arc(a) + arc(b);
+        let contact = find_contact(self.contacts, self.bodies[1].id, parts).filter(|_| self.is_rigid());
+        let undisturbed = self.paths.iter().all(|path| path.len() == 1);
+        let solved = contact.is_some();
+        let room =
+            contact.map_or(0.0, |contact| unwatched_clearance(self.bodies[0], self.bodies[1], contact.least_gap()));
+        if closing == 0.0 || (undisturbed && closing < room) {
+            return None;
+        }
+        let start = separation(a.piece, b.piece);
+        let dip = |one: &Moving<D>| arc(one) * f64::min(one.motion.turn.length(), 1.0);
+        let meeting_depth = self.meeting_depth(view.context, start.distance, dip(a) + dip(b), solved, undisturbed);
+        let (MeetingDepth::Exact(target) | MeetingDepth::Deep(target)) = meeting_depth;
+        if start.distance - closing > target {
+            return None;
+        }
+        let hit = first_within(
+            a,
+            b,
+            start.normal,
+            [target, PAIR_PRECISION * (start.distance.min(0.0) - target)],
+            1.0,
+            INTERVALS,
+        )?;
+        mixed_surface(view.hooks, self.bodies, parts, hit.normal)?;
+        // Pieces that touch from the start and close at once meet at once. Otherwise only turning brings them deeper.
+        let walked_in = !self.is_rigid()
+            && self.meetings <= STRICT_MEETINGS[0]
+            && (a.motion.shift - b.motion.shift).dot(start.normal) * hit.fraction > 0.5 * (start.distance - target);
+        let straight = a.swing + b.swing == 0.0 || walked_in;
+        match meeting_depth {
+            MeetingDepth::Exact(_)
+                if start.distance > BARELY_APART * view.context.tolerances.touch()
+                    || (straight && hit.normal.dot(start.normal) > SAME_NORMAL) =>
+            {
+                Some(
+                    first_touch(a, b, start.normal, 0.0, hit.fraction, INTERVALS)
+                        .map_or(hit.fraction, |touch| touch.fraction),
+                )
+            }
+            _ => Some(hit.fraction),
+        }
+    }
+
+    fn inradius(&self) -> f64 {
+        f64::min(self.bodies[0].collider.inradius, self.bodies[1].collider.inradius)
+    }
+
+    /// `dip` is how far turning may bend the pieces' ways into each other.
+    fn meeting_depth(
+        &self,
+        context: &StepContext<D>,
+        distance: f64,
+        dip: f64,
+        solved: bool,
+        undisturbed: bool,
+    ) -> MeetingDepth {
+        let [a, b] = self.bodies;
+        let skin = f64::min(a.collider.skin, b.collider.skin);
+        let graze = context.tolerances.graze(skin);
+        let bounded = |target: f64| target.max(-DEEPEST * self.inradius()).min(distance - graze);
+        let touching = distance <= context.tolerances.touch();
+        if !self.is_rigid() && touching && dip > CURVING_DIP * graze && self.meetings >= STRICT_MEETINGS[0] {
+            // No change of velocity keeps a spinning body from curving into a character again at once.
+            return MeetingDepth::Deep(bounded(distance.min(0.0) - graze - dip));
+        }
+        if !self.is_rigid() {
+            // The slack is tiny, or a character that leans gently on another would creep into it.
+            let slack = if a.character.is_some() && b.character.is_some() { CHARACTER_SLACK * graze } else { graze };
+            return MeetingDepth::Exact(f64::min(-graze, distance - slack));
+        }
+        let bouncy = a.may_bounce() || b.may_bounce();
+        let has_met_often = self.meetings >= STRICT_MEETINGS[usize::from(bouncy)];
+        if (solved && undisturbed) || (has_met_often && (solved || touching)) {
+            return MeetingDepth::Deep(bounded(f64::min(
+                -self.inradius(),
+                distance - FURTHER_SINKING * self.inradius(),
+            )));
+        }
+        let crowded = a.memory.crowded || b.memory.crowded || a.is_sleeping() || b.is_sleeping();
+        let lenient = solved || (!bouncy && (crowded || self.meetings > 0));
+        MeetingDepth::Exact(bounded(distance.min(0.0) - if lenient { skin } else { graze }))
+    }
+}

@@ -1,0 +1,232 @@
+//! The paths of a step, before they are committed.
+
+use crate::base::{Twist, put, slice};
+use crate::body::{Body, Stance};
+use crate::contact::Plans;
+use crate::guard::{ClearStep, Corridor, Drives, Heading, Leg, Stretch, Track, Tracks, Walls};
+use muro_geometry::Dim;
+use std::ops::Range;
+
+/// A touch that a sweep found, for events.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TouchNote<D: Dim> {
+    pub time: f64,
+    pub other: u32,
+    pub part: u64,
+    pub point: D::Vector,
+    /// From the body to the other.
+    pub normal: D::Vector,
+    pub impulse: f64,
+    /// They go on touching.
+    pub stays: bool,
+}
+
+/// A moving wall that cannot go on without taking a body through another wall.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Blockage<D: Dim> {
+    pub wall: u32,
+    pub time: f64,
+    pub point: D::Vector,
+    pub normal: D::Vector,
+    /// What the body is squeezed against and the room that is missing; `None` if only its budget ran out.
+    pub squeeze: Option<(u32, f64)>,
+}
+
+/// How a path ended.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum Outcome<D: Dim> {
+    #[default]
+    Arrived,
+    /// Held short at this time, by this body if any.
+    Stalled(f64, Option<u32>),
+    /// The path is unfinished: a wall must be halted, and the path made again.
+    Blocked(Blockage<D>),
+    Crushed(Blockage<D>),
+}
+
+/// What is known of one body's step, besides its track.
+#[derive(Clone, Debug)]
+pub(crate) struct Path<D: Dim> {
+    notes: Range<u32>,
+    /// Its place among the rare endings, if it has one.
+    ending: Option<u32>,
+    /// The true velocity at the end.
+    pub velocity: Twist<D>,
+    /// How often it has met other bodies.
+    pub meetings: u32,
+    /// The fraction of the step from which it has stopped for want of budget, or infinity.
+    pub frozen_from: f64,
+    pub near_walls: bool,
+}
+
+impl<D: Dim> Path<D> {
+    #[inline(always)]
+    fn new(notes: usize, velocity: Twist<D>) -> Self {
+        let notes = notes as u32..notes as u32;
+        Self { notes, ending: None, velocity, meetings: 0, frozen_from: f64::INFINITY, near_walls: false }
+    }
+}
+
+/// What only some paths end with.
+#[derive(Clone, Copy, Debug, Default)]
+struct Ending<D: Dim> {
+    outcome: Outcome<D>,
+    stance: Option<Stance<D>>,
+}
+
+/// Paths by rank. One that is made again gets new entries, and leaves its old ones unused.
+#[derive(Debug, Default)]
+pub(crate) struct Paths<D: Dim> {
+    pub list: Vec<Path<D>>,
+    pub tracks: Tracks<D>,
+    notes: Vec<TouchNote<D>>,
+    endings: Vec<Ending<D>>,
+    /// The corridors that were surveyed on the way, by slot.
+    pub corridors: Vec<(u32, Corridor<D>)>,
+}
+
+/// A path that is being made.
+pub(crate) struct OpenPath<'p, 'w, D: Dim> {
+    pub track: Track<'p, 'w, D>,
+    /// Its own are the last ones.
+    pub notes: &'p mut Vec<TouchNote<D>>,
+    pub summary: Path<D>,
+    rank: usize,
+    list: &'p mut Vec<Path<D>>,
+    endings: &'p mut Vec<Ending<D>>,
+}
+
+impl<D: Dim> OpenPath<'_, '_, D> {
+    /// Files it under its rank.
+    #[inline(always)]
+    pub fn close(mut self, outcome: Outcome<D>, stance: Option<Stance<D>>) {
+        self.track.close();
+        self.summary.notes.end = self.notes.len() as u32;
+        if !matches!(outcome, Outcome::Arrived) || stance.is_some() {
+            self.summary.ending = Some(self.endings.len() as u32);
+            self.endings.push(Ending { outcome, stance });
+        }
+        put(self.list, self.rank, self.summary);
+    }
+}
+
+impl<D: Dim> Paths<D> {
+    pub fn clear(&mut self) {
+        self.truncate(0);
+        self.tracks.clear();
+        self.notes.clear();
+        self.endings.clear();
+        self.corridors.clear();
+    }
+
+    /// Forgets the ranks from `count` on.
+    pub fn truncate(&mut self, count: usize) {
+        self.list.truncate(count);
+        self.tracks.truncate(count);
+    }
+
+    #[inline(always)]
+    pub fn stretches(&self, rank: usize) -> &[Stretch<D>] {
+        self.tracks.stretches(rank)
+    }
+
+    pub fn notes(&self, rank: usize) -> &[TouchNote<D>] {
+        slice(&self.notes, &self.list[rank].notes)
+    }
+
+    #[inline(always)]
+    pub fn outcome(&self, rank: usize) -> Outcome<D> {
+        self.list[rank].ending.map_or(Outcome::Arrived, |index| self.endings[index as usize].outcome)
+    }
+
+    /// How a character ends the step.
+    #[inline(always)]
+    pub fn stance(&self, rank: usize) -> Option<Stance<D>> {
+        self.endings[self.list[rank].ending? as usize].stance
+    }
+
+    /// Whether any path may have another outcome than to arrive.
+    pub fn has_endings(&self) -> bool {
+        !self.endings.is_empty()
+    }
+
+    /// Begins a path at the start of the step, for a rank that is in use or is the next.
+    #[inline(always)]
+    pub fn open<'p, 'w>(&'p mut self, rank: usize, walls: &'p Walls<'w, D>, body: &'w Body<D>) -> OpenPath<'p, 'w, D> {
+        let Self { list, tracks, notes, endings, .. } = self;
+        let summary = Path::new(notes.len(), Twist::ZERO);
+        OpenPath { track: tracks.start(rank, walls, body), notes, summary, rank, list, endings }
+    }
+
+    /// Begins a path with a copy of a rank's, up to a meeting at `time`.
+    pub fn reopen<'p, 'w>(
+        &'p mut self,
+        rank: usize,
+        walls: &'p Walls<'w, D>,
+        body: &'w Body<D>,
+        time: f64,
+    ) -> OpenPath<'p, 'w, D> {
+        let Self { list, tracks, notes, endings, .. } = self;
+        let old = list[rank].clone();
+        let summary = Path {
+            meetings: old.meetings + 1,
+            frozen_from: if old.frozen_from <= time { old.frozen_from } else { f64::INFINITY },
+            near_walls: old.near_walls,
+            ..Path::new(notes.len(), old.velocity)
+        };
+        for index in old.notes {
+            let note = notes[index as usize];
+            notes.extend((note.time <= time).then_some(note));
+        }
+        OpenPath { track: tracks.restart(rank, walls, body, time), notes, summary, rank, list, endings }
+    }
+
+    /// Gives a rank the path that a corridor has cleared, which ends at `velocity`.
+    #[inline(always)]
+    pub fn file(&mut self, rank: usize, cleared: &ClearStep<D>, heading: Heading<D>, velocity: Twist<D>) {
+        self.tracks.file(rank, cleared, heading);
+        put(&mut self.list, rank, Path::new(self.notes.len(), velocity));
+    }
+
+    /// Gives the next rank the path of a sleeping body.
+    pub fn add_sleeper(&mut self, body: &Body<D>) {
+        self.tracks.file_sleeper(self.list.len(), body);
+        self.list.push(Path { near_walls: true, ..Path::new(self.notes.len(), Twist::ZERO) });
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        let notes = self.notes.len() as u32;
+        let endings = self.endings.len() as u32;
+        self.list.extend(other.list.iter().map(|path| Path {
+            notes: path.notes.start + notes..path.notes.end + notes,
+            ending: path.ending.map(|index| index + endings),
+            ..*path
+        }));
+        self.tracks.append(&other.tracks);
+        self.notes.extend_from_slice(&other.notes);
+        self.endings.extend_from_slice(&other.endings);
+        self.corridors.extend_from_slice(&other.corridors);
+    }
+}
+
+/// How every body moves in a step whose paths are made but not yet committed.
+#[derive(Clone, Copy)]
+pub(crate) struct StepMotion<'a, D: Dim> {
+    pub plans: &'a Plans<D>,
+    pub paths: &'a Paths<D>,
+    pub drives: &'a Drives<D>,
+}
+
+impl<D: Dim> StepMotion<'_, D> {
+    /// Calls `visit` with the legs of any body. They cover the step without gaps, or end where the body was crushed.
+    pub fn with_legs<R>(&self, slot: u32, body: &Body<D>, visit: impl FnOnce(&[Stretch<D>]) -> R) -> R {
+        if let Some(rank) = self.plans.rank(slot) {
+            return visit(self.paths.stretches(rank));
+        }
+        match self.drives.leg(slot) {
+            Some(leg) if leg.span()[1] < 1.0 => visit(&[*leg, leg.then_resting()].map(Stretch::passive)),
+            Some(leg) => visit(&[Stretch::passive(*leg)]),
+            None => visit(&[Stretch::passive(Leg::resting(body))]),
+        }
+    }
+}

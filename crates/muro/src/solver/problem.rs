@@ -1,0 +1,318 @@
+//! One block's bodies and contacts, as the solver's passes take them.
+
+use super::Pace;
+use super::blocks::Blocks;
+use super::passes::Batches;
+use crate::base::tolerance::AHEAD;
+use crate::base::{StepContext, Twist};
+use crate::body::{Body, Coast, as_solid};
+use crate::contact::{Contact, Contacts, Plans, narrow, widen};
+use crate::guard::Drives;
+use muro_geometry::glam::{DVec3, Mat3, Vec3};
+use muro_geometry::raw::simd::prefetch;
+use muro_geometry::with_simd;
+use muro_geometry::{Dim, Vector};
+
+/// Colours, each a bit of a mask. Contacts that find none free are solved one at a time.
+pub const COLOURS: usize = 64;
+
+/// A twist is kept as one of these in 2D. In 3D it takes two: the linear part and the angular.
+pub type Quad = [f32; 4];
+
+#[inline(always)]
+pub fn quad(vector: Vec3, last: f32) -> Quad {
+    [vector.x, vector.y, vector.z, last]
+}
+
+#[inline(always)]
+fn push_twist<D: Dim>(quads: &mut Vec<Quad>, twist: Twist<D>) {
+    let linear = narrow::<D>(twist.linear);
+    let angular = D::lift_angular(twist.angular).as_vec3();
+    match D::N {
+        2 => quads.push([linear.x, linear.y, angular.z, 0.0]),
+        _ => quads.extend([linear, angular].map(|part| quad(part, 0.0))),
+    }
+}
+
+#[inline(always)]
+fn twist_of<D: Dim>(quads: &[Quad], member: usize) -> Twist<D> {
+    let own = &quads[member * (D::N - 1)..][..D::N - 1];
+    Twist {
+        linear: Vector::from_fn(|axis| own[0][axis].into()),
+        angular: D::lower_angular(Vec3::from_slice(&own[D::N - 2]).as_dvec3()),
+    }
+}
+
+/// What the passes read and write of the members, a twist for each.
+#[derive(Debug, Default)]
+struct States {
+    velocities: Vec<Quad>,
+    moved: Vec<Quad>,
+    /// The velocity that forces add in a substep, and from the first on, the velocity before the last.
+    before: Vec<Quad>,
+}
+
+/// How a body yields to its contacts.
+#[derive(Clone, Copy, Debug)]
+pub struct Member {
+    pub centre: DVec3,
+    /// Along each axis, and last about z, which is all that 2D needs of `angular`.
+    pub linear: Quad,
+    /// By column.
+    pub angular: [Quad; 3],
+}
+
+impl Member {
+    #[inline(always)]
+    fn new(centre: DVec3, linear: Vec3, angular: Mat3) -> Self {
+        let columns = [angular.x_axis, angular.y_axis, angular.z_axis].map(|column| quad(column, 0.0));
+        Self { centre, linear: quad(linear, angular.z_axis.z), angular: columns }
+    }
+
+    fn immovable(centre: DVec3) -> Self {
+        Self::new(centre, Vec3::ZERO, Mat3::ZERO)
+    }
+}
+
+/// A contact, with the members that it joins.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Link {
+    pub contact: u32,
+    pub members: [u32; 2],
+    /// Its colour and number of points, by which links are sorted.
+    pub group: u16,
+    /// How many contacts two movers have, in 3D. Each is softer by the root of this: at full stiffness a stack of
+    /// compounds keeps rocking, and at an even share it buckles.
+    pub siblings: u16,
+}
+
+impl Link {
+    #[inline(always)]
+    pub fn colour(&self) -> usize {
+        usize::from(self.group / 4)
+    }
+}
+
+/// What every block is made from.
+pub struct Inputs<'a, D: Dim> {
+    pub context: &'a StepContext<D>,
+    pub pace: &'a Pace,
+    pub bodies: &'a [Body<D>],
+    pub plans: &'a Plans<D>,
+    pub contacts: &'a Contacts,
+    pub drives: &'a Drives<D>,
+    pub blocks: &'a Blocks,
+}
+
+/// Member 0 stands for everything that is fixed. The block's bodies follow in order, and then, for each of their
+/// contacts with a moving wall or a character, a member that stands for that.
+#[derive(Debug, Default)]
+pub struct Problem {
+    members: Vec<Member>,
+    states: States,
+    /// The colours of each member's contacts; `None` for one that contacts do not move.
+    colours: Vec<Option<u64>>,
+    /// For each of the block's bodies, what drag adds to the mean velocity, beyond the end velocity that the solver
+    /// starts from.
+    glides: Vec<Quad>,
+    links: Vec<Link>,
+    sorted: Vec<Link>,
+    planar: Batches<2, 1>,
+    spatial: Batches<3, 3>,
+}
+
+impl Problem {
+    #[inline(never)]
+    pub fn solve<D: Dim>(&mut self, inputs: &Inputs<D>, block: usize) {
+        self.enrol(inputs, inputs.blocks.ranks(block));
+        self.link_contacts(inputs, inputs.blocks.ranks(block));
+        self.sort();
+        let Self { members, states, sorted, planar, spatial, .. } = self;
+        if const { D::N == 2 } {
+            solve_planar(planar, sorted, &inputs.contacts.list, members, states, inputs.pace);
+        } else {
+            solve_spatial(spatial, sorted, &inputs.contacts.list, members, states, inputs.pace);
+        }
+    }
+
+    /// Hands the impulses back to the contacts, for the next step and for events.
+    #[inline(never)]
+    pub fn store<D: Dim>(&mut self, contacts: &mut [Contact]) {
+        if const { D::N == 2 } {
+            with_simd!(simd => self.planar.store(simd, &self.sorted, contacts));
+        } else {
+            with_simd!(simd => self.spatial.store(simd, &self.sorted, contacts));
+        }
+    }
+
+    /// How the body at a place in the block should move, unless it is a character.
+    #[inline(always)]
+    pub fn proposal<D: Dim>(&self, place: usize, context: &StepContext<D>) -> Option<Coast<D>> {
+        self.colours[place + 1]?;
+        let mean =
+            twist_of::<D>(&self.states.moved, place + 1) * (1.0 / context.seconds) + twist_of(&self.glides, place);
+        let end = twist_of::<D>(&self.states.velocities, place + 1);
+        let sum = mean + end;
+        (sum.linear.is_finite() && sum.angular.is_finite()).then_some(Coast { mean, end })
+    }
+
+    #[inline(always)]
+    fn add<D: Dim>(&mut self, member: Member, velocity: Twist<D>, gain: Twist<D>, moves: bool) -> u32 {
+        self.members.push(member);
+        push_twist(&mut self.states.velocities, velocity);
+        push_twist(&mut self.states.before, gain);
+        self.colours.push(moves.then_some(0));
+        self.members.len() as u32 - 1
+    }
+
+    #[inline(never)]
+    fn enrol<D: Dim>(&mut self, &Inputs { context, pace, bodies, plans, .. }: &Inputs<D>, ranks: &[u32]) {
+        self.members.clear();
+        self.states.velocities.clear();
+        self.states.before.clear();
+        self.colours.clear();
+        self.glides.clear();
+        self.add::<D>(Member::immovable(DVec3::ZERO), Twist::ZERO, Twist::ZERO, false);
+        let body_of = |&rank: &u32| &bodies[plans.list[rank as usize].slot as usize];
+        for (place, rank) in ranks.iter().enumerate() {
+            prefetch(ranks.get(place + AHEAD).map(body_of), usize::MAX);
+            let body = body_of(rank);
+            let centre = D::lift(plans.list[*rank as usize].centre);
+            let mobility = body.inertia.mobility(&body.pose);
+            let dragged = body.coast(body.velocity, Twist::ZERO, context.seconds, context.gravity, context.tolerances);
+            let member = Member::new(centre, narrow::<D>(mobility.linear), mobility.angular.as_mat3());
+            self.add(member, dragged.end, body.acceleration(context.gravity) * pace.substep, body.character.is_none());
+            push_twist(&mut self.glides, dragged.mean - dragged.end);
+        }
+    }
+
+    #[inline(never)]
+    fn link_contacts<D: Dim>(&mut self, inputs: &Inputs<D>, ranks: &[u32]) {
+        let Inputs { plans, contacts, blocks, .. } = inputs;
+        self.links.clear();
+        for (&rank, own) in ranks.iter().zip(1..) {
+            for index in contacts.range(rank as usize) {
+                let contact = &contacts.list[index as usize];
+                let members = match plans.rank(contact.other_slot).map(|other| blocks.place(other) + 1) {
+                    Some(other) if self.colours[own as usize].and(self.colours[other as usize]).is_some() => {
+                        Some([own, other])
+                    }
+                    Some(other) => self.with_character(inputs, rank, contact, [own, other]),
+                    None => Some([own, self.add_wall(inputs, contact.other_slot)]),
+                };
+                if let Some(members) = members {
+                    let siblings = if D::N == 3 { siblings(contacts.of(rank as usize), contact) } else { 1 };
+                    self.link(index, contact, members, siblings);
+                }
+            }
+        }
+    }
+
+    fn add_wall<D: Dim>(&mut self, inputs: &Inputs<D>, slot: u32) -> u32 {
+        let Some(leg) = inputs.drives.leg(slot) else { return 0 };
+        // A wall that was halted will most likely be halted again, and must not be promised to its neighbours.
+        let body = &inputs.bodies[slot as usize];
+        let velocity = if body.memory.halted || leg.span()[1] < 1.0 { Twist::ZERO } else { body.velocity };
+        self.add(Member::immovable(D::lift(body.pose.position)), velocity, Twist::ZERO, false)
+    }
+
+    /// The members of a contact between a character and a body, if the character is solid to that.
+    fn with_character<D: Dim>(
+        &mut self,
+        inputs: &Inputs<D>,
+        rank: u32,
+        contact: &Contact,
+        mut members: [u32; 2],
+    ) -> Option<[u32; 2]> {
+        let slots = [inputs.plans.list[rank as usize].slot, contact.other_slot];
+        let [a, b] = slots.map(|slot| &inputs.bodies[slot as usize]);
+        let normal = widen::<D>(contact.normal);
+        let (side, walker, thing, towards) = if a.character.is_some() { (0, a, b, normal) } else { (1, b, a, -normal) };
+        let solid = as_solid(inputs.context, walker, thing, towards)?;
+        let linear = narrow::<D>(Vector::splat(solid.inverse_mass));
+        let member = Member::new(D::lift(walker.centre_of_mass()), linear, Mat3::ZERO);
+        let gain = Twist::<D>::straight(solid.acceleration * inputs.pace.substep);
+        members[side] = self.add(member, Twist::straight(solid.velocity), gain, solid.inverse_mass > 0.0);
+        Some(members)
+    }
+
+    /// Takes the first colour that both members have free. Walls take the last, so that they have the last word.
+    #[inline(always)]
+    fn link(&mut self, index: u32, contact: &Contact, members: [u32; 2], siblings: u16) {
+        let taken = members.iter().fold(0, |all, &member| all | self.colours[member as usize].unwrap_or(0));
+        let colour = match u64::trailing_ones(taken) {
+            64 => 64,
+            _ if contact.with_wall => 63 - taken.leading_ones(),
+            first_free => first_free,
+        };
+        for member in members {
+            if let Some(colours) = &mut self.colours[member as usize] {
+                *colours |= 1u64.unbounded_shl(colour);
+            }
+        }
+        self.links.push(Link {
+            contact: index,
+            members,
+            group: 4 * colour as u16 + u16::from(contact.count - 1),
+            siblings,
+        });
+    }
+
+    /// A counting sort, which keeps the order of ids within each group.
+    fn sort(&mut self) {
+        let mut starts = [0; 4 * (COLOURS + 1) + 1];
+        self.links.iter().for_each(|link| starts[link.group as usize + 1] += 1);
+        (1..starts.len()).for_each(|group| starts[group] += starts[group - 1]);
+        self.sorted.resize(self.links.len(), Link::default());
+        for link in &self.links {
+            self.sorted[starts[link.group as usize]] = *link;
+            starts[link.group as usize] += 1;
+        }
+    }
+}
+
+#[inline(always)]
+fn siblings(owned: &[Contact], contact: &Contact) -> u16 {
+    let same_pair = |other: &&Contact| other.other == contact.other && other.touching;
+    if contact.with_wall { 1 } else { owned.iter().filter(same_pair).count().clamp(1, 64) as u16 }
+}
+
+macro_rules! solve_in {
+    ($name:ident, $linear:literal, $angular:literal) => {
+        #[inline(never)]
+        fn $name(
+            batches: &mut Batches<$linear, $angular>,
+            links: &[Link],
+            contacts: &[Contact],
+            members: &[Member],
+            States { velocities, moved, before }: &mut States,
+            pace: &Pace,
+        ) {
+            velocities.resize(before.len().next_power_of_two(), [0.0; 4]);
+            moved.clear();
+            moved.resize(velocities.len(), [0.0; 4]);
+            update(velocities, before, |velocity, gain| (velocity + gain, velocity));
+            with_simd!(simd => batches.prepare(simd, links, contacts, members, velocities, pace));
+            for substep in 0..pace.substeps {
+                // A substep starts with the last one's forces and impulses. Together those made each body's last
+                // change of velocity, so repeating that change saves a pass over the contacts.
+                if substep > 0 {
+                    update(velocities, before, |velocity, before| (velocity + (velocity - before), velocity));
+                }
+                with_simd!(simd => batches.push(simd, velocities, pace));
+                let seconds = pace.substep as f32;
+                update(&mut velocities[..before.len()], moved, |velocity, moved| (velocity, moved + velocity * seconds));
+                with_simd!(simd => batches.relax(simd, velocities, moved, pace));
+            }
+        }
+    };
+}
+
+solve_in!(solve_planar, 2, 1);
+solve_in!(solve_spatial, 3, 3);
+
+/// Replaces each number of two lists, given both.
+#[inline(always)]
+fn update(a: &mut [Quad], b: &mut [Quad], new: impl Fn(f32, f32) -> (f32, f32)) {
+    a.as_flattened_mut().iter_mut().zip(b.as_flattened_mut()).for_each(|(a, b)| (*a, *b) = new(*a, *b));
+}

@@ -1,0 +1,43 @@
+//! A character's move between two steps.
+
+use super::Scratch;
+use super::travel::Worker;
+use crate::body::{Hooks, Stance};
+use crate::character::{Walk, list_hits};
+use crate::guard::{Drives, StepView};
+use crate::motion::Tools;
+use crate::observe::HandMove;
+use crate::state::Access;
+use muro_geometry::Dim;
+
+impl<D: Dim> Scratch<D> {
+    /// Moves the character in `slot` at once, with every other body standing still. Its hits are left in the output.
+    pub fn move_character(&mut self, access: &mut Access<D>, slot: u32, by: D::Vector, hooks: &dyn Hooks<D>) {
+        let Access { state, bodies, indexes, .. } = access;
+        let context = &state.context(0);
+        let drives = &Drives::default();
+        indexes.sync(bodies);
+        let body = &bodies[slot as usize];
+        let Some(character) = body.character().copied() else { return };
+        let Worker { tools, planes, paths } = self.travel.lead();
+        paths.clear();
+        {
+            let others = indexes.others(bodies);
+            let walls = StepView { context, bodies, indexes, drives, hooks }.walls().with_stand_ins(&others.index);
+            let walk = Walk::at_once(&walls, body, &character, by);
+            Tools::lend(tools, |tools| walk.go(tools, planes, paths.open(0, &walls, body)));
+        }
+        list_hits(bodies, paths.notes(0), &mut state.output.hits);
+        state.history.note_walk(body.id, *body.pose);
+        let way = HandMove { slot, legs: paths.stretches(0), tolerances: context.tolerances, now: state.time() };
+        state.sensors.sweep_move(way, bodies, &mut indexes.sensors, &mut self.sensors);
+        let body = &mut bodies[slot as usize];
+        // No wall moves meanwhile, so any part of its way will do.
+        _ = paths.tracks.arrive(0, body, drives);
+        if let Some((own, stance)) = body.character.as_mut().zip(paths.stance(0)) {
+            let Stance { walk, momentum, knocked, .. } = character.stance;
+            own.stance = Stance { walk, momentum, knocked, ..stance };
+        }
+        indexes.moved(slot);
+    }
+}

@@ -1,0 +1,141 @@
+//! Where a game has its say during a step.
+
+use super::Body;
+use super::character::CharacterHit;
+use super::controller::Response;
+use super::material::Material;
+use muro_geometry::raw::check;
+use muro_geometry::{Dim, IntoVector, Vector};
+
+/// A game's own rules, for [`World::step_with`](crate::World::step_with). They are asked only about pairs in which a
+/// body has [`hooks`](crate::BodyDef::hooks) on.
+///
+/// A hook may be called several times for one pair, from any thread, and for motions that are then discarded. So its
+/// answer must depend only on its arguments and on what the game knew before the step. The bodies are as they were
+/// before the step.
+///
+/// ```
+/// use muro::d2::{Body, BodyDef, D2, Hooks, Shape, World};
+///
+/// /// A bullet's user data is its shooter's id.
+/// struct SpareTheShooter;
+///
+/// impl Hooks<D2> for SpareTheShooter {
+///     fn meets(&self, a: &Body, b: &Body) -> bool {
+///         a.user_data() != b.id().0 && b.user_data() != a.id().0
+///     }
+/// }
+///
+/// let mut world = World::new();
+/// let shooter = world.add(BodyDef::character(Shape::ball(0.5)?))?;
+/// let bullet = BodyDef::dynamic(Shape::point()).velocity([600.0, 0.0]).user_data(shooter.0);
+/// let bullet = world.add(bullet.hooks(true))?;
+/// world.step_with(&SpareTheShooter);
+/// assert_eq!(world.body(bullet)?.position().x, 10.0);
+/// # Ok::<(), muro::Error>(())
+/// ```
+pub trait Hooks<D: Dim>: Sync {
+    /// Whether two bodies whose layers match meet at all. A wall comes second.
+    fn meets(&self, _first: &Body<D>, _second: &Body<D>) -> bool {
+        true
+    }
+
+    /// Changes or vetoes a contact before it is solved.
+    fn edit_contact(&self, _contact: &mut ContactEdit<D>) {}
+
+    /// Chooses what a character does about a wall in its way. `usual` is its controller's response.
+    fn respond(&self, _character: &Body<D>, _hit: &CharacterHit<D>, usual: Response<D>) -> Response<D> {
+        usual
+    }
+}
+
+/// No hooks.
+impl<D: Dim> Hooks<D> for () {}
+
+/// A contact that is about to be solved. Setters ignore numbers that a [`BodyDef`](crate::BodyDef) would refuse.
+#[derive(Debug)]
+pub struct ContactEdit<'a, D: Dim> {
+    bodies: [&'a Body<D>; 2],
+    parts: [u64; 2],
+    normal: D::Vector,
+    surface: Surface<D>,
+    vetoed: bool,
+}
+
+/// How two touching pieces act on each other.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Surface<D: Dim> {
+    pub material: Material,
+    /// How fast the second surface slides by itself.
+    pub surface_velocity: D::Vector,
+}
+
+/// The surface between two pieces, unless a hook vetoes their contact.
+#[inline]
+pub(crate) fn mixed_surface<D: Dim>(
+    hooks: &dyn Hooks<D>,
+    bodies: [&Body<D>; 2],
+    parts: [u64; 2],
+    normal: D::Vector,
+) -> Option<Surface<D>> {
+    let material = bodies[0].material_of(parts[0]).mixed(bodies[1].material_of(parts[1]));
+    let surface = Surface { material, surface_velocity: Vector::ZERO };
+    if !bodies[0].pair_key().asks_hooks(bodies[1].pair_key()) {
+        return Some(surface);
+    }
+    let mut edit = ContactEdit { bodies, parts, normal, surface, vetoed: false };
+    hooks.edit_contact(&mut edit);
+    (!edit.vetoed).then_some(edit.surface)
+}
+
+impl<'a, D: Dim> ContactEdit<'a, D> {
+    /// The two bodies. A wall comes second.
+    pub fn bodies(&self) -> [&'a Body<D>; 2] {
+        self.bodies
+    }
+
+    /// The part, triangle, segment or tile of each.
+    pub fn parts(&self) -> [u64; 2] {
+        self.parts
+    }
+
+    /// The unit vector from the first body to the second.
+    pub fn normal(&self) -> D::Vector {
+        self.normal
+    }
+
+    /// The pair's friction.
+    pub fn friction(&self) -> f64 {
+        self.surface.material.friction
+    }
+
+    /// The pair's restitution.
+    pub fn restitution(&self) -> f64 {
+        self.surface.material.restitution
+    }
+
+    /// Sets the friction of this contact.
+    pub fn set_friction(&mut self, friction: f64) {
+        self.set_material(Material { friction, ..self.surface.material });
+    }
+
+    /// Sets the restitution of this contact.
+    pub fn set_restitution(&mut self, restitution: f64) {
+        self.set_material(Material { restitution, ..self.surface.material });
+    }
+
+    /// Makes the second body's surface slide at this velocity, as a conveyor belt does.
+    pub fn set_surface_velocity(&mut self, velocity: impl IntoVector<D::Vector>) {
+        self.surface.surface_velocity =
+            check::finite("surface velocity", velocity.into_vector()).unwrap_or(self.surface.surface_velocity);
+    }
+
+    /// Lets the two pieces pass through each other.
+    pub fn veto(&mut self) {
+        self.vetoed = true;
+    }
+
+    fn set_material(&mut self, material: Material) {
+        self.surface.material = material.checked().unwrap_or(self.surface.material);
+    }
+}
