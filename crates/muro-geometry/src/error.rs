@@ -112,7 +112,7 @@ refusals! {
     TOO_MANY_TILE_KINDS: "a grid has at most 65,536 kinds",
     CELL_OUT_OF_REACH(cell): "the cell lies beyond the grid's reach",
     NO_SUCH_TILE_KIND(kind): "the grid has no such kind",
-    ONE_WAY_GRID_NOT_WHOLE: "a grid with one-way tiles cannot be scaled or be part of a compound",
+    ONE_WAY_GRID_NOT_WHOLE(one_way): "a grid with one-way tiles cannot be scaled or be part of a compound",
 
     KEY_TOO_LARGE(key): "a key must be below 16,777,216: number the boxes from 0",
     BOUNDS_NOT_FINITE(bounds): "a box's corners must be finite, but one is NaN or infinite",

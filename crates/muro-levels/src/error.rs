@@ -75,12 +75,6 @@ impl LevelError {
             self
         }
     }
-
-    pub(crate) fn from_json(error: serde_json::Error) -> Self {
-        let place = format!(" at line {} column {}", error.line(), error.column());
-        let line = Some(error.line()).filter(|&line| line > 0);
-        Self { line, ..malformed(error.to_string().trim_end_matches(&place)) }
-    }
 }
 
 impl fmt::Display for LevelError {

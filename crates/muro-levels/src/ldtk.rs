@@ -8,11 +8,12 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::error::{Result, malformed};
+use crate::json::parse_json;
 use crate::map::draft::{GridDraft, Item, LayerDraft, ObjectDraft};
 use crate::map::lattice::{Lattice, Layout};
 use crate::map::solidity::Marks;
 use crate::selection::Selection;
-use crate::source::{Budget, Source, parse_json};
+use crate::source::{Budget, Source};
 use crate::{Figure, LayerKind, Property, Reason};
 
 #[derive(Deserialize)]

@@ -19,6 +19,7 @@
 mod collider;
 mod error;
 mod gltf;
+mod json;
 mod ldtk;
 mod loader;
 mod map;
@@ -33,6 +34,8 @@ mod tiled;
 
 pub use collider::Collider;
 pub use error::{ErrorKind, LevelError};
+#[doc(hidden)]
+pub use json::split_json_error;
 pub use loader::{Level, Loader};
 pub use map::{Cell, Figure, Grid, Layer, LayerKind, Map, Object, Piece, Reason, Tile};
 pub use model::{Marker, Model, Part};

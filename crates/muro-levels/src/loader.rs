@@ -6,8 +6,9 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::error::{ErrorKind, Result};
+use crate::json::parse_json;
 use crate::selection::Selection;
-use crate::source::{Budget, Source, parse_json, refuse_lfs_pointer};
+use crate::source::{Budget, Source, refuse_lfs_pointer};
 use crate::{Map, Model, decode_text, gltf, ldtk, map, obj, tiled};
 
 /// The largest coordinate after scaling. Beyond it an `f64` no longer resolves a tenth of a millimetre.

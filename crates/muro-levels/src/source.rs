@@ -7,8 +7,6 @@ use std::path::{Component, Path, PathBuf};
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
-use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 use crate::error::{ErrorKind, LevelError, Result, malformed};
 
@@ -121,35 +119,6 @@ pub(crate) fn refuse_lfs_pointer(bytes: &[u8]) -> Result<()> {
         return Err(malformed("is a Git LFS pointer, not the file itself: run `git lfs pull`"));
     }
     Ok(())
-}
-
-/// glTF lets an integer be written `4.0` or `4e0`, and the last of two equal keys count. Few files need that, so it
-/// is left to a second, slower attempt.
-pub(crate) fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    let text = crate::decode_text(bytes);
-    let parsed = serde_json::from_str(&text).or_else(|first| {
-        if !["floating point", "duplicate field"].iter().any(|cause| first.to_string().contains(cause)) {
-            return Err(first);
-        }
-        let mut value = serde_json::from_str(&text)?;
-        make_integers(&mut value);
-        // Only the first error has a line.
-        T::deserialize(value)
-            .map_err(|second| if first.to_string().contains(&second.to_string()) { first } else { second })
-    });
-    parsed.map_err(LevelError::from_json)
-}
-
-fn make_integers(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(make_integers),
-        Value::Object(fields) => fields.values_mut().for_each(make_integers),
-        _ => {
-            if let Some(whole) = value.as_f64().filter(|number| number.fract() == 0.0 && number.abs() < 1e15) {
-                *value = (whole as i64).into();
-            }
-        }
-    }
 }
 
 /// Decodes Base64, with or without padding and white space.

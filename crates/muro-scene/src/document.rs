@@ -91,9 +91,8 @@ impl Document {
 
     fn parse_json<T: DeserializeOwned>(&self) -> Result<T, DocumentError> {
         let failure = |key: &str, error: serde_json::Error| {
-            let message = error.to_string();
-            let place = format!(" at line {} column {}", error.line(), error.column());
-            self.error(key, Some(error.line()).filter(|&line| line > 0), message.trim_end_matches(&place))
+            let (line, message) = muro_levels::split_json_error(&error);
+            self.error(key, line, message)
         };
         if !self.text.trim_start().starts_with('{') {
             return Err(self.error("", Some(1), "expected a JSON object, which starts with `{`"));

@@ -2,6 +2,9 @@
 
 use std::fmt::Display;
 
+use muro::{Error, GeometryError};
+use muro_levels::LevelError;
+
 use crate::format::Table;
 
 pub(crate) type Result<T> = std::result::Result<T, Mistake>;
@@ -11,28 +14,39 @@ pub(crate) type Result<T> = std::result::Result<T, Mistake>;
 pub(crate) struct Mistake {
     pub key: String,
     pub message: String,
+    /// The option or argument that the engine blames, if the mistake is an error of the engine's.
+    field: Option<String>,
 }
 
 impl Mistake {
     pub fn new(key: &str, message: impl Display) -> Self {
-        Self { key: key.into(), message: message.to_string() }
+        Self { key: key.into(), message: message.to_string(), field: None }
     }
 
-    /// For an error of the engine, which names the argument at fault in words: points at the key of `table` that
-    /// those words spell, if there is one.
-    pub fn in_table(table: &impl Table, error: impl Display) -> Self {
-        let message = error.to_string();
-        let words = message.replace('-', " ");
-        let named = table.given_keys().into_iter().filter(|key| {
-            let subject = words.split(" must ").next().unwrap_or_default();
-            format!(" {subject} ").contains(&format!(" {} ", key.replace('_', " ")))
-        });
-        Self { key: named.max_by_key(|key| key.len()).unwrap_or_default().into(), message }
+    /// Points a mistake that has no key yet at the field that the engine blames, if `table` gives a key of that name.
+    pub fn in_table(table: &impl Table, error: impl Into<Self>) -> Self {
+        let mistake: Self = error.into();
+        match table.given_keys().into_iter().find(|&key| mistake.field.as_deref() == Some(key)) {
+            Some(key) if mistake.key.is_empty() => Self { key: key.into(), ..mistake },
+            _ => mistake,
+        }
     }
 }
 
-impl<E: std::error::Error> From<E> for Mistake {
-    fn from(error: E) -> Self {
+impl From<Error> for Mistake {
+    fn from(error: Error) -> Self {
+        Self { field: error.field(), ..Self::new("", error) }
+    }
+}
+
+impl From<GeometryError> for Mistake {
+    fn from(error: GeometryError) -> Self {
+        Error::from(error).into()
+    }
+}
+
+impl From<LevelError> for Mistake {
+    fn from(error: LevelError) -> Self {
         Self::new("", error)
     }
 }

@@ -12,9 +12,10 @@ use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 use self::accessor::{Buffers, whole_index};
 use self::schema::{Header, Mesh, Node, Primitive, Root};
 use crate::error::{ErrorKind, Result, malformed};
+use crate::json::parse_json;
 use crate::model::{Marker, ModelDraft, Part};
 use crate::property::table_from_json;
-use crate::source::{Source, parse_json};
+use crate::source::Source;
 
 pub(crate) const MAGIC: &[u8] = b"glTF";
 

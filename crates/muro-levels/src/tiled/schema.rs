@@ -7,9 +7,10 @@ use serde::de::{self, DeserializeOwned, IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use crate::error::{LevelError, Result};
+use crate::error::Result;
+use crate::json::{malformed_json, parse_json};
 use crate::property::table_from_json;
-use crate::source::{Budget, parse_json};
+use crate::source::Budget;
 use crate::{Properties, Property, decode_text};
 
 /// Parses either format. `root` is the name that the outermost XML element must have.
@@ -19,7 +20,7 @@ pub fn parse<T: DeserializeOwned>(bytes: &[u8], root: &str, budget: &mut Budget)
         budget.spend_on_json(bytes)?;
         return parse_json(bytes);
     }
-    serde_json::from_value(super::xml::to_json(&text, root, budget)?).map_err(LevelError::from_json)
+    serde_json::from_value(super::xml::to_json(&text, root, budget)?).map_err(malformed_json)
 }
 
 #[derive(Deserialize)]

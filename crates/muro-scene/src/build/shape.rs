@@ -53,10 +53,7 @@ fn pieces<D: SceneDim>(file: &SceneFile, shape: &format::Shape) -> Result<Vec<Pi
 /// The shape as one shape of the engine.
 pub(crate) fn whole<D: SceneDim>(file: &SceneFile, shape: &format::Shape) -> Result<Shape<D>> {
     check_keys(shape)?;
-    convert(file, shape).map_err(|mistake| match mistake.key.is_empty() {
-        true => Mistake::in_table(shape, mistake.message),
-        false => mistake,
-    })
+    convert(file, shape).map_err(|mistake| Mistake::in_table(shape, mistake))
 }
 
 fn convert<D: SceneDim>(file: &SceneFile, shape: &format::Shape) -> Result<Shape<D>> {
