@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU32, Ordering};
+
+use tempfile::NamedTempFile;
 
 /// Prints a message or a warning to stderr. A closed stderr is no reason to stop.
 pub fn note(message: impl Display) {
@@ -45,8 +46,8 @@ impl Output {
             // Devices and pipes have no contents to protect, and must not be replaced.
             Ok(existing) if !existing.is_file() => Ok((File::options().write(true).open(path)?, None)),
             _ => {
-                // Dropping the draft removes its name, and the file lives on while it is open.
-                let file = Draft::beside(path)?.file.try_clone()?;
+                // This removes the draft's name, and the file lives on while it is open.
+                let file = Draft::beside(path)?.file.into_file();
                 Ok((file.try_clone()?, Some((file, path.to_owned()))))
             }
         };
@@ -62,10 +63,10 @@ impl Output {
             // No portable call gives a name back to a file, so it is copied.
             let mut draft = Draft::beside(&path)?;
             spool.rewind()?;
-            io::copy(&mut spool, &mut draft.file)?;
+            io::copy(&mut spool, draft.file.as_file_mut())?;
             // Some file systems report a full disk only when the data is synced.
-            draft.file.sync_all()?;
-            fs::rename(&draft.path, &draft.destination)
+            draft.file.as_file().sync_all()?;
+            Ok(draft.file.into_temp_path().persist(draft.destination)?)
         };
         install().map_err(|error| named(&self.name, error))
     }
@@ -87,39 +88,26 @@ fn named(name: &str, error: io::Error) -> io::Error {
 
 /// A temporary file in the destination's folder, since a rename is atomic only within one file system.
 struct Draft {
-    file: File,
-    path: PathBuf,
+    file: NamedTempFile,
     destination: PathBuf,
 }
 
 impl Draft {
     fn beside(destination: &Path) -> io::Result<Self> {
-        static SERIAL: AtomicU32 = AtomicU32::new(0);
         // Through a symbolic link, replace the target and keep the link.
         let destination = fs::canonicalize(destination).unwrap_or_else(|_| destination.to_owned());
         let permissions = fs::metadata(&destination).ok().map(|existing| existing.permissions());
         if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
         }
-        let draft = loop {
-            let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
-            let path = destination.with_file_name(format!(".muro-{}-{serial}.part", std::process::id()));
-            match File::create_new(&path) {
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-                file => break Self { file: file?, path, destination },
-            }
-        };
+        // Opened here, the draft has the permissions of any new file. `tempfile` would make it private to the user.
+        let create = |draft: &Path| File::create_new(draft);
+        let folder = destination.with_file_name(".");
+        let file = tempfile::Builder::new().prefix(".muro-").suffix(".part").make_in(folder, create)?;
         if let Some(permissions) = permissions {
             // Not every file system has permissions.
-            let _ = draft.file.set_permissions(permissions);
+            let _ = file.as_file().set_permissions(permissions);
         }
-        Ok(draft)
-    }
-}
-
-impl Drop for Draft {
-    fn drop(&mut self) {
-        // After a successful rename there is nothing left to remove.
-        let _ = fs::remove_file(&self.path);
+        Ok(Self { file, destination })
     }
 }
