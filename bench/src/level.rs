@@ -1,7 +1,7 @@
 //! The level that the workloads run in, and finding free places in it.
 
+use crate::convert::{from_muro, to_muro};
 use crate::random::Random;
-use crate::workloads::{from_muro, to_muro};
 use anyhow::{Context, Result, ensure};
 use muro::glam::DVec3;
 use muro_geometry::{D3, Shape};

@@ -2,6 +2,7 @@
 
 mod box2d;
 mod box3d;
+mod convert;
 mod level;
 mod manual;
 mod race;

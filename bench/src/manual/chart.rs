@@ -1,7 +1,8 @@
 //! The ratios as bars on a logarithmic scale, in SVG.
 
+use super::contests::CONTESTS;
 use super::figures::Figures;
-use super::{CONTESTS, tables};
+use super::tables;
 
 const WIDTH: f64 = 760.0;
 /// Where the scale begins and ends.

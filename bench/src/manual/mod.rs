@@ -1,11 +1,13 @@
 //! Keeps the measurements of both builds in `results/`, and writes the manual's tables and chart from them.
 
 mod chart;
+mod contests;
 mod figures;
 mod tables;
 
 use crate::race::{Results, Setup};
 use anyhow::{Context, Result};
+pub use contests::runs_in_each_level;
 use figures::{Figures, Row};
 use std::path::{Path, PathBuf};
 
@@ -13,42 +15,6 @@ const TUNED: &str = "results/x86-64-v3.json";
 const PLAIN: &str = "results/plain.json";
 const PAGE: &str = "../docs/performance.md";
 const CHART: &str = "../docs/images/performance.svg";
-
-/// A workload that Muro runs against peers.
-struct Contest {
-    workload: &'static str,
-    in_each_level: bool,
-    /// The ratio to reach, in the first level.
-    target: Option<f64>,
-}
-
-const fn contest(workload: &'static str, in_each_level: bool, target: Option<f64>) -> Contest {
-    Contest { workload, in_each_level, target }
-}
-
-const CONTESTS: &[Contest] = &[
-    contest("bullets", true, Some(10.0)),
-    contest("bullets-meeting", true, Some(5.0)),
-    contest("sphere-cast-long", true, Some(4.0)),
-    contest("capsule-cast-long", true, Some(4.0)),
-    contest("capsule-cast-short", true, Some(2.5)),
-    contest("rays", true, Some(1.2)),
-    contest("build", true, Some(1.2)),
-    contest("characters", true, Some(2.0)),
-    contest("pairs-equal", false, Some(2.5)),
-    contest("pairs-mixed", false, Some(1.2)),
-    contest("pairs-few-moving", false, Some(5.0)),
-    contest("pile-3d", false, Some(1.2)),
-    contest("pyramid-2d", false, Some(1.0)),
-    contest("bullets-2d", false, None),
-    contest("rays-2d", false, None),
-    contest("characters-2d", false, None),
-];
-
-/// The other workloads run once, and in the first level if they need one.
-pub fn runs_in_each_level(workload: &str) -> bool {
-    CONTESTS.iter().any(|contest| contest.workload == workload && contest.in_each_level)
-}
 
 pub struct Manual {
     tuned: Figures,

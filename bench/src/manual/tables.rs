@@ -1,6 +1,6 @@
 //! The tables of the manual's page, in Markdown.
 
-use super::CONTESTS;
+use super::contests::CONTESTS;
 use super::figures::{Entry, Figures, Row};
 
 const NONE: &str = "–";

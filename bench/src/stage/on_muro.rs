@@ -1,7 +1,7 @@
 //! A scene on Muro, with its default settings.
 
 use super::{Form, Kind, Prop, Scene, Stage, WALKER_HALF_HEIGHT, WALKER_RADIUS};
-use crate::workloads::{from_muro, to_muro};
+use crate::convert::{from_muro, to_muro};
 use anyhow::Result;
 use muro::d3::{BodyDef, BodyId, Settings, Shape, World};
 

@@ -3,8 +3,9 @@
 //! Both peers sweep any fast body against static geometry by default. When the balls meet they also get the "bullet"
 //! flag, though neither peer sweeps one bullet against another.
 
-use super::{Load, from_muro, to_muro};
+use super::load::Load;
 use crate::box3d::*;
+use crate::convert::{from_muro, to_muro};
 use crate::level::{Level, Survey, gather};
 use crate::race::{Evidence, MURO, Results, Setup, Stopwatch, TICK, Work};
 use crate::random::Random;

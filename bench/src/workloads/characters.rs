@@ -1,7 +1,8 @@
 //! Capsule characters that wander over the closed level. They do not meet each other.
 
-use super::{Load, from_muro, to_muro};
+use super::load::Load;
 use crate::box3d::*;
+use crate::convert::{from_muro, to_muro};
 use crate::level::{Level, Survey, gather};
 use crate::race::{Evidence, MURO, Results, Setup, Stopwatch, TICK, Work};
 use crate::random::Random;

@@ -7,6 +7,7 @@ mod casts;
 mod characters;
 mod flat;
 mod glitches;
+mod load;
 mod memory;
 mod pairs;
 mod pile;
@@ -17,8 +18,6 @@ mod sleeping;
 mod threads;
 
 use crate::race::{Results, Setup};
-use muro::glam::DVec3;
-use rapier3d::math::Vector as Vec3;
 
 pub type Workload = (&'static str, fn(&Setup) -> anyhow::Result<Results>);
 
@@ -47,28 +46,3 @@ pub const ALL: &[Workload] = &[
     ("memory", memory::run),
     ("glitches", glitches::run),
 ];
-
-/// How large a world Muro is given, and how many threads.
-#[derive(Clone, Copy)]
-pub struct Load {
-    /// How many times the scene is repeated, side by side.
-    copies: usize,
-    threads: usize,
-}
-
-impl Load {
-    const PLAIN: Self = Self { copies: 1, threads: 1 };
-
-    /// Where each copy of a scene of this width stands.
-    fn offsets(self, width: f32) -> impl Iterator<Item = DVec3> {
-        (0..self.copies).map(move |copy| DVec3::X * (copy as f64 * f64::from(width + 10.0)))
-    }
-}
-
-pub fn to_muro(vector: Vec3) -> DVec3 {
-    DVec3::from_array(vector.to_array().map(f64::from))
-}
-
-pub fn from_muro(vector: DVec3) -> Vec3 {
-    Vec3::from_array(vector.as_vec3().to_array())
-}

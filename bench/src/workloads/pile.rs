@@ -1,7 +1,8 @@
 //! 5,000 boxes and balls, dropped into a walled pit. Default solvers, with sleeping off.
 
-use super::{Load, from_muro, to_muro};
+use super::load::Load;
 use crate::box3d::*;
+use crate::convert::{from_muro, to_muro};
 use crate::race::{Evidence, MURO, Results, Setup, Stopwatch, Work};
 use crate::random::Random;
 use anyhow::{Result, ensure};

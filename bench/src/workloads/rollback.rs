@@ -1,7 +1,7 @@
 //! Restoring a world of 200 characters, and running its last 8 ticks again.
 
 use super::characters::Scene;
-use super::to_muro;
+use crate::convert::to_muro;
 use crate::race::{Evidence, MURO, Results, Setup, Stopwatch, Work};
 use crate::random::Random;
 use anyhow::{Result, ensure};

@@ -1,6 +1,7 @@
 //! Scenes repeated ten times side by side, against one of each.
 
-use super::{Load, bullets, characters, pile};
+use super::load::Load;
+use super::{bullets, characters, pile};
 use crate::race::{Entry, Evidence, Results, Setup, Stopwatch, Work};
 use anyhow::Result;
 

@@ -1,6 +1,7 @@
 //! The bullets and the pile on two threads, against one.
 
-use super::{Load, bullets, pile};
+use super::load::Load;
+use super::{bullets, pile};
 use crate::race::{Evidence, Results, Setup, Stopwatch, Work};
 use anyhow::{Result, ensure};
 

@@ -8,6 +8,9 @@ use muro::{Aabb, Dim, Vector};
 
 use crate::Wall;
 
+/// How much wider than the probe an opening must be, to be found for certain.
+pub const SURE_WIDTH: f64 = 1.15;
+
 const LEAF_SIZE: usize = 2;
 
 pub struct Field<'a, D: Dim> {

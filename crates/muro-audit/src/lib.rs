@@ -24,6 +24,7 @@ mod gait;
 mod groups;
 mod puppet;
 mod report;
+mod run;
 mod start;
 mod walk;
 mod wall;

@@ -11,7 +11,7 @@ use crate::error::{Result, malformed};
 use crate::json::parse_json;
 use crate::map::draft::{GridDraft, Item, LayerDraft, ObjectDraft};
 use crate::map::lattice::{Lattice, Layout};
-use crate::map::solidity::Marks;
+use crate::map::marks::Marks;
 use crate::selection::Selection;
 use crate::source::{Budget, Source};
 use crate::{Figure, LayerKind, Property, Reason};

@@ -25,6 +25,7 @@ mod loader;
 mod map;
 mod model;
 mod obj;
+mod options;
 mod polygon;
 mod property;
 mod selection;
@@ -36,9 +37,10 @@ pub use collider::Collider;
 pub use error::{ErrorKind, LevelError};
 #[doc(hidden)]
 pub use json::split_json_error;
-pub use loader::{Level, Loader};
+pub use loader::Level;
 pub use map::{Cell, Figure, Grid, Layer, LayerKind, Map, Object, Piece, Reason, Tile};
 pub use model::{Marker, Model, Part};
+pub use options::Loader;
 pub use property::{Properties, Property};
 #[doc(hidden)]
 pub use text::decode_text;

@@ -1,4 +1,4 @@
-//! The options for loading, and the choice of format.
+//! Loads a level with the reader for its format.
 
 use std::path::Path;
 
@@ -9,10 +9,7 @@ use crate::error::{ErrorKind, Result};
 use crate::json::parse_json;
 use crate::selection::Selection;
 use crate::source::{Budget, Source, refuse_lfs_pointer};
-use crate::{Map, Model, decode_text, gltf, ldtk, map, obj, tiled};
-
-/// The largest coordinate after scaling. Beyond it an `f64` no longer resolves a tenth of a millimetre.
-pub(crate) const MAX_COORDINATE: f64 = 1e12;
+use crate::{Loader, Map, Model, decode_text, gltf, ldtk, map, obj, tiled};
 
 /// A loaded level, as plain data.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,65 +37,7 @@ impl Level {
     }
 }
 
-/// Loads levels, with options.
-///
-/// Options that take names ignore letter case, and `*` in a name stands for any text. In 2D a name is that of a
-/// layer, a group, an IntGrid value or an object, or the class of a layer, tile or object; `layer/name` picks within
-/// one layer, where a tile's or value's number works too. In 3D it is that of a [`Part`](crate::Part), its mesh or a
-/// material. A name that matches nothing is an error.
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Loader {
-    pub(crate) scale: f64,
-    pub(crate) solid: Vec<String>,
-    pub(crate) ignore: Vec<String>,
-    pub(crate) one_way: Vec<String>,
-    levels: Vec<String>,
-    memory_limit: usize,
-}
-
-impl Default for Loader {
-    fn default() -> Self {
-        Self { scale: 1.0, solid: vec![], ignore: vec![], one_way: vec![], levels: vec![], memory_limit: 1 << 30 }
-    }
-}
-
 impl Loader {
-    /// The default options: the file's own units, every level, and the default choice of what is solid.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Multiplies every length. `1.0 / 16.0` turns 16-pixel tiles into metres.
-    pub fn scale(self, scale: f64) -> Self {
-        Self { scale, ..self }
-    }
-
-    /// Makes exactly these solid, in place of the default choice. An empty list keeps the default.
-    pub fn solid(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
-        Self { solid: collect(names), ..self }
-    }
-
-    /// Keeps these from being solid, whatever else says so.
-    pub fn ignore(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
-        Self { ignore: collect(names), ..self }
-    }
-
-    /// Makes these solid from above only, besides those that the map marks so. 2D only.
-    pub fn one_way(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
-        Self { one_way: collect(names), ..self }
-    }
-
-    /// Loads only these levels or worlds of an LDtk project. They keep their places in the world.
-    pub fn levels(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
-        Self { levels: collect(names), ..self }
-    }
-
-    /// Limits the bytes of the files read and of the data that they expand to. The default is 1 GiB.
-    pub fn memory_limit(self, bytes: usize) -> Self {
-        Self { memory_limit: bytes, ..self }
-    }
-
     /// Loads a file, and those that it refers to.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Level> {
         let path = path.as_ref();
@@ -147,10 +86,6 @@ impl Loader {
         levels.finish()?;
         map::assemble(layers, self, path, &mut source.budget).map(Level::Map)
     }
-}
-
-fn collect(names: impl IntoIterator<Item: Into<String>>) -> Vec<String> {
-    names.into_iter().map(Into::into).collect()
 }
 
 enum Format {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use glam::{DQuat, DVec3};
 
 use crate::error::{ErrorKind, Result, malformed};
-use crate::loader::MAX_COORDINATE;
+use crate::options::MAX_COORDINATE;
 use crate::selection::Selection;
 use crate::{Loader, Properties};
 

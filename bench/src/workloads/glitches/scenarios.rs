@@ -1,10 +1,10 @@
 //! The scenarios and their judges. A judge sees only where the props were after each tick, and asks no engine.
 
+use crate::convert::to_muro;
 use crate::level::Level;
 use crate::race::TICK;
 use crate::random::Random;
 use crate::stage::{Form, Kind, Prop, Scene, WALKER_RADIUS};
-use crate::workloads::to_muro;
 use rapier3d::math::Vector as Vec3;
 
 #[derive(Clone, Copy, PartialEq)]

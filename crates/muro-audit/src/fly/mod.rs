@@ -8,10 +8,9 @@ mod tree;
 
 use muro::{Dim, Vector};
 
-use crate::audit::SURE_WIDTH;
 use crate::crew::Crew;
 use crate::error::Result;
-use crate::field::{Field, contains};
+use crate::field::{Field, SURE_WIDTH, contains};
 use crate::puppet::{Puppet, TICK_RATE};
 use crate::{Audit, AuditError, Leak, Limit, Report, Route, Unexplored};
 use openings::Opening;

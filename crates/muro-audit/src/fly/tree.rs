@@ -6,9 +6,8 @@
 
 use muro::{Aabb, Dim, Vector};
 
-use crate::audit::SURE_WIDTH;
 use crate::crew::Crew;
-use crate::field::{Field, contains, is_clear_between};
+use crate::field::{Field, SURE_WIDTH, contains, is_clear_between};
 
 pub const NONE: u32 = u32::MAX;
 /// The side of the smallest cell, in radii. If it is not blocked, its centre has a clearance of over

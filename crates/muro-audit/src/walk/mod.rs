@@ -10,10 +10,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use muro::{Aabb, Dim, Vector};
 
-use crate::audit::SURE_WIDTH;
 use crate::crew::{Crew, map_with};
 use crate::error::Result;
-use crate::field::{Field, contains};
+use crate::field::{Field, SURE_WIDTH, contains};
 use crate::puppet::Puppet;
 use crate::{Audit, AuditError, Gait, Leak, Limit, Report, Route, Trap, Unexplored};
 use falls::{Brink, Fall, Opening};

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::Path;
 
-use super::item;
-use super::schema::{Accessor, Root};
+use super::schema::{Accessor, Root, item};
 use crate::error::{Result, malformed};
 use crate::source::{Source, decode_base64};
 

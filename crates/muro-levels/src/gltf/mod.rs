@@ -10,7 +10,7 @@ use std::path::Path;
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
 use self::accessor::{Buffers, whole_index};
-use self::schema::{Header, Mesh, Node, Primitive, Root};
+use self::schema::{Header, Mesh, Node, Primitive, Root, item};
 use crate::error::{ErrorKind, Result, malformed};
 use crate::json::parse_json;
 use crate::model::{Marker, ModelDraft, Part};
@@ -69,10 +69,6 @@ pub(crate) fn read(path: &Path, bytes: &[u8], source: &mut Source<'_>) -> Result
         }
     }
     Ok(model)
-}
-
-fn item<'a, T>(items: &'a [T], index: usize, what: &str) -> Result<&'a T> {
-    items.get(index).ok_or_else(|| malformed(format!("there is no {what} {index}")))
 }
 
 /// The JSON chunk and the binary chunk.

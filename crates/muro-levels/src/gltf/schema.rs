@@ -6,6 +6,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
+use crate::error::{Result, malformed};
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Header {
@@ -141,4 +143,9 @@ pub struct View {
 #[derive(Deserialize)]
 pub struct Buffer {
     pub uri: Option<String>,
+}
+
+/// What an index in the file refers to, in the list of `what`.
+pub(super) fn item<'a, T>(items: &'a [T], index: usize, what: &str) -> Result<&'a T> {
+    items.get(index).ok_or_else(|| malformed(format!("there is no {what} {index}")))
 }

@@ -10,7 +10,7 @@ use super::solidity::{self, Verdict};
 use super::{Figure, Grid, Layer, Map, Object, Piece, Tile};
 use crate::Loader;
 use crate::error::{ErrorKind, Result, malformed};
-use crate::loader::MAX_COORDINATE;
+use crate::options::MAX_COORDINATE;
 use crate::source::Budget;
 
 pub(crate) fn assemble(drafts: Vec<LayerDraft>, options: &Loader, path: &Path, budget: &mut Budget) -> Result<Map> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{DVec2, IVec2};
 
 use super::lattice::Lattice;
-use super::solidity::Marks;
+use super::marks::Marks;
 use super::{Cell, Figure, LayerKind, Piece, Reason};
 use crate::Properties;
 use crate::error::Result;

@@ -8,7 +8,9 @@ pub(crate) mod draft;
 pub(crate) mod figure;
 pub(crate) mod frame;
 pub(crate) mod lattice;
-pub(crate) mod solidity;
+pub(crate) mod marks;
+mod reason;
+mod solidity;
 
 use std::path::PathBuf;
 
@@ -16,7 +18,7 @@ use glam::{DVec2, IVec2};
 
 pub(crate) use assemble::assemble;
 pub use figure::Figure;
-pub use solidity::Reason;
+pub use reason::Reason;
 
 use self::frame::Frame;
 use self::lattice::Lattice;

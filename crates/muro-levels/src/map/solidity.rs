@@ -1,16 +1,12 @@
 //! Chooses what is solid. Neither editor has a standard way to say so, so the default follows common habits.
 
-use std::fmt;
-
-use super::LayerKind;
 use super::draft::{Item, LayerDraft};
+use super::marks::{Marks, says_one_way, words};
+use super::{LayerKind, Reason};
+use crate::Loader;
 use crate::error::Result;
 use crate::selection::Selection;
-use crate::{Loader, Properties, Property};
 
-const SOLID_PROPERTIES: &[&str] = &["solid", "issolid", "collides", "collide", "collision", "collider", "collidable"];
-const SENSOR_PROPERTIES: &[&str] = &["sensor", "issensor", "trigger", "istrigger"];
-const ONE_WAY_NAMES: &[&str] = &["oneway", "jumpthrough", "jumpthru", "semisolid"];
 const SOLID_WORDS: &[&str] =
     &["collision", "collider", "solid", "wall", "obstacle", "platform", "block", "blocked", "static"];
 const GROUND_WORDS: &[&str] = &["ground", "terrain"];
@@ -20,97 +16,8 @@ const PASSABLE_WORDS: &[&str] = &[
     "ladder", "rope", "water", "lava", "air", "empty", "trigger", "sensor", "spawn", "coin", "pickup", "walkable",
 ];
 
-/// Why a tile or object is solid, or is not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Reason {
-    /// An option of the [`Loader`](crate::Loader) names it.
-    Chosen,
-    /// A custom property such as `solid` says so.
-    Property,
-    /// Its name or its layer's says so, as `Walls` and `Ladder` do.
-    Name,
-    /// Its tile has collision shapes.
-    TileShapes,
-    /// Nothing in the map is marked as solid, so the likeliest layers were taken.
-    Guess,
-    /// Its layer scrolls at another speed than the level.
-    Parallax,
-    /// Its LDtk level is in another world or at another depth than the first one loaded.
-    Elsewhere,
-    /// Nothing says that it is solid.
-    Unmarked,
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Chosen => "by option",
-            Self::Property => "by property",
-            Self::Name => "by name",
-            Self::TileShapes => "by tile shapes",
-            Self::Guess => "by guess",
-            Self::Parallax => "parallax",
-            Self::Elsewhere => "other world or depth",
-            Self::Unmarked => "unmarked",
-        })
-    }
-}
-
-/// What custom properties say.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Marks {
-    pub solid: Option<bool>,
-    pub one_way: Option<bool>,
-}
-
-impl Marks {
-    pub fn of(properties: &Properties) -> Self {
-        let (mut marks, mut passable) = (Self::default(), false);
-        for (name, value) in properties {
-            match (words(name).concat().as_str(), value) {
-                ("bodytype", Property::Text(kind)) => {
-                    marks.solid = marks.solid.or(Some(kind.eq_ignore_ascii_case("static")))
-                }
-                (name, _) if SOLID_PROPERTIES.contains(&name) => marks.solid = value.as_flag().or(marks.solid),
-                (name, _) if SENSOR_PROPERTIES.contains(&name) => passable |= value.as_flag() == Some(true),
-                _ if says_one_way(name) => marks.one_way = value.as_flag().or(marks.one_way),
-                _ => {}
-            }
-        }
-        Self { solid: if passable { Some(false) } else { marks.solid }, ..marks }
-    }
-
-    /// Falls back on what an enclosing layer or group says.
-    pub fn or(self, outer: Self) -> Self {
-        Self { solid: self.solid.or(outer.solid), one_way: self.one_way.or(outer.one_way) }
-    }
-}
-
-/// The lower-case words of `oneWay_platforms2` and the like.
-fn words(name: &str) -> Vec<String> {
-    let (mut words, mut previous) = (Vec::<String>::new(), ' ');
-    for letter in name.chars() {
-        if letter.is_alphabetic() {
-            match words.last_mut() {
-                Some(word) if previous.is_alphabetic() && !(previous.is_lowercase() && letter.is_uppercase()) => {
-                    word.extend(letter.to_lowercase());
-                }
-                _ => words.push(letter.to_lowercase().collect()),
-            }
-        }
-        previous = letter;
-    }
-    words
-}
-
 fn has_word(name: &str, list: &[&str]) -> bool {
     words(name).iter().any(|word| list.contains(&word.as_str()) || list.contains(&word.trim_end_matches('s')))
-}
-
-pub(crate) fn says_one_way(name: &str) -> bool {
-    let letters = words(name).concat();
-    ONE_WAY_NAMES.iter().any(|one_way| letters.contains(one_way))
 }
 
 /// What the first name that says anything says. `Wall shadows` are shadows.

@@ -14,7 +14,7 @@ use super::tileset::{Stamp, Tile, Tileset, Tilesets, alignment};
 use crate::Piece;
 use crate::error::{Result, malformed};
 use crate::map::draft::ObjectDraft;
-use crate::map::solidity::{Marks, says_one_way};
+use crate::map::marks::{Marks, says_one_way};
 use crate::source::Source;
 
 pub struct Library<'a, 'b> {

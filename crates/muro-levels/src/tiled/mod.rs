@@ -18,7 +18,7 @@ use self::tileset::{ID_BITS, Stamp, Tilesets};
 use crate::error::{ErrorKind, Result, malformed};
 use crate::map::draft::{GridDraft, Item, LayerDraft};
 use crate::map::lattice::{Lattice, Layout};
-use crate::map::solidity::Marks;
+use crate::map::marks::Marks;
 use crate::source::Source;
 use crate::{LayerKind, Reason};
 

@@ -1,0 +1,40 @@
+//! Why something in a map is solid.
+
+use std::fmt;
+
+/// Why a tile or object is solid, or is not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Reason {
+    /// An option of the [`Loader`](crate::Loader) names it.
+    Chosen,
+    /// A custom property such as `solid` says so.
+    Property,
+    /// Its name or its layer's says so, as `Walls` and `Ladder` do.
+    Name,
+    /// Its tile has collision shapes.
+    TileShapes,
+    /// Nothing in the map is marked as solid, so the likeliest layers were taken.
+    Guess,
+    /// Its layer scrolls at another speed than the level.
+    Parallax,
+    /// Its LDtk level is in another world or at another depth than the first one loaded.
+    Elsewhere,
+    /// Nothing says that it is solid.
+    Unmarked,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Chosen => "by option",
+            Self::Property => "by property",
+            Self::Name => "by name",
+            Self::TileShapes => "by tile shapes",
+            Self::Guess => "by guess",
+            Self::Parallax => "parallax",
+            Self::Elsewhere => "other world or depth",
+            Self::Unmarked => "unmarked",
+        })
+    }
+}

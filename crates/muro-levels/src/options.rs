@@ -1,0 +1,68 @@
+//! The options for loading.
+
+/// The largest coordinate after scaling. Beyond it an `f64` no longer resolves a tenth of a millimetre.
+pub(crate) const MAX_COORDINATE: f64 = 1e12;
+
+/// Loads levels, with options.
+///
+/// Options that take names ignore letter case, and `*` in a name stands for any text. In 2D a name is that of a
+/// layer, a group, an IntGrid value or an object, or the class of a layer, tile or object; `layer/name` picks within
+/// one layer, where a tile's or value's number works too. In 3D it is that of a [`Part`](crate::Part), its mesh or a
+/// material. A name that matches nothing is an error.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Loader {
+    pub(crate) scale: f64,
+    pub(crate) solid: Vec<String>,
+    pub(crate) ignore: Vec<String>,
+    pub(crate) one_way: Vec<String>,
+    pub(crate) levels: Vec<String>,
+    pub(crate) memory_limit: usize,
+}
+
+impl Default for Loader {
+    fn default() -> Self {
+        Self { scale: 1.0, solid: vec![], ignore: vec![], one_way: vec![], levels: vec![], memory_limit: 1 << 30 }
+    }
+}
+
+impl Loader {
+    /// The default options: the file's own units, every level, and the default choice of what is solid.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Multiplies every length. `1.0 / 16.0` turns 16-pixel tiles into metres.
+    pub fn scale(self, scale: f64) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// Makes exactly these solid, in place of the default choice. An empty list keeps the default.
+    pub fn solid(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { solid: collect(names), ..self }
+    }
+
+    /// Keeps these from being solid, whatever else says so.
+    pub fn ignore(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { ignore: collect(names), ..self }
+    }
+
+    /// Makes these solid from above only, besides those that the map marks so. 2D only.
+    pub fn one_way(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { one_way: collect(names), ..self }
+    }
+
+    /// Loads only these levels or worlds of an LDtk project. They keep their places in the world.
+    pub fn levels(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { levels: collect(names), ..self }
+    }
+
+    /// Limits the bytes of the files read and of the data that they expand to. The default is 1 GiB.
+    pub fn memory_limit(self, bytes: usize) -> Self {
+        Self { memory_limit: bytes, ..self }
+    }
+}
+
+fn collect(names: impl IntoIterator<Item: Into<String>>) -> Vec<String> {
+    names.into_iter().map(Into::into).collect()
+}
