@@ -4,6 +4,7 @@ mod bad_input;
 mod gltf;
 mod ldtk;
 mod obj;
+mod pinned;
 mod tiled;
 mod tiled_features;
 
