@@ -20,6 +20,25 @@ fn a_file_is_replaced_only_when_finished() {
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_new_file_has_the_usual_permissions_and_an_old_one_keeps_its_own() -> io::Result<()> {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = scratch("permissions");
+    let (plain, path, link) = (folder.join("plain"), folder.join("written"), folder.join("link"));
+    fs::write(&plain, b"")?;
+    write_file(&path, b"new")?;
+    assert_eq!(fs::metadata(&path)?.permissions(), fs::metadata(&plain)?.permissions());
+    fs::set_permissions(&plain, fs::Permissions::from_mode(0o750))?;
+    symlink(&plain, &link)?;
+    write_file(&link, b"new")?;
+    assert!(link.is_symlink());
+    assert_eq!(fs::read(&plain)?, fs::read(&path)?);
+    assert_eq!(fs::metadata(&plain)?.permissions().mode() & 0o777, 0o750);
+    Ok(())
+}
+
 #[test]
 fn a_path_that_cannot_be_written_is_named() {
     let folder = scratch("unwritable");

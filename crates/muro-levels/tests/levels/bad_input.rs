@@ -104,3 +104,22 @@ fn damaged_files_load_or_fail_without_panicking() {
         assert!((10..2990).contains(&loaded), "{name}: {loaded}");
     }
 }
+
+#[test]
+fn a_json_error_blames_the_mistake_and_not_what_gltf_allows() {
+    let error = |lines: &[&str]| {
+        let text = format!("{{\"asset\": {{\"version\": \"2.0\"}},\r\n{}}}", lines.join(",\r\n"));
+        load(&Loader::new(), &[("a.gltf", &text)]).unwrap_err()
+    };
+    let (bad_nodes, bad_meshes) = (r#""nodes": "née""#, r#""meshes": 7"#);
+    assert_eq!(error(&[bad_nodes]).to_string(), "a.gltf, line 2: invalid type: string \"née\", expected a sequence");
+    // The first of two mistakes, whatever the order of their keys.
+    assert_eq!(error(&[bad_nodes, bad_meshes]), error(&[bad_nodes]));
+    assert_eq!(error(&[bad_meshes, bad_nodes]), error(&[bad_meshes]));
+    assert_eq!(error(&[r#""scene": 0"#, r#""nodes": [{"mesh": 0.5}]"#]).line(), Some(3));
+    for allowed in [r#""é": 1, "scene": 0.0"#, r#""scene":0E0"#, r#""scene": -0"#, r#""scene": 0, "scene" : 0"#] {
+        let error = error(&[allowed, bad_nodes]);
+        assert!(error.to_string().contains("née"), "{allowed}: {error}");
+    }
+    assert_eq!(error(&[r#""scene": 0.0"#, "oops"]).line(), Some(3));
+}

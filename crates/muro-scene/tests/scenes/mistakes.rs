@@ -72,6 +72,35 @@ fn each_mistake_names_its_key_line_and_cause() {
 }
 
 #[test]
+fn a_refusal_of_the_engine_points_at_the_key_of_its_field() {
+    let ball = r#""ball", radius = 0.5"#;
+    for (old, new, key, line) in [
+        ("tick_rate = 60", "substeps = 0", "world.substeps", 3),
+        ("tick_rate = 60", "units_per_metre = 0", "world.units_per_metre", 3),
+        ("tick_rate = 60", "history = 100001", "world.history", 3),
+        ("tick_rate = 60", "budget = 10001", "world.budget", 3),
+        ("tick_rate = 60", "broad_phase = \"grid\"\ncell_size = 0", "world.cell_size", 4),
+        (ball, r#""capsule", radius = 1, height = 1"#, "body[1].shape.height", 11),
+        (ball, r#""room", size = 1"#, "body[1].shape", 11),
+        ("mass = 1", "mass = 1\ninertia = 0", "body[1].inertia", 14),
+        ("mass = 1", "density = 0", "body[1].density", 13),
+        ("mass = 1", "friction = 1\nground_friction = -1", "body[1].ground_friction", 14),
+        ("mass = 1", "velocity = [1, 0]\nangular_velocity = 1e300", "body[1].angular_velocity", 14),
+        ("mass = 1", "linear_damping = -1", "body[1].linear_damping", 13),
+        ("\"static\"", "\"static\"\none_way = [0, 0]", "body[0].one_way", 7),
+    ] {
+        let error = run(&SCENE.replace(old, new)).map(drop).expect_err(new);
+        assert_eq!((error.key(), error.line()), (Some(key), Some(line)), "{error}");
+    }
+}
+
+#[test]
+fn a_json_mistake_gives_its_line_once() {
+    let error = SceneFile::from_text("bad.json", "{\n\"dimensions\": true}").map(drop).unwrap_err();
+    assert_eq!(error.to_string(), "bad.json, line 2: dimensions: invalid type: boolean `true`, expected usize");
+}
+
+#[test]
 fn the_order_of_bodies_does_not_choose_the_mistake() {
     let mut file = SceneFile::from_text("bad.toml", &SCENE.replace("0.5", "-0.5").replace("[2, 2]", "-2")).unwrap();
     let first = Trace::try_of(&file).unwrap_err();

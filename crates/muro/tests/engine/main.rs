@@ -3,6 +3,7 @@
 mod allocations;
 mod bodies;
 mod characters;
+mod errors;
 mod hash;
 mod hitboxes;
 #[path = "../../../muro-golden/src/playground.rs"]

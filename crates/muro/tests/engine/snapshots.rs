@@ -190,6 +190,28 @@ fn a_file_is_replaced_whole_or_not_at_all() -> Outcome {
     Ok(())
 }
 
+#[cfg(unix)]
+#[test]
+fn a_new_file_has_the_usual_permissions_and_an_old_one_keeps_its_own() -> Outcome {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("snapshot-permissions");
+    _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder)?;
+    let state = Checkpoint::<D2>::default();
+    let (plain, path, link) = (folder.join("plain"), folder.join("written"), folder.join("link"));
+    fs::write(&plain, b"")?;
+    state.write_snapshot(&path, &state)?;
+    assert_eq!(fs::metadata(&path)?.permissions(), fs::metadata(&plain)?.permissions());
+    fs::set_permissions(&plain, fs::Permissions::from_mode(0o750))?;
+    symlink(&plain, &link)?;
+    state.write_snapshot(&link, &state)?;
+    assert!(link.is_symlink());
+    assert_eq!(fs::read(&plain)?, fs::read(&path)?);
+    assert_eq!(fs::metadata(&plain)?.permissions().mode() & 0o777, 0o750);
+    Ok(())
+}
+
 /// The level of the committed file: a grid, a mesh, a hull and a ball. Like the file, it must never change.
 fn fixture_level() -> Outcome<World<D3>> {
     let mut world = World::with_settings(Settings::new().tick_rate(50.0).gravity([0.0, -8.0, 0.0]).history(2))?;
