@@ -19,11 +19,13 @@
 mod collider;
 mod error;
 mod gltf;
+mod json;
 mod ldtk;
 mod loader;
 mod map;
 mod model;
 mod obj;
+mod options;
 mod polygon;
 mod property;
 mod selection;
@@ -33,9 +35,12 @@ mod tiled;
 
 pub use collider::Collider;
 pub use error::{ErrorKind, LevelError};
-pub use loader::{Level, Loader};
+#[doc(hidden)]
+pub use json::split_json_error;
+pub use loader::Level;
 pub use map::{Cell, Figure, Grid, Layer, LayerKind, Map, Object, Piece, Reason, Tile};
 pub use model::{Marker, Model, Part};
+pub use options::Loader;
 pub use property::{Properties, Property};
 #[doc(hidden)]
 pub use text::decode_text;
