@@ -2,8 +2,8 @@
 
 use muro::glam::DVec3;
 use muro::{
-    Animation, Body, BodyDef, BodyId, BodyKind, ContactEdit, Controller, D2, D3, Dim, Error, Filter, HitboxDef, Hooks,
-    Keyframe, Pose, Response, Rotation, Settings, Shape, TileKind, Tiles, WhenBlocked, World,
+    Animation, Body, BodyDef, BodyId, BodyKind, Combine, ContactEdit, Controller, D2, D3, Dim, Error, Filter,
+    HitboxDef, Hooks, Keyframe, Pose, Response, Rotation, Settings, Shape, TileKind, Tiles, WhenBlocked, World,
 };
 use std::fmt::Write;
 
@@ -121,14 +121,18 @@ pub fn cast<D: Space>() -> Result<Vec<BodyDef<D>>, Error> {
         BodyDef::fixed(block(2.0, 0.1)?).at(at(-6.0, 2.5, 0.0)).one_way(at(0.0, 1.0, 0.0)),
         BodyDef::fixed(block(3.0, 6.0)?).at(at(2.0, 3.0, 0.0)).sensor(true),
         BodyDef::kinematic(block(1.5, 0.2)?).at(at(7.0, 0.2, 0.0)).velocity(at(0.0, 0.8, 0.0)),
-        BodyDef::kinematic(block(2.0, 0.1)?).at(at(0.0, 5.0, 0.0)).angular_velocity(spin(9.0)),
+        BodyDef::kinematic(block(2.0, 0.1)?).at(at(0.0, 5.0, 0.0)).angular_velocity(spin(9.0)).restitution(1.1),
         BodyDef::kinematic(block(1.0, 1.0)?)
             .at(at(-6.0, 1.6, 0.0))
             .velocity(at(0.0, -0.7, 0.0))
             .when_blocked(WhenBlocked::Crush),
         BodyDef::dynamic(block(0.6, 0.6)?).at(at(-6.0, 0.3, 0.0)),
-        BodyDef::dynamic(D::wheel(0.3)?).at(at(7.0, 0.8, 0.0)).report_impulses(true),
-        BodyDef::dynamic(block(0.5, 0.3)?).at(at(-3.5, 0.5, 0.0)).lock_rotation().linear_damping(0.2),
+        BodyDef::dynamic(D::wheel(0.3)?).at(at(7.0, 0.8, 0.0)).report_impulses(true).rolling_resistance(0.05),
+        BodyDef::dynamic(block(0.5, 0.3)?)
+            .at(at(-3.5, 0.5, 0.0))
+            .lock_rotation()
+            .linear_damping(0.2)
+            .combine_friction(Combine::Max),
         BodyDef::dynamic(Shape::point()).at(at(0.0, 7.0, 0.0)).velocity(at(300.0, 2.0, 9.0)).restitution(0.9),
         BodyDef::dynamic(Shape::ball(0.1)?).at(at(4.0, 6.0, 0.0)).velocity(at(-90.0, -20.0, 0.0)).restitution(0.7),
         BodyDef::dynamic(Shape::ball(0.2)?)
@@ -197,6 +201,8 @@ fn edit<D: Space>(world: &mut World<D>, random: &mut Random) -> Result<(), Error
     let Some(id) = id.filter(|_| random.below(12) > 0) else {
         let body = BodyDef::new(kind, random.shape()?).at(random.place::<D>()).sensor(random.below(8) == 0);
         let body = body.report_contacts(random.below(2) == 0).restitution(random.between(0.0, 0.5));
+        let body = body.crushable(kind == BodyKind::Dynamic && world.ticks().is_multiple_of(2));
+        let body = if world.ticks().is_multiple_of(3) { body.combine_restitution(Combine::Min) } else { body };
         return world.add(if random.below(3) == 0 { body.id(BodyId(random.below(40))) } else { body }).map(drop);
     };
     let tile = cell::<D>(random.below(24) as i32 - 12, random.below(3) as i32 - 1, random.below(2) as i32 - 1);
@@ -208,6 +214,8 @@ fn edit<D: Space>(world: &mut World<D>, random: &mut Random) -> Result<(), Error
         4 => world.set_shape(id, random.shape()?),
         5 => world.set_layers(id, 1 + random.below(3), 1 + 2 * random.below(2)),
         6 => world.set_material(id, random.between(0.0, 1.0), random.between(0.0, 0.5)),
+        7 if world.ticks() % 3 == 1 => world.set_surface_velocity(id, at::<D>(random.between(-1.0, 1.0), 0.0, 0.2)),
+        7 if world.ticks() % 3 == 2 => world.set_rolling_resistance(id, random.between(0.0, 0.1)),
         7 => world.set_user_data(id, random.below(1000)),
         8 | 9 => world.set_tile(TILES, tile, TileKind::from_index(random.below(4) as u16)),
         10 if random.below(4) == 0 => world.set_gravity(at::<D>(0.0, random.between(-12.0, -8.0), 0.0)),
@@ -258,6 +266,7 @@ pub fn describe<D: Dim>(world: &World<D>) -> String {
     for body in world.bodies() {
         line(&(body.id(), body.kind(), body.pose(), body.velocity(), body.angular_velocity(), body.bounds()));
         line(&(body.is_enabled(), body.is_sleeping(), body.mass(), body.friction(), body.layers(), body.user_data()));
+        line(&(body.rolling_resistance(), body.surface_velocity(), body.is_crushable(), world.load_on(body.id())));
         line(&(body.character(), body.interpolated_pose(0.0)));
     }
     world.hitboxes().for_each(|own| line(&(own.id, own.pose, own.scale, own.active, own.team, own.user_data)));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use muro::{BodyDef, BodyId, BodyKind, Controller, Dim, Error, Pose, Shape, TileKind, World};
 
-use crate::build::values::{angular, not_negative, number, one_for_each_axis, rotation, share, spin, vector};
+use crate::build::values::{angular, not_negative, number, one_for_each_axis, rotation, spin, vector};
 use crate::build::{Stage, body, hitbox, shape};
 use crate::cast::Actor;
 use crate::format::{self, Table};
@@ -35,6 +35,8 @@ enum Change<D: Dim> {
     Force(D::Vector, Option<D::Vector>),
     Torque(D::Angular),
     Material(Option<f64>, Option<f64>),
+    RollingResistance(f64),
+    SurfaceVelocity(D::Vector),
     GravityScale(f64),
     Controller(Controller<D>),
     Walk(D::Vector),
@@ -99,7 +101,8 @@ fn changes_that_need_room<D: SceneDim>(
 fn changes_of_motion<D: Dim>(action: &format::Action) -> Result<impl Iterator<Item = Change<D>>> {
     let at = optional!(action.at, vector::<D>)?;
     ensure(at.is_none() || action.impulse.is_some() || action.force.is_some(), "at", "needs `impulse` or `force`")?;
-    let (friction, restitution) = (optional!(action.friction, not_negative)?, optional!(action.restitution, share)?);
+    let (friction, restitution) =
+        (optional!(action.friction, not_negative)?, optional!(action.restitution, not_negative)?);
     let target = |target: &format::Target| -> Result<_> {
         Ok(Change::Target(optional!(target.position, vector::<D>)?, optional!(target.rotation, rotation::<D>)?))
     };
@@ -112,6 +115,8 @@ fn changes_of_motion<D: Dim>(action: &format::Action) -> Result<impl Iterator<It
         optional!(action.force, vector::<D>)?.map(|force| Change::Force(force, at)),
         optional!(action.torque, angular::<D>)?.map(Change::Torque),
         friction.or(restitution).map(|_| Change::Material(friction, restitution)),
+        optional!(action.rolling_resistance, not_negative)?.map(Change::RollingResistance),
+        optional!(action.surface_velocity, vector::<D>)?.map(Change::SurfaceVelocity),
         optional!(action.gravity_scale, number)?.map(Change::GravityScale),
         optional!(action.controller, body::controller::<D>)?.map(Change::Controller),
         optional!(action.walk, vector::<D>)?.map(Change::Walk),
@@ -193,6 +198,8 @@ impl<D: Dim> Change<D> {
                 world.set_material(id, friction.unwrap_or(body.friction()), restitution.unwrap_or(body.restitution()))
             }
             Self::GravityScale(scale) => world.set_gravity_scale(id, scale),
+            Self::RollingResistance(share) => world.set_rolling_resistance(id, share),
+            Self::SurfaceVelocity(velocity) => world.set_surface_velocity(id, velocity),
             Self::Controller(controller) => world.set_controller(id, controller),
             Self::Walk(velocity) => world.walk(id, velocity),
             Self::Jump(speed) => world.jump(id, speed),
@@ -209,6 +216,8 @@ impl<D: Dim> Change<D> {
                 | Self::AngularVelocity(_)
                 | Self::Material(..)
                 | Self::GravityScale(_)
+                | Self::RollingResistance(_)
+                | Self::SurfaceVelocity(_)
                 | Self::Controller(_)
                 | Self::Walk(_)
                 | Self::DropThrough

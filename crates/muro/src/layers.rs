@@ -110,7 +110,7 @@ fn what_has_one_place_is_nowhere_else() {
 
 #[test]
 fn every_tolerance_has_a_name() {
-    // The numbers in these are limits on input, defaults that the API documents, sizes for drawing, or parts of a proof.
+    // The numbers in these are limits on input, defaults that the API documents, old formats, sizes for drawing, or parts of a proof.
     let exempt = [
         "base/tolerance/",
         "base/error.rs",
@@ -119,6 +119,7 @@ fn every_tolerance_has_a_name() {
         "trusted/body/def.rs",
         "observe/hitbox/animation.rs",
         "observe/hitbox/course.rs",
+        "state/snapshot/additions.rs",
         "state/snapshot/shapes.rs",
         "debug.rs",
     ];

@@ -48,7 +48,8 @@ use trusted::{body, guard, index};
 
 pub use base::{BodyId, Clock, Detection, Error, Event, EventKind, HitboxId, Settings, safe_discrete_speed};
 pub use body::{
-    Body, BodyDef, BodyKind, Character, CharacterHit, ContactEdit, Controller, Ground, Hooks, Response, WhenBlocked,
+    Body, BodyDef, BodyKind, Character, CharacterHit, Combine, ContactEdit, Controller, Ground, Hooks, Response,
+    WhenBlocked,
 };
 pub use muro_geometry as geometry;
 pub use muro_geometry::{
@@ -73,8 +74,8 @@ macro_rules! aliases {
         #[doc = concat!("The engine's types in ", $words, ".")]
         pub mod $module {
             pub use crate::glam::$vector;
-            pub use crate::{BodyId, BodyKind, Clock, Detection, Error, EventKind, Filter, HitboxId, Hooks, Overlapping};
-            pub use crate::{Role, Rotation, Targets, TileKind, WhenBlocked, $dim};
+            pub use crate::{BodyId, BodyKind, Clock, Combine, Detection, Error, EventKind, Filter, HitboxId, Hooks};
+            pub use crate::{Overlapping, Role, Rotation, Targets, TileKind, WhenBlocked, $dim};
             pub use $rotation;
             $(
                 #[doc = concat!("[`crate::", stringify!($name), "`] in ", $words, ".")]

@@ -28,9 +28,10 @@ mod sync;
 mod world;
 
 pub use components::body::{
-    AngularDamping, BodyDisabled, CenterOfMass, CollidingEntities, CollisionEventsEnabled, CollisionLayers, Crushes,
-    Density, Forced, Friction, GravityScale, GroundFriction, HooksEnabled, ImpulseEventsEnabled, LinearDamping,
-    LockedAxes, Mass, NoInterpolation, OneWay, Restitution, RigidBody, Sensor, SleepingDisabled,
+    AngularDamping, BodyDisabled, CenterOfMass, CollidingEntities, CollisionEventsEnabled, CollisionLayers, Crushable,
+    Crushes, Density, Forced, Friction, FrictionCombine, GravityScale, GroundFriction, HooksEnabled,
+    ImpulseEventsEnabled, LinearDamping, LockedAxes, Mass, NoInterpolation, OneWay, Restitution, RestitutionCombine,
+    RigidBody, RollingResistance, Sensor, SleepingDisabled, SurfaceVelocity,
 };
 pub use components::character::{CharacterController, CharacterState, Ground};
 pub use components::collider::Collider;
@@ -61,6 +62,8 @@ macro_rules! aliases {
             };
             #[cfg(feature = "mesh")]
             pub use crate::{ColliderConstructor, ColliderConstructorHierarchy, CollidersReady};
+            pub use crate::{Crushable, FrictionCombine, RestitutionCombine, RollingResistance};
+            pub use muro::Combine;
             pub use muro::$module::{Response, Settings};
 
             #[doc = concat!("[`crate::SpatialQuery`] in ", $words, ".")]
@@ -71,7 +74,7 @@ macro_rules! aliases {
             #[cfg(feature = "gizmos")]
             aliases!(@types $dim, $words: DebugDraw, MuroDebugPlugin);
             aliases!(@tuples $dim, $words: AngularVelocity($spin), CenterOfMass($vector), Gravity($vector),
-                LinearVelocity($vector), OneWay($vector));
+                LinearVelocity($vector), OneWay($vector), SurfaceVelocity($vector));
         }
     };
     (@types $dim:ident, $words:literal: $($name:ident),+) => {$(

@@ -1,6 +1,6 @@
 //! From a scene's body to the engine's description of one.
 
-use muro::{BodyDef, BodyKind, Controller, Dim, Response, Shape, WhenBlocked};
+use muro::{BodyDef, BodyKind, Combine, Controller, Dim, Response, Shape, WhenBlocked};
 
 use super::layers::Layers;
 use super::shape::members;
@@ -29,6 +29,7 @@ pub(super) fn define<D: SceneDim>(
         "when_blocked" => body.kind == Kind::Kinematic,
         "controller" => body.kind == Kind::Character,
         "one_way" => matches!(body.kind, Kind::Static | Kind::Kinematic),
+        "crushable" => matches!(body.kind, Kind::Dynamic | Kind::Character),
         "random_speed" => body.kind != Kind::Static,
         _ => true,
     })?;
@@ -38,6 +39,7 @@ pub(super) fn define<D: SceneDim>(
     };
     def = def.report_contacts(true);
     def = body.report_impulses.into_iter().fold(def, BodyDef::report_impulses);
+    def = body.crushable.into_iter().fold(def, BodyDef::crushable);
     def = body.sensor.into_iter().fold(def, BodyDef::sensor);
     def = body.layers.iter().fold(def, |def, names| def.layers(layers.bits(names)));
     def = body.collides_with.iter().fold(def, |def, names| def.collides_with(layers.bits(names)));
@@ -72,14 +74,28 @@ fn with_dynamics<D: Dim>(body: &format::Body, mut def: BodyDef<D>) -> Result<Bod
 
 fn with_materials<D: SceneDim>(file: &SceneFile, body: &format::Body, def: BodyDef<D>) -> Result<BodyDef<D>> {
     let friction = optional!(body.friction, not_negative)?.unwrap_or(0.5);
-    let restitution = optional!(body.restitution, share)?.unwrap_or(0.0);
+    let restitution = optional!(body.restitution, not_negative)?.unwrap_or(0.0);
     let mut materials = Vec::new();
     if let Some(shape) = body.shape.as_ref().filter(|shape| has_materials(shape)) {
         list_materials::<D>(file, shape, [friction, restitution], &mut materials).under("shape")?;
     }
-    let def = def.friction(friction).restitution(restitution);
+    let mut def = def.friction(friction).restitution(restitution);
+    def = body.combine_friction.map(combine).into_iter().fold(def, BodyDef::combine_friction);
+    def = body.combine_restitution.map(combine).into_iter().fold(def, BodyDef::combine_restitution);
+    def = optional!(body.rolling_resistance, not_negative)?.into_iter().fold(def, BodyDef::rolling_resistance);
+    def = optional!(body.surface_velocity, vector::<D>)?.into_iter().fold(def, BodyDef::surface_velocity);
     let own = materials.into_iter().zip(0..).filter(|(material, _)| *material != [friction, restitution]);
     Ok(own.fold(def, |def, ([friction, restitution], part)| def.part_material(part, friction, restitution)))
+}
+
+fn combine(rule: format::Combine) -> Combine {
+    match rule {
+        format::Combine::GeometricMean => Combine::GeometricMean,
+        format::Combine::Average => Combine::Average,
+        format::Combine::Min => Combine::Min,
+        format::Combine::Multiply => Combine::Multiply,
+        format::Combine::Max => Combine::Max,
+    }
 }
 
 pub(crate) fn has_materials(shape: &format::Shape) -> bool {
@@ -98,7 +114,7 @@ fn list_materials<D: SceneDim>(
     for (index, (part, (shape, _))) in parts.iter().zip(members::<D>(file, parts)?).enumerate() {
         let mut list = || {
             let friction = optional!(part.friction, not_negative)?.unwrap_or(outer[0]);
-            let own = [friction, optional!(part.restitution, share)?.unwrap_or(outer[1])];
+            let own = [friction, optional!(part.restitution, not_negative)?.unwrap_or(outer[1])];
             if has_materials(&part.shape) {
                 return list_materials::<D>(file, &part.shape, own, materials).under("shape");
             }

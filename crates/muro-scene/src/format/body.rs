@@ -27,10 +27,18 @@ table! {
         centre_of_mass: Option<Vec<f64>>,
         /// Its moments about its own axes.
         inertia: Option<Numbers>,
-        /// From 0 to 1.
+        /// Zero or more. Above 1 it adds energy.
         restitution: Option<f64>,
         /// Zero or more.
         friction: Option<f64>,
+        /// How its friction and another body's make that of their contact.
+        combine_friction: Option<Combine>,
+        /// The same for restitution.
+        combine_restitution: Option<Combine>,
+        /// Zero or more.
+        rolling_resistance: Option<f64>,
+        /// The velocity at which its surface carries what touches it, in its own frame.
+        surface_velocity: Option<Vec<f64>>,
         /// For top-down games.
         ground_friction: Option<f64>,
         /// The rate at which it loses speed.
@@ -55,6 +63,8 @@ table! {
         one_way: Option<Vec<f64>>,
         /// What a kinematic body does when it squeezes another.
         when_blocked: Option<WhenBlocked>,
+        /// Whether a moving wall disables it rather than halt for it.
+        crushable: Option<bool>,
         /// How a character walks.
         controller: Option<Controller>,
         /// Its hitboxes and hurtboxes.
@@ -95,6 +105,22 @@ words! {
         Stop = "stop",
         /// It goes on, and the squeezed body is disabled.
         Crush = "crush",
+    }
+}
+
+words! {
+    /// See [`muro::Combine`].
+    Combine {
+        /// The root of the product.
+        GeometricMean = "geometric_mean",
+        /// Half the sum.
+        Average = "average",
+        /// The smaller.
+        Min = "min",
+        /// The product.
+        Multiply = "multiply",
+        /// The larger.
+        Max = "max",
     }
 }
 

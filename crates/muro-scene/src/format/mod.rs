@@ -22,7 +22,7 @@ mod script;
 mod shape;
 mod values;
 
-pub use body::{Body, Controller, Grid, Kind, Response, Scatter, WhenBlocked};
+pub use body::{Body, Combine, Controller, Grid, Kind, Response, Scatter, WhenBlocked};
 pub use hitbox::{Hitbox, HitboxChange, Key, Role, Targets};
 pub use script::{Action, Query, QueryType, Target, TileChange};
 pub use shape::{Part, Shape, ShapeType};

@@ -43,6 +43,10 @@ table! {
         friction: Option<f64>,
         /// Sets its restitution.
         restitution: Option<f64>,
+        /// Sets its rolling resistance.
+        rolling_resistance: Option<f64>,
+        /// Sets the velocity of its surface.
+        surface_velocity: Option<Vec<f64>>,
         /// Sets how strongly gravity acts on it.
         gravity_scale: Option<f64>,
         /// Replaces a character's controller.

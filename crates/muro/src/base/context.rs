@@ -2,7 +2,7 @@
 
 use super::settings::{Detection, Settings};
 use crate::base::tolerance::Tolerances;
-use muro_geometry::Dim;
+use muro_geometry::{Dim, Vector};
 
 /// What stays the same throughout a step, for every body.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +37,11 @@ impl<D: Dim> StepContext<D> {
     #[inline(always)]
     pub fn ends_tick(&self) -> bool {
         self.substep + 1 == self.substeps
+    }
+
+    /// The strength of gravity, or of Earth's if that is more. It says what counts as an ordinary load.
+    pub fn heaviest_gravity(&self) -> f64 {
+        self.gravity.length().max(self.tolerances.gravity())
     }
 
     /// How many steps lie between the end of tick number `tick` and the start of this one.

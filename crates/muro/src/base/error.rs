@@ -71,7 +71,7 @@ muro_geometry::refusals! {
     MOVER_NOT_CONVEX(shape):
         "a dynamic body or character needs a convex shape or a compound of them, not a mesh, polyline or grid",
     NO_INERTIA(inertia): "the body is too small or too light to have an inertia",
-    RESTITUTION_TOO_LARGE(restitution): "restitution must be at most 1",
+    CRUSHABLE_WALL(crushable): "only a dynamic body or a character can be crushable",
     SENSOR_WITHOUT_SHAPE(sensor): "a sensor needs a shape",
     NO_SUCH_PART(part_material): "a part material names a part that the shape does not have",
     CONTROLLER_NEEDS_CHARACTER(controller): "only a character can have a controller",
@@ -107,9 +107,9 @@ impl Error {
     /// ```
     /// use muro::d2::{BodyDef, Shape, World};
     ///
-    /// let error = World::new().add(BodyDef::dynamic(Shape::ball(0.5)?).restitution(2.0)).unwrap_err();
-    /// assert_eq!(error.code(), "RESTITUTION_TOO_LARGE");
-    /// assert_eq!(error.field().as_deref(), Some("restitution"));
+    /// let error = World::new().add(BodyDef::dynamic(Shape::ball(0.5)?).one_way([0.0, 1.0])).unwrap_err();
+    /// assert_eq!(error.code(), "ONE_WAY_MOVER");
+    /// assert_eq!(error.field().as_deref(), Some("one_way"));
     /// # Ok::<(), muro::Error>(())
     /// ```
     pub fn code(&self) -> &'static str {

@@ -42,8 +42,7 @@ pub(crate) struct TwistPair<D: Dim>(pub [Twist<D>; 2]);
 impl<D: Dim> VelocitySpace for TwistPair<D> {
     #[inline(always)]
     fn inner(&self, other: &Self) -> f64 {
-        let side = |i: usize| self.0[i].linear.dot(other.0[i].linear) + self.0[i].angular.dot(other.0[i].angular);
-        side(0) + side(1)
+        self.0[0].dot(&other.0[0]) + self.0[1].dot(&other.0[1])
     }
 
     #[inline(always)]

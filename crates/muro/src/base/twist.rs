@@ -18,6 +18,11 @@ impl<D: Dim> Twist<D> {
         Self { linear, angular: D::Angular::ZERO }
     }
 
+    #[inline(always)]
+    pub fn dot(&self, other: &Self) -> f64 {
+        self.linear.dot(other.linear) + self.angular.dot(other.angular)
+    }
+
     /// Its value at `arm` from the centre.
     #[inline(always)]
     pub fn at(&self, arm: D::Vector) -> D::Vector {

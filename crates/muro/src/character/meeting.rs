@@ -7,8 +7,8 @@ use crate::base::tolerance::{BRIEF, LAST_PATIENCE, PATIENCE, STUBBORN_YIELD};
 use crate::base::{Constraint, Twist, project};
 use crate::body::{Mobility, carried};
 use crate::contact::{for_part_pairs, gather, wall_velocity};
-use crate::guard::{Underfoot, stretch_at};
-use crate::motion::{Blockage, Impact, Meetings, OpenPath, Sides, Tools, TouchNote, squeezed};
+use crate::guard::{Blockage, Underfoot, stretch_at};
+use crate::motion::{Impact, Meetings, OpenPath, Sides, Tools, TouchNote, squeezed};
 use muro_geometry::glam::DMat3;
 use muro_geometry::raw::{separation, touch_point};
 use muro_geometry::{Dim, Vector};
@@ -50,6 +50,7 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
             self.meetings.walls.set_underfoot(self.underfoot(rank));
             let Meetings { walls, paths, .. } = &mut *self.meetings;
             let mut path = paths.open(rank, walls, body);
+            path.summary.revision = 1;
             path.summary.meetings = 1;
             Walk::from_start(walls, body, character).go(tools, &mut self.company.planes, path);
         }
@@ -165,7 +166,7 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
         if let Some(upper) = (0..2).find(stands).filter(|_| repeats < PATIENCE) {
             let lower = sides.movers[1 - upper];
             let stretch = &sides.stretches[1 - upper];
-            let mean = velocities[1 - upper] + Twist::straight(stretch.heading.gain * (0.5 * (1.0 - sides.time)));
+            let mean = velocities[1 - upper] + stretch.heading.gain * (0.5 * (1.0 - sides.time));
             roles[upper] = Some(BumpRole::Underfoot(onward(context, lower.body, lower.pose, mean, sides.time)));
         } else {
             let idle = 0.5 * (carried(bodies[0], bodies[1]) + carried(bodies[1], bodies[0])).dot(note.normal);
@@ -280,7 +281,7 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
         let mut path = paths.reopen(rank, walls, body, sides.time);
         note(&tools.impact, &mut path);
         if let Some(blockage) = squeeze {
-            return path.close(squeezed(walls, blockage), None);
+            return path.close(squeezed(walls, body, blockage), None);
         }
         walls.set_underfoot(underfoot);
         let walk = Walk::from_bump(&path.track, character, &sides.stretches[side], self.company.bumps.of(rank));

@@ -4,12 +4,12 @@
 use super::company::{Bump, BumpRole};
 use super::footing::{Footing, Plane, along_floors, along_walls};
 use crate::base::tolerance::{
-    HITS_BEFORE_PATIENCE, JAMMED, PRESSED, SNAP_TIME, SPEED_ROUNDING, STEEPEST_LOOK, STRIDES, WALK_END,
+    HITS_BEFORE_PATIENCE, PRESSED, SNAP_TIME, SPEED_ROUNDING, STEEPEST_LOOK, STRIDES, WALK_END, WEDGED,
 };
 use crate::base::{Constraint, StepContext, Twist, project, project_with_extra};
-use crate::body::{Body, Character, CharacterHit, Response, Stance, WalkRules};
-use crate::guard::{Heading, Proposal, Stretch, Track, Underfoot, Walls};
-use crate::motion::{Allowance, Blockage, OpenPath, Outcome, Stop, Tools, blame, squeezed, sweep_walls, wait_out};
+use crate::body::{Body, Character, CharacterHit, Coast, Response, Stance, WalkRules};
+use crate::guard::{Blockage, Heading, Proposal, Stretch, Track, Underfoot, Walls};
+use crate::motion::{Allowance, Flight, OpenPath, Outcome, Stop, Tools, blame, squeezed, sweep_walls, wait_out};
 use muro_geometry::raw::{Motion, Probe};
 use muro_geometry::{Dim, Pose, Vector};
 
@@ -161,12 +161,15 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
             }
             let velocity = match if self.is_settled(out.planes) { Ok(Vector::ZERO) } else { self.velocity(out, pace) } {
                 Ok(velocity) => velocity,
-                Err(blockage) => return squeezed(self.walls, blockage),
+                Err(blockage) => return squeezed(self.walls, self.body, blockage),
             };
             let (stop, moved) = self.stride(out, velocity, self.next_pause(end), pace);
             strode = true;
             if let Stop::Hit { slot, .. } = stop {
                 self.hits += 1;
+                if self.context.budget > 0 && self.hits > self.context.budget / 2 {
+                    return self.be_shoved(out, velocity);
+                }
                 if self.hits > self.context.budget {
                     self.sense(out);
                     self.walls.set_underfoot(Underfoot::new());
@@ -179,6 +182,19 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
         }
         self.brake();
         Outcome::Arrived
+    }
+
+    /// Spends the rest of the step as a dynamic body would. That copes better with ground that keeps turning into it.
+    #[cold]
+    fn be_shoved(&mut self, out: &mut WalkOutput<'_, 'w, D>, velocity: D::Vector) -> Outcome<D> {
+        self.walls.set_underfoot(Underfoot::new());
+        let course = Coast { mean: Twist::straight(velocity), end: Twist::straight(velocity) };
+        let allowance = Allowance { patient: true, ..Allowance::default() };
+        let outcome = Flight::solved(&out.path.track, course, allowance).fly(out.tools, &mut out.path);
+        self.now.time = out.path.track.time();
+        self.now.pose = *out.path.track.pose();
+        self.sense(out);
+        outcome
     }
 
     /// Half a step's braking comes before the move and half after, so that a skid is as long at any tick rate.
@@ -327,7 +343,7 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
         let unmet = project_with_extra(constraints, &mut velocity, outward);
         let fastest = planes.iter().map(|plane| plane.velocity.dot(plane.normal)).fold(0.0, f64::max);
         if unmet > 0.0
-            || (velocity - wanted).length() > JAMMED * (wanted.length() + fastest + context.tolerances.push_out())
+            || (velocity - wanted).length() > WEDGED * (wanted.length() + fastest + context.tolerances.push_out())
         {
             velocity = self.velocity_when_squeezed(out)?;
         }
@@ -347,7 +363,7 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
         let fastest = constraints.iter().map(|constraint| constraint.least).fold(0.0, f64::max);
         let mut velocity = momentum;
         let unmet = project(constraints, &mut velocity);
-        let missing = if velocity.length() > JAMMED * (momentum.length() + fastest) { fastest } else { unmet };
+        let missing = if velocity.length() > WEDGED * (momentum.length() + fastest) { fastest } else { unmet };
         let describe = |index: usize| {
             walls().nth(index).map(|(wall, plane)| (wall, plane.point, -plane.normal, plane.gap)).unwrap_or_default()
         };
@@ -363,7 +379,7 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
                 .map(|constraint| Constraint::new(constraint.measure, constraint.response, constraint.least.min(0.0))),
         );
         let mut held = momentum;
-        if project(constraints, &mut held) == 0.0 && held.length() <= JAMMED * (momentum.length() + fastest) {
+        if project(constraints, &mut held) == 0.0 && held.length() <= WEDGED * (momentum.length() + fastest) {
             velocity = held;
         }
         let overrun = |plane: &Plane<D>| (plane.velocity - velocity).dot(plane.normal) > 0.0;
@@ -414,7 +430,8 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
             .map_or(shift, |nonsense| nonsense.linear * self.context.seconds);
         let motion = Motion { pivot: self.body.collider.centre_at(&self.now.pose), shift, turn: Vector::ZERO };
         let proposal = Proposal { motion, until };
-        let heading = Heading { velocity: Twist::straight(velocity), gain, walking: self.now.walking };
+        let heading =
+            Heading { velocity: Twist::straight(velocity), gain: Twist::straight(gain), walking: self.now.walking };
         let allowance = Allowance { sunk: self.now.sunk, solved: &[], patient: self.hits >= HITS_BEFORE_PATIENCE };
         let track = &mut out.path.track;
         let stop = match track.unguarded() {

@@ -1,18 +1,19 @@
 //! The contacts that the solver works on: pairs that touch, and in a crowd those that are about to.
 //!
 //! Everything else is left to the sweeps, which find the exact moment and so never hit what they would miss. So is
-//! every bounce.
+//! every bounce, unless a body bears a load.
 
 use super::near::{Near, gather, recycled, wall_velocity};
-use super::pairs::{for_part_pairs, leeway, unwatched_clearance};
+use super::pairs::{for_part_pairs, is_with_character, unwatched_clearance};
 use super::plan::{Plan, Plans};
-use super::record::{Contact, ContactPoint, find_contact, narrow, widen};
+use super::record::{Contact, ContactDraft, find_contact, narrow, widen};
 use crate::base::tolerance::{
-    BOUNCE_STEPS, CLEARANCE_ROUNDING, INTERVALS, LEAST_SHARE, MOST_DRIFT, NORMAL_ROUNDING, PARTING_GAP, WARM_ALIGNMENT,
+    BOUNCE_STEPS, CLEARANCE_ROUNDING, INTERVALS, LEAST_SHARE, MOST_DRIFT, NORMAL_ROUNDING, PARTING_GAP, POINT_DRIFT,
+    WARM_ALIGNMENT,
 };
 use crate::base::{StepContext, Threads, Twist, slice};
-use crate::body::{Body, Surface, mixed_surface};
-use crate::guard::{StepView, Walls};
+use crate::body::{Body, mixed_surface};
+use crate::guard::{Leg, StepView, Walls};
 use muro_geometry::glam::Vec3;
 use muro_geometry::raw::{Manifold, Motion, Moving, Piece, Separation, first_within, gap, manifold, separation};
 use muro_geometry::{Dim, Vector};
@@ -31,11 +32,6 @@ impl Clearance {
     fn new<D: Dim>(distance: f64, normal: D::Vector) -> Self {
         // Rounded down, so that it stays a lower bound.
         Self { distance: (distance * CLEARANCE_ROUNDING) as f32, normal: narrow::<D>(normal) }
-    }
-
-    #[inline(always)]
-    fn widened(self, by: f64) -> Self {
-        Self { distance: self.distance + by as f32, ..self }
     }
 
     /// Given how far the first body shifts relative to the second, and how far their turns take them besides.
@@ -168,6 +164,12 @@ fn collect_share<'w, D: Dim>(
     }
 }
 
+/// How far two bodies have moved against each other in the last step, at most. Infinite if that is not known.
+#[inline(always)]
+fn relative_way<D: Dim>(bodies: [&Body<D>; 2], plans: [&Plan<D>; 2]) -> f64 {
+    (bodies[1].memory.moved.linear - bodies[0].memory.moved.linear).length() + (plans[0].turned + plans[1].turned)
+}
+
 /// Keeps last step's contact, with its gaps brought up to date, if the two have barely moved. Returns their room.
 #[inline(always)]
 fn carry_over<D: Dim>(
@@ -180,10 +182,11 @@ fn carry_over<D: Dim>(
     let [own_plan, other_plan] = plans;
     let own = body.memory.moved;
     let theirs = other.memory.moved;
-    let moved = (theirs.linear - own.linear).length() + (own_plan.turned + other_plan.turned);
+    let moved = relative_way(bodies, plans);
     let most = MOST_DRIFT * if own_plan.spare < other_plan.spare { own_plan.spare } else { other_plan.spare };
     let old = old.iter().find(|contact| contact.other == other.id)?;
     let drift = old.drift + moved as f32;
+    let most = if old.count == 1 { POINT_DRIFT * most } else { most };
     // A contact that bears nothing may be about to bounce, or to touch for the first time.
     if (f64::from(drift) > most)
         | ((old.total_normal_impulse == 0.0) & (own_plan.bouncy | other_plan.bouncy | !old.touching))
@@ -197,6 +200,7 @@ fn carry_over<D: Dim>(
     let mut least = f32::MAX;
     contact.drift = drift;
     contact.time = 0.0;
+    contact.restitution = 0.0;
     for (point, old) in contact.points.iter_mut().zip(old.points()).take(2 * D::N - 2) {
         let arm = widen::<D>(old.arm);
         point.gap = old.gap + (theirs.at(arm + between) - own.at(arm)).dot(normal) as f32;
@@ -213,22 +217,19 @@ pub(crate) fn bounce_threshold<D: Dim>(context: &StepContext<D>, normal: D::Vect
     BOUNCE_STEPS * pull * context.seconds + context.tolerances.least_bounce()
 }
 
+/// What a wall that turns adds to that, where it moves at `velocity`: it presses on what it carries round.
+#[inline]
+pub(crate) fn turning_threshold<D: Dim>(context: &StepContext<D>, leg: Option<&Leg<D>>, velocity: D::Vector) -> f64 {
+    let swerve = |leg: &Leg<D>| D::swing(leg.rate(context.seconds).angular, velocity).length() * context.seconds;
+    leg.map_or(0.0, |leg| BOUNCE_STEPS * swerve(leg))
+}
+
 /// Makes one body's contacts.
 struct ContactMaker<'a, 'w, D: Dim> {
     view: &'a StepView<'w, D>,
     body: &'w Body<D>,
     old: &'a [Contact],
     out: &'a mut Vec<Contact>,
-}
-
-/// What is known of a contact before its points are.
-struct ContactDraft<'a, D: Dim> {
-    other_slot: u32,
-    parts: [u64; 2],
-    apart: Separation<D>,
-    surface: Surface<D>,
-    old: Option<&'a Contact>,
-    time: f64,
 }
 
 impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
@@ -245,8 +246,9 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
             let old = find_contact(self.old, walls.body(other_slot).id, parts);
             if one.apart.distance <= touch || old.is_some() {
                 let points = one.manifold(body, &body.pose, f64::max(2.0 * skin, touch));
-                let draft = ContactDraft { other_slot, parts, apart: one.apart, surface: one.surface, old, time: 0.0 };
-                self.add(&draft, &points, |point| wall_velocity(walls, other_slot, point, 0.0));
+                let bodies = [body, walls.body(other_slot)];
+                let draft = ContactDraft { bodies, other_slot, parts, apart: one.apart, surface: one.surface };
+                self.add(&draft, &points, old, 0.0, |point| wall_velocity(walls, other_slot, point, 0.0));
             }
         }
     }
@@ -269,7 +271,7 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
         let clearance =
             self.with_piece(other_slot, [0, 0], [&own.at(&body.pose), &theirs.at(&other.pose)], plans, closing);
         if self.out.len() == before {
-            return clearance.widened(leeway([body, other], self.view.context));
+            return clearance;
         }
         Clearance::new::<D>(unwatched_clearance(body, other, self.out[before].least_gap()), Vector::ZERO)
     }
@@ -294,7 +296,7 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
             return clearance;
         }
         let old = find_contact(self.old, other.id, parts);
-        let rigid = body.character.is_none() && other.character.is_none();
+        let rigid = !is_with_character([body, other]);
         let crowded = rigid && !context.discrete && (body.memory.crowded || other.memory.crowded);
         // Over so short a way, a flat stand-in for the surfaces is true to well within a touch.
         let creeping = distance < margin && closing < margin && (crowded || old.is_some());
@@ -331,61 +333,56 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
             let points = manifold(a, b, &apart, apart.distance.max(0.0) + margin);
             let theirs = if other.character.is_some() { Twist::ZERO } else { other.velocity };
             let centre = other.centre_of_mass();
-            self.add(&ContactDraft { other_slot, parts, apart, surface, old, time }, &points, |point| {
-                theirs.at(point - centre)
-            });
+            let draft = ContactDraft { bodies: [body, other], other_slot, parts, apart, surface };
+            let before = self.out.len();
+            self.add(&draft, &points, old, time, |point| theirs.at(point - centre));
+            if let (Some(contact), Some(old)) = (self.out.get_mut(before), old) {
+                let way = f64::from(old.drift) + relative_way([body, other], plans);
+                contact.steady(old, (way / plans[0].inradius.min(plans[1].inradius)) as f32);
+            }
         }
         clearance
     }
 
-    /// Adds a contact, unless it is about to bounce.
-    fn add(&mut self, draft: &ContactDraft<D>, points: &Manifold<D>, other_velocity: impl Fn(D::Vector) -> D::Vector) {
-        let body = self.body;
-        let other = self.view.body(draft.other_slot);
+    /// Adds a contact that is expected to touch at the step's fraction `time`, unless it is about to bounce freely.
+    fn add(
+        &mut self,
+        draft: &ContactDraft<D>,
+        points: &Manifold<D>,
+        old: Option<&Contact>,
+        time: f64,
+        other_velocity: impl Fn(D::Vector) -> D::Vector,
+    ) {
+        let [body, other] = draft.bodies;
         let context = self.view.context;
         let normal = draft.apart.normal;
         let centre = body.centre_of_mass();
+        let Some(first) = points.first() else { return };
+        let mut contact = Contact::new(draft, points, centre, context.tolerances.touch());
         if draft.surface.material.restitution > 0.0 {
-            let mut threshold = bounce_threshold(context, normal, body.memory.crowded || other.memory.crowded);
-            if draft.old.is_some_and(|old| old.total_normal_impulse > 0.0) {
+            // Only the solver parts an overlap.
+            let is_deep = other.is_mover() && draft.apart.distance < -body.collider.skin.min(other.collider.skin);
+            let loaded = body.memory.loaded || other.memory.loaded || is_deep;
+            let mut threshold = bounce_threshold(context, normal, body.memory.crowded || other.memory.crowded)
+                + turning_threshold(context, self.view.drives.leg(draft.other_slot), other_velocity(first.position));
+            if loaded || old.is_some_and(|old| old.total_normal_impulse > 0.0) {
                 threshold = threshold.max(context.tolerances.loaded_bounce());
             }
             let approach = |point: D::Vector| (body.velocity.at(point - centre) - other_velocity(point)).dot(normal);
-            if points.iter().any(|point| approach(point.position) > threshold) {
-                return;
+            match points.iter().any(|point| approach(point.position) > threshold) {
+                true if loaded && !is_with_character(draft.bodies) => {
+                    contact.restitution = draft.surface.material.restitution as f32
+                }
+                true => return,
+                false => {}
             }
         }
-        if points.is_empty() {
-            return;
-        }
+        contact.time = time as f32;
         // Contacts end at a wider gap than they begin, or a resting body would flicker.
-        let held = draft.old.is_some_and(|old| old.touching) && draft.apart.distance < PARTING_GAP * body.collider.skin;
-        let warm = draft.old.filter(|old| old.normal.dot(narrow::<D>(normal)) > WARM_ALIGNMENT);
-        let mut contact = Contact {
-            other: other.id,
-            parts: draft.parts,
-            other_slot: draft.other_slot,
-            with_wall: !other.is_mover(),
-            touching: held || draft.apart.distance <= context.tolerances.touch(),
-            count: points.len() as u8,
-            points: [ContactPoint::default(); 4],
-            normal: narrow::<D>(normal),
-            friction: draft.surface.material.friction as f32,
-            surface_velocity: narrow::<D>(draft.surface.surface_velocity),
-            friction_impulse: warm.map_or(Vec3::ZERO, |old| old.friction_impulse),
-            twist_impulse: warm.map_or(0.0, |old| old.twist_impulse),
-            total_normal_impulse: 0.0,
-            time: draft.time as f32,
-            drift: 0.0,
-        };
-        for (point, found) in contact.points.iter_mut().zip(points) {
-            *point = ContactPoint { arm: narrow::<D>(found.position - centre), gap: found.gap as f32, impulse: 0.0 };
-        }
-        // Each old point hands its impulse to the nearest new one, so the load carries over when points come and go.
-        for old in warm.map_or(&[][..], Contact::points) {
-            let away = |index: usize| contact.points[index].arm.distance_squared(old.arm);
-            let nearest = (1..points.len()).fold(0, |best, index| if away(index) < away(best) { index } else { best });
-            contact.points[nearest].impulse += old.impulse;
+        contact.touching |=
+            old.is_some_and(|old| old.touching) && draft.apart.distance < PARTING_GAP * body.collider.skin;
+        if let Some(old) = old.filter(|old| old.normal.dot(contact.normal) > WARM_ALIGNMENT) {
+            contact.inherit(old);
         }
         self.out.push(contact);
     }

@@ -1,7 +1,6 @@
 //! How near two moving bodies are, and how much nearer they may come unwatched.
 
-use crate::base::StepContext;
-use crate::base::tolerance::{DEEPEST, LEAST_UNWATCHED, LEEWAY};
+use crate::base::tolerance::{DEEPEST, LEAST_UNWATCHED};
 use crate::body::Body;
 use muro_geometry::raw::{GO_ON, Piece, Probe, separation};
 use muro_geometry::{Dim, Pose, Vector};
@@ -10,16 +9,20 @@ use muro_geometry::{Dim, Pose, Vector};
 /// left, or an overloaded pile would stall.
 #[inline]
 pub(crate) fn unwatched_clearance<D: Dim>(a: &Body<D>, b: &Body<D>, gap: f64) -> f64 {
-    let inradius = Vector::min(a.collider.inradius, b.collider.inradius);
+    let inradius = pair_depth(a, b);
     Vector::min(Vector::max(DEEPEST * inradius + gap, LEAST_UNWATCHED * inradius), inradius)
 }
 
-/// How deep two bodies without a contact may come before their first sweep finds a meeting, rounded well down.
-#[inline]
-pub(crate) fn leeway<D: Dim>([a, b]: [&Body<D>; 2], context: &StepContext<D>) -> f64 {
-    let rigid = a.character.is_none() && b.character.is_none() && !context.discrete;
-    let lenient = rigid && (a.memory.crowded || b.memory.crowded) && !a.may_bounce() && !b.may_bounce();
-    if lenient { LEEWAY * f64::min(a.collider.skin, b.collider.skin) } else { 0.0 }
+#[inline(always)]
+pub(crate) fn is_with_character<D: Dim>(bodies: [&Body<D>; 2]) -> bool {
+    bodies[0].character.is_some() || bodies[1].character.is_some()
+}
+
+/// The depth by which a meeting of two bodies that touch is measured. It is the thinner one's inradius, but a speck may
+/// sink into a large body by that one's skin.
+#[inline(always)]
+pub(crate) fn pair_depth<D: Dim>(a: &Body<D>, b: &Body<D>) -> f64 {
+    Vector::max(Vector::min(a.collider.inradius, b.collider.inradius), Vector::max(a.collider.skin, b.collider.skin))
 }
 
 /// Visits the pairs of parts that may be within `reach` of each other.

@@ -3,7 +3,7 @@
 use super::pairs::distance_at_least;
 use crate::base::StepContext;
 use crate::base::tolerance::{AHEAD, MOSTLY_ASLEEP, PAIRS_AHEAD};
-use crate::body::{Body, Hooks, PairKey, fetch_in_turn};
+use crate::body::{Body, Firmness, Hooks, PairKey, fetch_in_turn};
 use crate::index::Indexes;
 use muro_geometry::raw::simd::prefetch;
 use muro_geometry::{Aabb, BroadPhase, Dim, Vector};
@@ -38,6 +38,14 @@ pub(crate) struct Plan<D: Dim> {
     pub squeezed: bool,
     /// It has a contact with another mover.
     pub crowded: bool,
+    /// One of those bears a load.
+    pub loaded: bool,
+    /// The solver has found it crushed.
+    pub crushed: bool,
+    /// How its island was last solved, and once that has been chosen, how it is now.
+    pub firmness: Firmness,
+    pub inverse_mass: f64,
+    pub inradius: f64,
 }
 
 impl<D: Dim> Plan<D> {
@@ -67,6 +75,11 @@ impl<D: Dim> Plan<D> {
             near_walls,
             squeezed: false,
             crowded: false,
+            loaded: false,
+            crushed: false,
+            firmness: body.memory.firmness,
+            inverse_mass: 0.0,
+            inradius: 0.0,
         };
         // A body that is alone in free flight has no contacts, so the rest is never read.
         if near_movers || near_walls { plan.with_course(body, context) } else { plan }
@@ -86,7 +99,9 @@ impl<D: Dim> Plan<D> {
         let lasting = !(body.memory.edited || body.hooks) && body.collider.solid().parts().len() == 1;
         Self {
             turned: if lasting { body.memory.moved.angular.length() * extent } else { f64::INFINITY },
-            bouncy: body.may_bounce(),
+            bouncy: body.bounciness() > 0.0,
+            inverse_mass: 1.0 / body.inertia.mass,
+            inradius: body.collider.inradius,
             centre: body.centre_of_mass(),
             extent,
             swing: body.collider.swing,
@@ -96,6 +111,12 @@ impl<D: Dim> Plan<D> {
             bounds,
             ..self
         }
+    }
+
+    /// Whether the solver may move it.
+    #[inline(always)]
+    pub fn is_solved(&self) -> bool {
+        !(self.is_character || self.crushed)
     }
 
     /// How much nearer the two may come.

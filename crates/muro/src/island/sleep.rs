@@ -2,11 +2,12 @@
 
 use super::connectivity::Islands;
 use super::sleepers::Sleep;
-use crate::base::tolerance::SLEEP_TIME;
+use crate::base::tolerance::{LINGERING_RANGE, LINGERING_TIME, SLEEP_TIME, STEADY_TIME};
 use crate::base::{StepContext, Twist, slice};
-use crate::body::Body;
+use crate::body::{Body, Firmness, Trend};
 use crate::contact::{Contact, Plans};
 use crate::guard::Drives;
+use muro_geometry::glam::Vec3;
 use muro_geometry::{Dim, Vector};
 
 /// What is known of a body, and at a root, of its whole island.
@@ -69,24 +70,60 @@ impl Rest {
         let own = if body.is_sleeping() { &[] } else { slice(contacts, &body.memory.contacts) };
         let mut walls = own.iter().filter(|contact| contact.with_wall);
         let is_pulled = body.acceleration(context.gravity).linear != Vector::ZERO && body.drag.ground == 0.0;
-        let has_rested = body.enabled && !body.is_sleeping() && body.memory.resting >= SLEEP_TIME;
+        let is_on_belt = own.iter().any(|contact| contact.surface_velocity != Vec3::ZERO);
+        let may_sleep = body.enabled && !body.is_sleeping() && has_rested(body) && !is_on_belt;
         Self {
             anchored: walls.clone().next().is_some(),
-            drowsy: has_rested && walls.all(|contact| drives.leg(contact.other_slot).is_none()),
+            drowsy: may_sleep && walls.all(|contact| drives.leg(contact.other_slot).is_none()),
             drifting: body.is_moving() || is_pulled,
             number: None,
         }
     }
 }
 
-/// Counts how long a body has rested. True once that is long enough.
+/// Counts how long a body has rested, given its velocity `before` the step. True once it may sleep.
 #[inline(always)]
-pub(crate) fn time_rest<D: Dim>(body: &mut Body<D>, context: &StepContext<D>) -> bool {
+pub(crate) fn time_rest<D: Dim>(body: &mut Body<D>, before: D::Vector, context: &StepContext<D>) -> bool {
     let slower = |twist: &Twist<D>, limit: f64| {
         twist.linear.length_squared() < limit * limit && twist.angular.length() * body.collider.extent < limit
     };
-    let limit = context.tolerances.sleep_speed();
-    let rests = body.can_sleep && slower(&body.velocity, limit) && slower(&body.memory.moved, limit * context.seconds);
-    body.memory.resting = if rests && body.character.is_none() { body.memory.resting + context.seconds } else { 0.0 };
-    body.memory.resting >= SLEEP_TIME
+    let is_soft = is_in_soft_heap(body);
+    let limit = context.tolerances.sleep_speed(is_soft);
+    let is_still = slower(&body.velocity, limit) && slower(&body.memory.moved, limit * context.seconds);
+    let is_near_rest = is_still || (is_soft && slower(&body.velocity, context.tolerances.resting_speed()));
+    if !(is_near_rest && body.can_sleep) || body.character.is_some() {
+        body.memory.resting = 0.0;
+        return false;
+    }
+    let mut trend = if body.memory.resting > 0.0 { body.trend } else { Trend::default() };
+    trend.still = if is_still { trend.still + context.seconds } else { 0.0 };
+    // A ball at the top of its roll is slow for a long time, but is pulled the same way throughout.
+    let gain = body.velocity.linear - before;
+    if gain.dot(trend.direction) > context.tolerances.sleep_acceleration(is_soft) * context.seconds {
+        trend.seconds += context.seconds;
+    } else {
+        trend.direction = gain.unit().unwrap_or(Vector::ZERO);
+        trend.seconds = 0.0;
+    }
+    trend.shift += body.memory.moved.linear;
+    trend.lingering += context.seconds;
+    if trend.shift.length() > LINGERING_RANGE * body.collider.inradius {
+        trend.shift = Vector::ZERO;
+        trend.lingering = 0.0;
+    }
+    body.trend = trend;
+    body.memory.resting += context.seconds;
+    has_rested(body)
+}
+
+#[inline(always)]
+fn is_in_soft_heap<D: Dim>(body: &Body<D>) -> bool {
+    body.memory.crowded && body.memory.firmness != Firmness::RIGID
+}
+
+/// Soft contacts can keep a loaded body rocking in its place for ever. That counts as rest too.
+fn has_rested<D: Dim>(body: &Body<D>) -> bool {
+    let Trend { still, lingering, seconds, .. } = body.trend;
+    let is_calm = still >= SLEEP_TIME || (is_in_soft_heap(body) && lingering >= LINGERING_TIME);
+    body.memory.resting > 0.0 && is_calm && seconds < STEADY_TIME
 }

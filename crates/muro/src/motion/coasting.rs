@@ -94,13 +94,14 @@ impl<'a, D: Dim> Coaster<'a, D> {
         self.wanted = if alone { Body::<D>::MOTION_END } else { Body::<D>::FLAGS_END };
         let Some(corridor) = self.corridors.get(slot).filter(|_| alone) else { return Coasted::Left };
         let context = self.walls.context();
-        let flight = Flight::free(&self.walls, body, *body.pose, body.velocity);
+        let flight = Flight::free(&self.walls, body, *body.pose, body.starting_velocity(context));
         let velocity = flight.course.end;
         // A slow body may be about to fall asleep.
-        let fast = velocity.linear.abs().max_element() > 2.0 * context.tolerances.sleep_speed();
+        let fast = velocity.linear.abs().max_element() > 2.0 * context.tolerances.sleep_speed(false);
         let Some(cleared) = flight.through_corridor(corridor).filter(|_| fast) else { return Coasted::Left };
         body.conclude_step(context, velocity, Twist::ZERO + cleared.leg().displacement());
         cleared.arrive(body);
+        body.finish_spin(context);
         body.memory.resting = 0.0;
         body.memory.contacts = 0..0;
         Coasted::Moved

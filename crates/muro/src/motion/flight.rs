@@ -1,16 +1,16 @@
 //! A dynamic body's way through the walls for the rest of a step: sweep, bounce or slide, and go on.
 
 use super::impact::{Impact, ImpactBody};
-use super::path::{Blockage, OpenPath, Outcome};
+use super::path::{OpenPath, Outcome};
 use super::wall_sweep::{Allowance, Stop, sweep_walls, wait_out};
 use crate::base::tolerance::{
     BLOCKED_SPIN_KEPT, CORRIDOR_SLACK, CURVED_CORRIDOR_STEPS, EASE_FROM, EASE_TIME, EASED_DEPTH, HITS_BEFORE_PATIENCE,
-    HITS_BEFORE_STRAIGHT, IDLE_FRACTION, LAST_HITS, LONGEST_EASE, STRAIGHT_CORRIDOR_STEPS,
+    HITS_BEFORE_STRAIGHT, IDLE_FRACTION, LAST_HITS, LONG_SWEEPS, LONGEST_EASE, STRAIGHT_CORRIDOR_STEPS,
 };
 use crate::base::{Constraint, StepContext, Twist, TwistPair, project};
 use crate::body::{Body, Coast, WhenBlocked};
 use crate::contact::{Near, gather, recycled, wall_velocity};
-use crate::guard::{ClearStep, Corridor, Heading, Proposal, Track, Walls};
+use crate::guard::{Blockage, ClearStep, Corridor, Heading, Proposal, Track, Walls};
 use muro_geometry::raw::Motion;
 use muro_geometry::{Dim, Pose, Vector};
 
@@ -74,11 +74,11 @@ pub(crate) fn coast<D: Dim>(
     )
 }
 
-/// What becomes of a body that a wall squeezes.
-pub(crate) fn squeezed<D: Dim>(walls: &Walls<D>, blockage: Blockage<D>) -> Outcome<D> {
+/// What becomes of a body that a wall has no room for.
+pub(crate) fn squeezed<D: Dim>(walls: &Walls<D>, body: &Body<D>, blockage: Blockage<D>) -> Outcome<D> {
     match walls.body(blockage.wall).when_blocked {
-        WhenBlocked::Stop => Outcome::Blocked(blockage),
-        WhenBlocked::Crush => Outcome::Crushed(blockage),
+        WhenBlocked::Stop if !body.crushable => Outcome::Blocked(blockage),
+        WhenBlocked::Stop | WhenBlocked::Crush => Outcome::Crushed(blockage),
     }
 }
 
@@ -89,6 +89,13 @@ impl<'a, 'w, D: Dim> Flight<'a, 'w, D> {
         let context = walls.context();
         let course = coast(context, body, velocity, 0.0, false);
         Self { walls, context, body, time: 0.0, pose, velocity, course, solved: false, allowance: Allowance::default() }
+    }
+
+    /// The rest of a track, on the course that a solver has found.
+    #[inline(always)]
+    pub fn solved(track: &Track<'a, 'w, D>, course: Coast<D>, allowance: Allowance<'a>) -> Self {
+        let start = Self::free(track.walls(), track.body(), *track.pose(), course.end);
+        Self { time: track.time(), course, solved: true, allowance, ..start }
     }
 
     /// Adds the rest of the step to `path`.
@@ -103,6 +110,7 @@ impl<'a, 'w, D: Dim> Flight<'a, 'w, D> {
             None => self.sweep_along(tools, path),
         };
         path.summary.velocity = self.course.end;
+        path.summary.solved = self.solved;
         outcome
     }
 
@@ -146,10 +154,9 @@ impl<'a, 'w, D: Dim> Flight<'a, 'w, D> {
 
     #[inline(always)]
     pub fn heading(&self) -> Heading<D> {
-        let change = self.course.end.linear - self.velocity.linear;
-        let gain = if self.time < 1.0 { change / (1.0 - self.time) } else { Vector::ZERO };
-        let velocity = Twist { linear: self.velocity.linear, angular: self.course.end.angular };
-        Heading { velocity, gain, walking: false }
+        let per_step = if self.time < 1.0 { 1.0 / (1.0 - self.time) } else { 0.0 };
+        let gain = (self.course.end - self.velocity) * per_step;
+        Heading { velocity: self.velocity, gain, walking: false }
     }
 
     #[inline(always)]
@@ -161,6 +168,7 @@ impl<'a, 'w, D: Dim> Flight<'a, 'w, D> {
     fn sweep_along(&mut self, tools: &mut Tools<'w, D>, path: &mut OpenPath<'_, 'w, D>) -> Outcome<D> {
         let mut hits = 0;
         let mut idle_hits = 0;
+        let mut long_sweeps = 0;
         let mut outcome = Outcome::Arrived;
         loop {
             let turning = matches!(outcome, Outcome::Arrived);
@@ -174,12 +182,13 @@ impl<'a, 'w, D: Dim> Flight<'a, 'w, D> {
             }
             let [.., stretch] = *path.track.stretches() else { return outcome };
             self.catch_up(&path.track);
-            self.velocity = stretch.velocity_at(self.time);
+            self.velocity = self.body.carry_spin(stretch.velocity_at(self.time), [stretch.leg.start(), &self.pose]);
             let Stop::Hit { slot, gave_up } = stop else { continue };
             if let Err(blockage) = self.hit(tools, path) {
-                return squeezed(self.walls, blockage);
+                return squeezed(self.walls, self.body, blockage);
             }
             hits += 1;
+
             if hits > self.context.budget {
                 path.summary.frozen_from = self.time;
                 return wait_out(&mut path.track, Some(slot));
@@ -191,7 +200,8 @@ impl<'a, 'w, D: Dim> Flight<'a, 'w, D> {
             idle_hits = if fraction < IDLE_FRACTION && stretch.leg.motion().turns() { idle_hits + 1 } else { 0 };
             let locked = idle_hits >= HITS_BEFORE_STRAIGHT
                 || (hits >= HITS_BEFORE_STRAIGHT && hits + LAST_HITS > self.context.budget);
-            if turning && self.body.collider.swing > 0.0 && (gave_up || locked) {
+            long_sweeps += u32::from(gave_up);
+            if turning && self.body.collider.swing > 0.0 && (long_sweeps >= LONG_SWEEPS || locked) {
                 outcome = Outcome::Stalled(self.time, Some(slot));
                 // A spin that the wall keeps blocking must wear off, or the body would never turn again.
                 let kept = if locked { BLOCKED_SPIN_KEPT } else { 1.0 };
@@ -213,7 +223,7 @@ impl<'a, 'w, D: Dim> Flight<'a, 'w, D> {
         let mover = ImpactBody::new(body, self.pose);
         let impact = &mut tools.impact;
         gather(walls, body, &self.pose, self.time, context.tolerances.touch(), &mut tools.near);
-        impact.begin(self.time);
+        impact.begin(self.time, self.solved);
         impact.add_walls(walls, 0, &mover, &tools.near);
         let mut velocity = TwistPair([self.velocity, Twist::ZERO]);
         impact.resolve(context, &[mover], &mut velocity).map_err(|(_, blockage)| blockage)?;

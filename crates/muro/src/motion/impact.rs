@@ -4,12 +4,12 @@
 //! wall stops a heavy ram at once. The bounce is the inelastic change of velocity taken `1 + e` times (Moreau's
 //! law), which can never gain energy.
 
-use super::path::{Blockage, TouchNote};
-use crate::base::tolerance::{BOUNCE_ROUNDS, DEPTH_ALLOWED, FRICTION_PASSES, JAMMED, TINY};
+use super::path::TouchNote;
+use crate::base::tolerance::{BOUNCE_ROUNDS, DEPTH_ALLOWED, FRICTION_PASSES, JAMMED, OVERSHOOT, TINY};
 use crate::base::{Constraint, StepContext, Twist, TwistPair, VelocitySpace, project, project_with_extra};
 use crate::body::{Body, Coast, Mobility, Surface};
-use crate::contact::{Near, bounce_threshold, wall_velocity};
-use crate::guard::Walls;
+use crate::contact::{Near, bounce_threshold, turning_threshold, wall_velocity};
+use crate::guard::{Blockage, Walls};
 use muro_geometry::raw::Manifold;
 use muro_geometry::{Dim, Pose, Vector};
 
@@ -56,10 +56,13 @@ pub(crate) struct Impact<D: Dim> {
     points: Vec<ImpactPoint<D>>,
     constraints: Vec<Constraint<TwistPair<D>>>,
     time: f64,
+    /// A body's velocity already holds the gravity of the rest of the step.
+    solved: bool,
 }
 
 impl<D: Dim> Impact<D> {
-    pub fn begin(&mut self, time: f64) {
+    pub fn begin(&mut self, time: f64, solved: bool) {
+        self.solved = solved;
         self.points.clear();
         self.time = time;
     }
@@ -67,8 +70,10 @@ impl<D: Dim> Impact<D> {
     /// Adds the walls that body number `side` touches.
     pub fn add_walls(&mut self, walls: &Walls<D>, side: usize, mover: &ImpactBody<D>, near: &[Near<D>]) {
         let context = walls.context();
+        let least_bounce = if mover.body.memory.loaded { context.tolerances.loaded_bounce() } else { 0.0 };
         for one in near {
             for found in one.manifold(mover.body, &mover.pose, context.tolerances.touch()) {
+                let velocity = wall_velocity(walls, one.wall.slot, found.position, self.time);
                 self.points.push(ImpactPoint {
                     side,
                     on_wall: true,
@@ -76,11 +81,14 @@ impl<D: Dim> Impact<D> {
                     part: one.wall.found.part,
                     position: found.position,
                     normal: one.apart.normal,
-                    wall_velocity: wall_velocity(walls, one.wall.slot, found.position, self.time),
+                    wall_velocity: velocity,
                     surface: one.surface,
                     gap: found.gap,
                     depth_allowed: DEPTH_ALLOWED * mover.body.collider.skin,
-                    bounces_above: bounce_threshold(context, one.apart.normal, false),
+                    bounces_above: least_bounce.max(
+                        bounce_threshold(context, one.apart.normal, false)
+                            + turning_threshold(context, walls.drive(one.wall.slot), velocity),
+                    ),
                     impulse: 0.0,
                     friction_impulse: Vector::ZERO,
                 });
@@ -154,23 +162,14 @@ impl<D: Dim> Impact<D> {
         for round in 0..=BOUNCE_ROUNDS {
             let before = *velocity;
             let unmet = project(&mut self.constraints, velocity);
-            if round == 0
-                && let Some(squeeze) = self.squeeze(context, unmet, &before, velocity)
-            {
-                return Err(squeeze);
+            if round == 0 {
+                self.check_for_jam(context, unmet, &before, velocity)?;
             }
-            let total: f64 = self.constraints.iter().map(|constraint| constraint.impulse).sum();
-            if total == 0.0 {
+            self.undo_leap(&before, velocity);
+            if self.constraints.iter().all(|constraint| constraint.impulse == 0.0) {
                 break;
             }
-            let bouncing = self
-                .constraints
-                .iter()
-                .zip(&self.points)
-                .filter(|(constraint, point)| constraint.deficit(&before) > point.bounces_above);
-            let bounce: f64 =
-                bouncing.map(|(constraint, point)| constraint.impulse * point.surface.material.restitution).sum();
-            let restitution = if round < BOUNCE_ROUNDS { bounce / total } else { 0.0 };
+            let restitution = if round < BOUNCE_ROUNDS { self.restitution(context, &before) } else { 0.0 };
             for (constraint, point) in self.constraints.iter_mut().zip(&mut self.points) {
                 velocity.add_scaled(&constraint.response, restitution * constraint.impulse);
                 constraint.impulse *= 1.0 + restitution;
@@ -187,6 +186,26 @@ impl<D: Dim> Impact<D> {
             *twist = crate::base::sabotage::nonsense(crate::base::sabotage::Proposer::Impact).unwrap_or(*twist);
         }
         Ok(())
+    }
+
+    /// The mean restitution of the points that were closing, by their impulses. Those that only rested pass the blow on,
+    /// and have no say.
+    fn restitution(&self, context: &StepContext<D>, before: &TwistPair<D>) -> f64 {
+        let mut sums = [0.0; 2];
+        let early_seconds = if self.solved { (1.0 - self.time) * context.seconds } else { 0.0 };
+        for (constraint, point) in self.constraints.iter().zip(&self.points) {
+            let approach = constraint.deficit(before);
+            if approach > point.bounces_above {
+                // Gravity that has sped up the approach too early must slow down the rebound instead.
+                let kept =
+                    f64::max(1.0 - 2.0 * context.gravity.dot(point.normal).abs() * early_seconds / approach, 0.0);
+                sums[0] += constraint.impulse
+                    * kept
+                    * context.tolerances.restitution(point.surface.material.restitution, approach);
+                sums[1] += constraint.impulse;
+            }
+        }
+        if sums[1] > 0.0 { sums[0] / sums[1] } else { 0.0 }
     }
 
     /// Coulomb friction for the impulses of the last round, point by point.
@@ -217,27 +236,48 @@ impl<D: Dim> Impact<D> {
         }
     }
 
-    fn squeeze(
+    /// The speed of the fastest wall, if that has shot the bodies from `before` to `after` as out of a wedge.
+    fn wedging_speed(&self, before: &TwistPair<D>, after: &TwistPair<D>) -> Option<f64> {
+        let fastest_wall = self.fastest_wall();
+        let change = || (0..2).map(|side| (after.0[side].linear - before.0[side].linear).length()).fold(0.0, f64::max);
+        let approach =
+            || self.constraints.iter().map(|constraint| constraint.deficit(before)).fold(fastest_wall, f64::max);
+        // Between walls that are all but parallel, the impulses can be so great that the result is lost in their rounding.
+        let overshoots =
+            |row: &Constraint<TwistPair<D>>| row.impulse > 0.0 && -row.deficit(after) > OVERSHOOT * approach();
+        (fastest_wall > 0.0 && (change() > JAMMED * approach() || self.constraints.iter().any(overshoots)))
+            .then_some(fastest_wall)
+    }
+
+    fn fastest_wall(&self) -> f64 {
+        self.constraints.iter().map(|constraint| constraint.least).fold(0.0, f64::max)
+    }
+
+    /// A jammed projection is never kept, even if no wall halts for it: the walls then count as still.
+    fn undo_leap(&mut self, before: &TwistPair<D>, after: &mut TwistPair<D>) {
+        if self.wedging_speed(before, after).is_some() {
+            self.constraints.iter_mut().for_each(|constraint| constraint.least = constraint.least.min(0.0));
+            *after = *before;
+            project(&mut self.constraints, after);
+        }
+    }
+
+    /// Finds the wall that has no room to go on, given the velocities `before` and `after` the first projection, unless too
+    /// little of the step is left for that to matter.
+    fn check_for_jam(
         &self,
         context: &StepContext<D>,
         unmet: f64,
         before: &TwistPair<D>,
         after: &TwistPair<D>,
-    ) -> Option<(usize, Blockage<D>)> {
-        let fastest_wall = self.constraints.iter().map(|constraint| constraint.least).fold(0.0, f64::max);
-        if fastest_wall == 0.0 {
-            return None;
-        }
-        let change = (0..2).map(|side| (after.0[side].linear - before.0[side].linear).length()).fold(0.0, f64::max);
-        let approach =
-            self.constraints.iter().map(|constraint| constraint.deficit(before)).fold(fastest_wall, f64::max);
-        let missing = if change > JAMMED * approach { fastest_wall } else { unmet };
+    ) -> Result<(), (usize, Blockage<D>)> {
+        let missing = self.wedging_speed(before, after).unwrap_or_else(|| unmet.min(2.0 * self.fastest_wall()));
         let describe = |index: usize| {
             let point = &self.points[index];
             (point.other, point.position, point.normal, point.gap)
         };
-        let (index, blockage) = blame(context, &self.constraints, missing, self.time, describe)?;
-        Some((self.points[index].side, blockage))
+        let blamed = blame(context, &self.constraints, missing, self.time, describe);
+        blamed.map_or(Ok(()), |(index, blockage)| Err((self.points[index].side, blockage)))
     }
 
     /// Bends the courses that the bodies would take after the impact, so that they lead into nothing that they touch.
@@ -246,13 +286,20 @@ impl<D: Dim> Impact<D> {
         let mut mean = TwistPair::default();
         let mut end = TwistPair::default();
         courses.iter().enumerate().for_each(|(side, course)| (mean.0[side], end.0[side]) = (course.mean, course.end));
+        let unbent = [end, mean];
         project(&mut self.constraints, &mut end);
+        self.undo_leap(&unbent[0], &mut end);
         // Without this, a gap could shrink a little at every hit until the guard locks the body's rotation.
         let outward = |index: usize| {
             let excess = -self.points[index].gap - self.points[index].depth_allowed;
             if excess > 0.0 { f64::min(excess / rest, context.tolerances.push_out()) } else { 0.0 }
         };
+        let is_pushed_out = (0..self.points.len()).any(|index| outward(index) > 0.0);
         project_with_extra(&mut self.constraints, &mut mean, outward);
+        let leap = (0..2).map(|side| (mean.0[side].linear - unbent[1].0[side].linear).length()).fold(0.0, f64::max);
+        if !is_pushed_out || leap > JAMMED * context.tolerances.push_out() {
+            self.undo_leap(&unbent[1], &mut mean);
+        }
         courses
             .iter_mut()
             .enumerate()

@@ -4,13 +4,13 @@
 use super::flight::{Flight, Tools, coast, squeezed};
 use super::impact::{Impact, ImpactBody};
 use super::pair_sweep::{Meeting, Routes};
-use super::path::{Blockage, OpenPath, Outcome, Paths, TouchNote};
+use super::path::{OpenPath, Outcome, Paths, TouchNote};
 use super::wall_sweep::{Allowance, wait_out};
-use crate::base::tolerance::{AHEAD, LEAST_SHARE, LEAST_SWEEPS, SETTLING_STEPS};
+use crate::base::tolerance::{AHEAD, LEAST_SHARE, LEAST_SWEEPS};
 use crate::base::{Threads, Twist, TwistPair};
 use crate::body::{Coast, Mobility, mixed_surface};
-use crate::contact::{Contacts, Plan, Plans, bounce_threshold, for_part_pairs, gather};
-use crate::guard::{StepView, Stretch, Walls, path_bounds, stretch_at};
+use crate::contact::{Contacts, Plan, Plans, bounce_threshold, for_part_pairs, gather, is_with_character};
+use crate::guard::{Blockage, StepView, Stretch, Walls, path_bounds, stretch_at};
 use muro_geometry::glam::DMat3;
 use muro_geometry::raw::{manifold, separation};
 use muro_geometry::{Aabb, BroadPhase, Dim, Vector};
@@ -49,7 +49,10 @@ pub(crate) struct Sides<'w, D: Dim> {
 
 impl<D: Dim> Sides<'_, D> {
     pub fn velocities(&self) -> TwistPair<D> {
-        TwistPair(self.stretches.map(|stretch| stretch.velocity_at(self.time)))
+        TwistPair([0, 1].map(|side| {
+            let ImpactBody { body, pose, .. } = &self.movers[side];
+            body.carry_spin(self.stretches[side].velocity_at(self.time), [self.stretches[side].leg.start(), pose])
+        }))
     }
 }
 
@@ -84,16 +87,15 @@ pub(crate) struct Meetings<'a, 'w, D: Dim> {
     pub index: &'a mut BroadPhase<D>,
     pub plans: &'a mut Plans<D>,
     pub contacts: &'a Contacts,
-    /// The solver's, by rank.
-    pub proposals: &'a [Option<Coast<D>>],
+
     pub threads: &'a Threads,
     pub paths: &'a mut Paths<D>,
     pub queue: &'a mut MeetingQueue<D>,
 }
 
 impl<'w, D: Dim> Meetings<'_, 'w, D> {
-    fn count(&self, slot: u32) -> u32 {
-        self.plans.rank(slot).map_or(0, |rank| self.paths.list[rank].meetings)
+    fn revision(&self, slot: u32) -> u32 {
+        self.plans.rank(slot).map_or(0, |rank| self.paths.list[rank].revision)
     }
 
     /// Describes a rank's path, and keeps its box in the broad phase around it.
@@ -190,7 +192,7 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
     }
 
     /// The rank of a body; a sleeping one is given the next, and a path on which it rests.
-    fn enlist(&mut self, slot: u32) -> usize {
+    pub fn enlist(&mut self, slot: u32) -> usize {
         self.plans.rank(slot).unwrap_or_else(|| {
             let body = self.view.body(slot);
             self.paths.add_sleeper(body);
@@ -205,7 +207,7 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
     pub fn next(&mut self) -> Option<Sides<'w, D>> {
         let meeting = loop {
             let Reverse(meeting) = self.queue.heap.pop()?;
-            if meeting.slots.map(|slot| self.count(slot)) == meeting.meetings {
+            if meeting.slots.map(|slot| self.revision(slot)) == meeting.revisions {
                 break meeting;
             }
         };
@@ -219,18 +221,22 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         path.frozen_from <= time || path.meetings >= self.view.context.budget
     }
 
-    /// Queues the meetings of the sides whose paths have `changed`. False if a wall has to halt before anything more
-    /// can be settled.
-    pub fn follow_up(&mut self, sides: &Sides<'w, D>, changed: [bool; 2]) -> bool {
-        let remade = || (0..2).filter(|&side| changed[side]).map(|side| sides.ranks[side]);
-        for rank in remade() {
+    /// Queues the meetings from `time` on of the ranks whose paths have been made again. False if a wall has to halt
+    /// before anything more can be settled.
+    pub fn follow_up(&mut self, remade: &[usize], time: f64) -> bool {
+        for &rank in remade {
             self.queue.sketches[rank] = self.sketch(rank);
         }
-        if sides.ranks.iter().any(|&rank| matches!(self.paths.outcome(rank), Outcome::Blocked(_))) {
+        if remade.iter().any(|&rank| matches!(self.paths.outcome(rank), Outcome::Blocked(_))) {
             return false;
         }
-        remade().for_each(|rank| self.list_around(rank, false));
-        self.examine_listed(sides.time);
+        remade.iter().for_each(|&rank| self.list_around(rank, false));
+        if remade.len() > 2 {
+            self.queue.listed.iter_mut().for_each(|pair| pair.sort_unstable());
+            self.queue.listed.sort_unstable();
+            self.queue.listed.dedup();
+        }
+        self.examine_listed(time);
         true
     }
 
@@ -255,17 +261,12 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         true
     }
 
-    /// One side takes a body that has stopped for a wall, if that is a character, which nothing shoves anyway, or if they
-    /// are in a settling heap, all of which would else stop too. False if not: its momentum matters more than its progress.
-    pub fn pass_by(&mut self, sides: &mut Sides<'w, D>, side: usize, tools: &mut Tools<'w, D>) -> bool {
-        let body = sides.movers[side].body;
+    /// A dynamic body bounces off a character that has stopped, as off a wall. False if that is not how things are, or
+    /// leaves the body no room.
+    pub fn rebound_from_character(&mut self, sides: &mut Sides<'w, D>, side: usize, tools: &mut Tools<'w, D>) -> bool {
         let stopped = sides.stretches[1 - side].leg;
-        let stands = stopped.motion().shift == Vector::ZERO && !stopped.motion().turns() && stopped.span()[1] >= 1.0;
-        let context = self.view.context;
-        let speed = sides.velocities().0[side].linear.length();
-        let settling = speed < SETTLING_STEPS * context.seconds * context.gravity.length();
-        let immovable = sides.movers[1 - side].body.character.is_some();
-        if !(stands && (immovable || (settling && body.memory.crowded)) && body.character.is_none()) {
+        let stands = stopped.displacement() == Twist::ZERO && stopped.span()[1] >= 1.0;
+        if !(stands && sides.movers[1 - side].body.character.is_some() && sides.movers[side].body.character.is_none()) {
             return false;
         }
         sides.movers[1 - side].mobility = Mobility { linear: Vector::ZERO, angular: DMat3::ZERO };
@@ -296,14 +297,15 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
     pub fn rebound(&self, sides: &Sides<'w, D>, before: TwistPair<D>, tools: &mut Tools<'w, D>) -> Rebound<D> {
         let context = self.view.context;
         let mut after = before;
+        // The wall need not halt if either of the two can be crushed.
+        let victim = |side: usize| {
+            if sides.movers[1 - side].body.crushable && !sides.movers[side].body.crushable { 1 - side } else { side }
+        };
         let squeeze = tools.impact.resolve(context, &sides.movers, &mut after).err();
+        let squeeze = squeeze.map(|(side, blockage)| (victim(side), blockage));
         let velocities = if squeeze.is_some() { before } else { after };
-        let solved = [0, 1].map(|side| {
-            let body = sides.movers[side].body;
-            body.is_sleeping()
-                || body.character.is_some()
-                || self.proposals.get(sides.ranks[side]).is_some_and(Option::is_some)
-        });
+        let solved =
+            [0, 1].map(|side| self.paths.list[sides.ranks[side]].solved || sides.movers[side].body.character.is_some());
         let stopped = |side: usize| self.paths.list[sides.ranks[side]].frozen_from <= sides.time;
         let mut courses = [0, 1].map(|side| {
             coast(context, sides.movers[side].body, velocities.0[side], sides.time, solved[side] || stopped(side))
@@ -341,7 +343,7 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
             allowance: Allowance { sunk: rebound.sunk[side], ..Allowance::default() },
         };
         let outcome = match rebound.squeeze {
-            Some((victim, blockage)) if victim == side => squeezed(&self.walls, blockage),
+            Some((victim, blockage)) if victim == side => squeezed(&self.walls, flight.body, blockage),
             _ => flight.fly(tools, &mut path),
         };
         path.close(outcome, None);
@@ -355,15 +357,17 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         let bodies = [movers[0].body, movers[1].body];
         let touch = context.tolerances.touch();
         let crowded = bodies.iter().any(|body| body.memory.crowded);
-        let rigid = bodies.iter().all(|body| body.character.is_none());
-        tools.impact.begin(time);
+        let rigid = !is_with_character(bodies);
+        let loaded = bodies.iter().any(|body| body.memory.loaded);
+        let least_bounce = if loaded { context.tolerances.loaded_bounce() } else { 0.0 };
+        tools.impact.begin(time, sides.ranks.iter().any(|&rank| self.paths.list[rank].solved));
         for_part_pairs(bodies, [&movers[0].pose, &movers[1].pose], touch, &mut |parts, a, b| {
             let apart = separation(a, b);
             if apart.distance <= touch
                 && let Some(mut surface) = mixed_surface(self.view.hooks, bodies, parts, apart.normal)
             {
                 surface.material.friction *= f64::from(rigid);
-                let threshold = bounce_threshold(context, apart.normal, crowded);
+                let threshold = bounce_threshold(context, apart.normal, crowded).max(least_bounce);
                 tools.impact.add_pair(
                     second,
                     parts[1],

@@ -1,13 +1,15 @@
 //! When two moving bodies first meet on their paths.
 
-use super::path::Paths;
+use super::path::{Path, Paths};
 use crate::base::tolerance::{
-    BARELY_APART, CHARACTER_SLACK, CURVING_DIP, DEEPEST, FURTHER_SINKING, INTERVALS, PAIR_PRECISION, SAME_NORMAL,
-    STRICT_MEETINGS,
+    BARELY_APART, CHARACTER_SLACK, CURVING_DIP, DEEP_LENIENCE, DEEPEST, FURTHER_SINKING, INTERVALS, LEAST_UNWATCHED,
+    LENIENT_DEPTH, MEETINGS_BEFORE_CURVING, PAIR_PRECISION, SAME_NORMAL,
 };
 use crate::base::{BodyId, StepContext};
 use crate::body::{Body, mixed_surface};
-use crate::contact::{Contact, Contacts, Plans, find_contact, for_part_pairs, unwatched_clearance};
+use crate::contact::{
+    Contact, Contacts, Plans, find_contact, for_part_pairs, is_with_character, pair_depth, unwatched_clearance,
+};
 use crate::guard::{Leg, StepView, Stretch};
 use muro_geometry::raw::simd::prefetch;
 use muro_geometry::raw::{GO_ON, Motion, Moving, first_touch, first_within, probe_of, search_moving, separation};
@@ -20,8 +22,8 @@ pub(crate) struct Meeting {
     pub time: u64,
     ids: [BodyId; 2],
     pub slots: [u32; 2],
-    /// How often each had met others when this was found. It is void once either has met another.
-    pub meetings: [u32; 2],
+    /// Those of both paths when this was found. It is void once either has been made again.
+    pub revisions: [u32; 2],
 }
 
 /// Every body's path as it stands.
@@ -56,11 +58,20 @@ impl<D: Dim> Routes<'_, D> {
         }
         let asleep = ranks.iter().position(Option::is_none).map(|side| Stretch::passive(Leg::resting(bodies[side])));
         let paths = ranks.map(|rank| rank.map_or(asleep.as_slice(), |rank| self.paths.stretches(rank)));
-        let meetings = ranks.map(|rank| rank.map_or(0, |rank| self.paths.list[rank].meetings));
+        let counts =
+            |count: fn(&Path<D>) -> u32| ranks.map(|rank| rank.map_or(0, |rank| count(&self.paths.list[rank])));
+        let meetings = counts(|path| path.meetings);
+        let clusters = ranks.map(|rank| self.paths.list[rank?].cluster);
+        let clustered = clusters[0].is_some() && clusters[0] == clusters[1];
         let contacts = ranks[0].map_or(&[][..], |rank| self.contacts.of(rank));
-        let pair = SweptPair { bodies, paths, contacts, meetings: meetings[0].max(meetings[1]) };
+        let pair = SweptPair { bodies, paths, contacts, meetings: meetings[0].max(meetings[1]), clustered };
         let time = pair.first_meeting(&self.view, from).filter(|&time| time < both_frozen)?;
-        Some(Meeting { time: time.abs().to_bits(), ids: bodies.map(|body| body.id), slots, meetings })
+        Some(Meeting {
+            time: time.abs().to_bits(),
+            ids: bodies.map(|body| body.id),
+            slots,
+            revisions: counts(|path| path.revision),
+        })
     }
 }
 
@@ -72,6 +83,8 @@ struct SweptPair<'a, D: Dim> {
     contacts: &'a [Contact],
     /// The most that either has met others in this step.
     meetings: u32,
+    /// Both paths come from one cluster.
+    clustered: bool,
 }
 
 /// How deep two pieces must come to count as meeting, and when the meeting then is.
@@ -105,7 +118,7 @@ impl<D: Dim> SweptPair<'_, D> {
     }
 
     fn is_rigid(&self) -> bool {
-        self.bodies.iter().all(|body| body.character.is_none())
+        !is_with_character(self.bodies)
     }
 
     fn meeting_at_the_end(&self) -> Option<f64> {
@@ -118,7 +131,7 @@ impl<D: Dim> SweptPair<'_, D> {
                 && closing.dot(apart.normal) > 0.0
                 && find_contact(self.contacts, self.bodies[1].id, parts).is_none();
         });
-        (meets && self.meetings < STRICT_MEETINGS[0]).then_some(1.0)
+        (meets && !self.clustered).then_some(1.0)
     }
 
     /// The fraction of two simultaneous motions at which the bodies meet.
@@ -183,7 +196,7 @@ impl<D: Dim> SweptPair<'_, D> {
         mixed_surface(view.hooks, self.bodies, parts, hit.normal)?;
         // Pieces that touch from the start and close at once meet at once. Otherwise only turning brings them deeper.
         let walked_in = !self.is_rigid()
-            && self.meetings <= STRICT_MEETINGS[0]
+            && self.meetings <= MEETINGS_BEFORE_CURVING
             && (a.motion.shift - b.motion.shift).dot(start.normal) * hit.fraction > 0.5 * (start.distance - target);
         let straight = a.swing + b.swing == 0.0 || walked_in;
         match meeting_depth {
@@ -201,7 +214,7 @@ impl<D: Dim> SweptPair<'_, D> {
     }
 
     fn inradius(&self) -> f64 {
-        f64::min(self.bodies[0].collider.inradius, self.bodies[1].collider.inradius)
+        pair_depth(self.bodies[0], self.bodies[1])
     }
 
     /// `dip` is how far turning may bend the pieces' ways into each other.
@@ -216,9 +229,16 @@ impl<D: Dim> SweptPair<'_, D> {
         let [a, b] = self.bodies;
         let skin = f64::min(a.collider.skin, b.collider.skin);
         let graze = context.tolerances.graze(skin);
-        let bounded = |target: f64| target.max(-DEEPEST * self.inradius()).min(distance - graze);
+        let is_busy = self.is_rigid() && self.meetings >= MEETINGS_BEFORE_CURVING;
+        let headway = if is_busy { graze.max(LEAST_UNWATCHED * self.inradius()) } else { graze };
+        let bounded = |target: f64| {
+            target.max(-DEEPEST * self.inradius()).min(distance - if distance < -skin { headway } else { graze })
+        };
         let touching = distance <= context.tolerances.touch();
-        if !self.is_rigid() && touching && dip > CURVING_DIP * graze && self.meetings >= STRICT_MEETINGS[0] {
+        if !self.is_rigid() && self.clustered {
+            return MeetingDepth::Deep(bounded(distance.min(0.0) - skin - dip));
+        }
+        if !self.is_rigid() && touching && dip > CURVING_DIP * graze && self.meetings >= MEETINGS_BEFORE_CURVING {
             // No change of velocity keeps a spinning body from curving into a character again at once.
             return MeetingDepth::Deep(bounded(distance.min(0.0) - graze - dip));
         }
@@ -227,16 +247,18 @@ impl<D: Dim> SweptPair<'_, D> {
             let slack = if a.character.is_some() && b.character.is_some() { CHARACTER_SLACK * graze } else { graze };
             return MeetingDepth::Exact(f64::min(-graze, distance - slack));
         }
-        let bouncy = a.may_bounce() || b.may_bounce();
-        let has_met_often = self.meetings >= STRICT_MEETINGS[usize::from(bouncy)];
-        if (solved && undisturbed) || (has_met_often && (solved || touching)) {
+        let bouncy = a.bounciness().max(b.bounciness()) > 0.0 && !(a.memory.loaded || b.memory.loaded);
+        if (solved && undisturbed) || (self.clustered && (solved || touching)) {
             return MeetingDepth::Deep(bounded(f64::min(
                 -self.inradius(),
                 distance - FURTHER_SINKING * self.inradius(),
             )));
         }
         let crowded = a.memory.crowded || b.memory.crowded || a.is_sleeping() || b.is_sleeping();
-        let lenient = solved || (!bouncy && (crowded || self.meetings > 0));
-        MeetingDepth::Exact(bounded(distance.min(0.0) - if lenient { skin } else { graze }))
+        let lenient = solved || self.clustered || (!bouncy && (crowded || self.meetings > 0));
+        let has_room = distance > -LENIENT_DEPTH * self.inradius();
+        MeetingDepth::Exact(bounded(
+            distance.min(0.0) - if lenient { skin * if has_room { 1.0 } else { DEEP_LENIENCE } } else { graze },
+        ))
     }
 }

@@ -3,7 +3,7 @@
 use crate::base::{Twist, put, slice};
 use crate::body::{Body, Stance};
 use crate::contact::Plans;
-use crate::guard::{ClearStep, Corridor, Drives, Heading, Leg, Stretch, Track, Tracks, Walls};
+use crate::guard::{Blockage, ClearStep, Corridor, Drives, Heading, Leg, Stretch, Track, Tracks, Walls};
 use muro_geometry::Dim;
 use std::ops::Range;
 
@@ -19,17 +19,6 @@ pub(crate) struct TouchNote<D: Dim> {
     pub impulse: f64,
     /// They go on touching.
     pub stays: bool,
-}
-
-/// A moving wall that cannot go on without taking a body through another wall.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Blockage<D: Dim> {
-    pub wall: u32,
-    pub time: f64,
-    pub point: D::Vector,
-    pub normal: D::Vector,
-    /// What the body is squeezed against and the room that is missing; `None` if only its budget ran out.
-    pub squeeze: Option<(u32, f64)>,
 }
 
 /// How a path ended.
@@ -52,8 +41,15 @@ pub(crate) struct Path<D: Dim> {
     ending: Option<u32>,
     /// The true velocity at the end.
     pub velocity: Twist<D>,
-    /// How often it has met other bodies.
+    /// How often it has been made again from some moment on, how often for a meeting of its own, and how often with a
+    /// cluster.
+    pub revision: u32,
     pub meetings: u32,
+    pub clusters: u32,
+    /// The number of the cluster that has made it, if that is how it was last made.
+    pub cluster: Option<u32>,
+    /// A solver has already applied this step's forces.
+    pub solved: bool,
     /// The fraction of the step from which it has stopped for want of budget, or infinity.
     pub frozen_from: f64,
     pub near_walls: bool,
@@ -63,7 +59,18 @@ impl<D: Dim> Path<D> {
     #[inline(always)]
     fn new(notes: usize, velocity: Twist<D>) -> Self {
         let notes = notes as u32..notes as u32;
-        Self { notes, ending: None, velocity, meetings: 0, frozen_from: f64::INFINITY, near_walls: false }
+        Self {
+            notes,
+            ending: None,
+            velocity,
+            revision: 0,
+            meetings: 0,
+            clusters: 0,
+            cluster: None,
+            solved: false,
+            frozen_from: f64::INFINITY,
+            near_walls: false,
+        }
     }
 }
 
@@ -169,7 +176,10 @@ impl<D: Dim> Paths<D> {
         let Self { list, tracks, notes, endings, .. } = self;
         let old = list[rank].clone();
         let summary = Path {
+            revision: old.revision + 1,
             meetings: old.meetings + 1,
+            clusters: old.clusters,
+            solved: old.solved,
             frozen_from: if old.frozen_from <= time { old.frozen_from } else { f64::INFINITY },
             near_walls: old.near_walls,
             ..Path::new(notes.len(), old.velocity)
@@ -181,17 +191,18 @@ impl<D: Dim> Paths<D> {
         OpenPath { track: tracks.restart(rank, walls, body, time), notes, summary, rank, list, endings }
     }
 
-    /// Gives a rank the path that a corridor has cleared, which ends at `velocity`.
+    /// Gives a rank the path that a corridor has cleared. It has the velocity `end` then, and `solved` is as in
+    /// [`Path`].
     #[inline(always)]
-    pub fn file(&mut self, rank: usize, cleared: &ClearStep<D>, heading: Heading<D>, velocity: Twist<D>) {
+    pub fn file(&mut self, rank: usize, cleared: &ClearStep<D>, heading: Heading<D>, end: Twist<D>, solved: bool) {
         self.tracks.file(rank, cleared, heading);
-        put(&mut self.list, rank, Path::new(self.notes.len(), velocity));
+        put(&mut self.list, rank, Path { solved, ..Path::new(self.notes.len(), end) });
     }
 
     /// Gives the next rank the path of a sleeping body.
     pub fn add_sleeper(&mut self, body: &Body<D>) {
         self.tracks.file_sleeper(self.list.len(), body);
-        self.list.push(Path { near_walls: true, ..Path::new(self.notes.len(), Twist::ZERO) });
+        self.list.push(Path { near_walls: true, solved: true, ..Path::new(self.notes.len(), Twist::ZERO) });
     }
 
     pub fn append(&mut self, other: &Self) {

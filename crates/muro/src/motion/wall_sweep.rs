@@ -3,11 +3,11 @@
 //! A hit is real if the motion would go on to sink deeper than a small allowance, and it happens where the pieces
 //! first touch. So a body slides over seams and past exact corners, and still bounces at the exact moment.
 
-use super::path::{Blockage, Outcome};
+use super::path::Outcome;
 use crate::base::tolerance::{ALREADY_TOUCHING, DEEP, INTERVALS, LEAST_SINKING, SINKING_SHARE};
 use crate::body::Body;
 use crate::contact::{Contact, find_contact};
-use crate::guard::{Adviser, Heading, Proposal, Track, Verdict, WallPiece, Walls};
+use crate::guard::{Adviser, Blockage, Heading, Proposal, Track, Verdict, WallPiece, Walls};
 use muro_geometry::raw::{Motion, Moving, Separation, Touch, first_touch, separation};
 use muro_geometry::{Dim, Pose, Vector};
 
@@ -150,13 +150,11 @@ pub(crate) fn wait_out<D: Dim>(track: &mut Track<D>, cause: Option<u32>) -> Outc
             (Stop::Hit { slot, .. }, None) if walls.moves(slot, time) => carrier = Some(slot),
             (Stop::Hit { slot, .. }, _) => {
                 if let Some(wall) = [carrier, Some(slot)].into_iter().flatten().find(|&slot| walls.moves(slot, time)) {
-                    return Outcome::Blocked(Blockage {
-                        wall,
-                        time,
-                        point: pivot,
-                        normal: Vector::ZERO,
-                        squeeze: None,
-                    });
+                    let blockage = Blockage { wall, time, point: pivot, normal: Vector::ZERO, squeeze: None };
+                    return match body.crushable {
+                        true => Outcome::Crushed(Blockage { squeeze: Some((slot, 0.0)), ..blockage }),
+                        false => Outcome::Blocked(blockage),
+                    };
                 }
                 // A wall has just halted, but another may yet come.
                 carrier = None;

@@ -5,9 +5,9 @@ use crate::base::tolerance::SAME_NORMAL;
 use crate::base::{BodyId, Event, EventKind, StepContext};
 use crate::body::{Bodies, Body, BodyKind, Hooks};
 use crate::contact::{Contacts, distance_at_least, widen};
-use crate::guard::{Room, stretch_at};
+use crate::guard::{Blockage, Room, stretch_at};
 use crate::index::Indexes;
-use crate::motion::{Blockage, Outcome, StepMotion, TouchNote};
+use crate::motion::{Outcome, StepMotion, TouchNote};
 use muro_geometry::glam::Vec3;
 use muro_geometry::{Dim, Vector};
 

@@ -3,27 +3,38 @@
 //! `MURO_WORLDS` multiplies the number of worlds, for a long run.
 
 mod calls;
+mod energy;
 mod judge;
 mod worlds;
 
 use crate::base::sabotage::{Proposer, with_liars};
 use crate::glam::DVec3;
 
-use crate::{BodyId, D2, D3, Event, EventKind, Vector};
+use crate::{BodyId, BodyKind, D2, D3, Event, EventKind, Vector};
 use judge::{Frame, Triangle, crosses};
 
 use worlds::{Conditions, HALF, Mover, Rng, Space, Trial, frame};
 
 const TICKS: u32 = 100;
 const HARSH: Conditions =
-    Conditions { budget: 64, top_speed: 200.0, densest: 1e5, bounciest: 1.0, moving_walls: false };
+    Conditions { budget: 64, top_speed: 200.0, densest: 1e5, bounciest: 1.0, moving_walls: false, characters: 0.12 };
 const MOVING: Conditions = Conditions { moving_walls: true, ..HARSH };
 
 #[derive(Debug, Default)]
 struct Tally {
     body_steps: u64,
     stalls: u64,
+    /// The steps of dynamic bodies that were fast both before and after, and those in which they kept up their pace.
+    flights: u64,
+    paced: u64,
     moves: u64,
+}
+
+#[derive(Debug)]
+struct Shares {
+    stalled: f64,
+    moved: f64,
+    paced: f64,
 }
 
 /// A wall's triangle where it is now.
@@ -53,15 +64,13 @@ fn fault<D: Space>(
     before: DVec3,
     side: Option<bool>,
 ) -> Option<&'static str> {
-    let own = frame_of(trial, mover.id);
     if !is_in_room(trial, mover) {
         return Some("left the room");
     }
     if side != piston_side(trial, mover) {
         return Some("passed the piston");
     }
-    let turns = trial.world.waypoints(mover.id).unwrap().map(D::lift);
-    let route: Vec<_> = [before].into_iter().chain(turns).chain([own.position]).collect();
+    let route = route(trial, mover, before);
     // A body that is out of budget may ride a turning wall, along an arc.
     let stalled = |event: &Event<D>| event.kind == EventKind::Stall && event.bodies[0] == mover.id;
     let straight =
@@ -74,6 +83,12 @@ fn fault<D: Space>(
         }
     }
     is_buried(trial, facets, mover).then_some("is deeper than its skin in a wall")
+}
+
+/// The corners of a mover's way in the last tick.
+fn route<D: Space>(trial: &Trial<D>, mover: &Mover, before: DVec3) -> Vec<DVec3> {
+    let turns = trial.world.waypoints(mover.id).unwrap().map(D::lift);
+    [before].into_iter().chain(turns).chain([frame_of(trial, mover.id).position]).collect()
 }
 
 fn frame_of<D: Space>(trial: &Trial<D>, id: BodyId) -> Frame {
@@ -102,11 +117,20 @@ fn run<D: Space>(seed: u64, conditions: Conditions, tally: &mut Tally) {
     let place = |trial: &Trial<D>, mover: &Mover| D::lift(trial.world.body(mover.id).unwrap().position());
     for tick in 0..TICKS {
         trial.meddle(&mut rng);
-        let before: Vec<_> =
-            trial.movers.iter().map(|mover| (place(&trial, mover), piston_side(&trial, mover))).collect();
+        let before: Vec<_> = trial
+            .movers
+            .iter()
+            .map(|mover| {
+                (
+                    place(&trial, mover),
+                    piston_side(&trial, mover),
+                    trial.world.body(mover.id).unwrap().velocity().length(),
+                )
+            })
+            .collect();
         trial.world.step();
         let facets = facets(&trial);
-        for (mover, (position, side)) in trial.movers.iter().zip(before) {
+        for (mover, (position, side, speed)) in trial.movers.iter().zip(before) {
             let body = trial.world.body(mover.id).unwrap();
             assert!(body.velocity().is_finite() && body.angular_velocity().is_finite(), "seed {seed}: {body:?}");
             if body.is_enabled() {
@@ -114,6 +138,13 @@ fn run<D: Space>(seed: u64, conditions: Conditions, tally: &mut Tally) {
                 assert!(fault.is_none(), "{}D, seed {seed}, tick {tick}: a body {}: {body:?}", D::N, fault.unwrap());
                 tally.body_steps += 1;
                 tally.moves += u64::from(position != place(&trial, mover));
+                let way = speed.min(body.velocity().length()) / trial.world.tick_rate();
+                if mover.centred && body.kind() == BodyKind::Dynamic && way > 0.02 {
+                    let legs = route(&trial, mover, position);
+                    tally.flights += 1;
+                    tally.paced +=
+                        u64::from(legs.windows(2).map(|leg| leg[0].distance(leg[1])).sum::<f64>() > 0.5 * way);
+                }
             }
         }
         for event in trial.world.events() {
@@ -127,35 +158,44 @@ fn worlds_times() -> u64 {
     std::env::var("MURO_WORLDS").map_or(1, |times| times.parse().unwrap())
 }
 
-/// Runs `worlds` worlds in each dimension, and returns the shares of body-steps that stalled and that moved.
-fn survey(name: &str, worlds: u64, conditions: Conditions) -> (f64, f64) {
+/// Runs `worlds` worlds in each dimension, and returns the shares of body-steps that stalled, and that made headway: a
+/// fast body must cover half of the way that the lesser of its speeds before and after would take it.
+fn survey(name: &str, worlds: u64, conditions: Conditions) -> Shares {
     let (mut tally, first) = (Tally::default(), name.bytes().map(u64::from).sum::<u64>() * 1_000_000);
     for seed in first..first + worlds * worlds_times() {
         run::<D2>(seed, conditions, &mut tally);
         run::<D3>(seed, conditions, &mut tally);
     }
     let share = |count: u64| count as f64 / tally.body_steps as f64;
-    println!("{name}: {} body-steps, {:.4}% stalled", tally.body_steps, 100.0 * share(tally.stalls));
-    (share(tally.stalls), share(tally.moves))
+    let paced = tally.paced as f64 / tally.flights as f64;
+    println!(
+        "{name}: {} body-steps, {:.5}% stalled, {:.3}% kept pace",
+        tally.body_steps,
+        100.0 * share(tally.stalls),
+        100.0 * paced
+    );
+    Shares { stalled: share(tally.stalls), moved: share(tally.moves), paced }
 }
 
 #[test]
 fn nothing_gets_through_at_everyday_speeds_and_hardly_anything_stalls() {
-    let (stalled, moved) = survey("everyday speeds", 150, Conditions { top_speed: 20.0, densest: 10.0, ..HARSH });
-    assert!(stalled < 1e-3 && moved > 0.8, "{stalled} stalled, {moved} moved");
+    let Shares { stalled, moved, paced } =
+        survey("everyday speeds", 150, Conditions { top_speed: 20.0, densest: 10.0, ..HARSH });
+    assert!(stalled < 2e-5 && moved > 0.8 && paced > 0.98, "{stalled} stalled, {moved} moved, {paced} kept pace");
 }
 
 #[test]
 fn nothing_gets_through_at_high_speeds_with_any_masses() {
     // An elastic feather between a boulder and a wall needs thousands of hits, and so stalls.
-    let (stalled, moved) = survey("high speeds", 30, HARSH);
-    assert!(stalled < 0.03 && moved > 0.8, "{stalled} stalled, {moved} moved");
+    let Shares { stalled, moved, paced } = survey("high speeds", 30, HARSH);
+    assert!(stalled < 1e-3 && moved > 0.8 && paced > 0.98, "{stalled} stalled, {moved} moved, {paced} kept pace");
 }
 
 #[test]
 fn nothing_gets_through_at_high_speeds_with_like_masses() {
-    let (stalled, moved) = survey("like masses", 30, Conditions { densest: 10.0, bounciest: 0.5, ..HARSH });
-    assert!(stalled < 1e-3 && moved > 0.8, "{stalled} stalled, {moved} moved");
+    let Shares { stalled, moved, paced } =
+        survey("like masses", 30, Conditions { densest: 10.0, bounciest: 0.5, ..HARSH });
+    assert!(stalled < 2e-4 && moved > 0.8 && paced > 0.98, "{stalled} stalled, {moved} moved, {paced} kept pace");
 }
 
 #[test]
@@ -169,31 +209,31 @@ fn a_cornered_character_does_not_hold_others_still() {
 #[test]
 fn nothing_gets_through_everyday_moving_walls_and_little_stalls() {
     let everyday = Conditions { top_speed: 20.0, densest: 10.0, bounciest: 0.5, ..MOVING };
-    let (stalled, moved) = survey("everyday moving walls", 30, everyday);
-    assert!(stalled < 0.02 && moved > 0.8, "{stalled} stalled, {moved} moved");
+    let Shares { stalled, moved, paced } = survey("everyday moving walls", 30, everyday);
+    assert!(stalled < 2e-4 && moved > 0.8 && paced > 0.98, "{stalled} stalled, {moved} moved, {paced} kept pace");
 }
 
 #[test]
 fn nothing_gets_through_at_absurd_speeds() {
-    let (stalled, moved) = survey("absurd speeds", 4, Conditions { top_speed: 1e5, ..HARSH });
-    assert!(stalled < 0.5 && moved > 0.8, "{stalled} stalled, {moved} moved");
+    let Shares { stalled, moved, paced } = survey("absurd speeds", 4, Conditions { top_speed: 1e5, ..HARSH });
+    assert!(stalled < 0.03 && moved > 0.8 && paced > 0.98, "{stalled} stalled, {moved} moved, {paced} kept pace");
 }
 
 #[test]
 fn nothing_gets_through_moving_walls() {
-    let (stalled, moved) = survey("moving walls", 15, MOVING);
-    assert!(stalled < 0.15 && moved > 0.8, "{stalled} stalled, {moved} moved");
+    let Shares { stalled, moved, paced } = survey("moving walls", 15, MOVING);
+    assert!(stalled < 0.02 && moved > 0.8 && paced > 0.98, "{stalled} stalled, {moved} moved, {paced} kept pace");
 }
 
 #[test]
 fn nothing_gets_through_with_no_budget() {
-    let (_, moved) = survey("no budget", 15, Conditions { budget: 0, top_speed: 1e3, ..MOVING });
+    let Shares { moved, .. } = survey("no budget", 15, Conditions { budget: 0, top_speed: 1e3, ..MOVING });
     assert!(moved > 0.5, "{moved} moved");
 }
 
 /// The first of the `liars` is the one on trial.
 fn survey_with_liars(name: &str, liars: &'static [Proposer]) {
-    let ((_, moved), lies) = with_liars(liars, || survey(name, 3, Conditions { budget: 8, ..MOVING }));
+    let (Shares { moved, .. }, lies) = with_liars(liars, || survey(name, 3, Conditions { budget: 8, ..MOVING }));
     assert!(moved > 0.5 && lies > 1000, "{moved} moved, after {lies} lies");
 }
 

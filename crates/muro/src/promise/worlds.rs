@@ -92,6 +92,8 @@ pub struct Conditions {
     pub bounciest: f64,
     /// The room itself may move and turn, and has a piston and paddles.
     pub moving_walls: bool,
+    /// The share of movers that are characters.
+    pub characters: f64,
 }
 
 pub struct Trial<D: Space> {
@@ -216,7 +218,7 @@ impl<D: Space> Trial<D> {
     fn add_mover(&mut self, rng: &mut Rng, centre: D::Vector) {
         let (shape, keels, centred) = mover_shape::<D>(rng);
         let extent = extent(&shape);
-        let def = match rng.range(0.0, 1.0) < 0.12 {
+        let def = match rng.range(0.0, 1.0) < self.conditions.characters {
             true => BodyDef::character(shape),
             false => BodyDef::dynamic(shape)
                 .rotation(D::Rotation::from_radians(rng.within(3.0)))

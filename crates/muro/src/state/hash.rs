@@ -5,10 +5,11 @@ use super::ledger::Ledger;
 use crate::base::tolerance::Tolerances;
 use crate::base::{Settings, Twist};
 use crate::body::{
-    Bodies, Body, Character, Controller, Drag, Ground, Layers, MassDef, Material, Memory, Response, Roster, Stance,
+    Bodies, Body, Character, Combine, Controller, Drag, Finish, Ground, Layers, MassDef, Material, Memory, Response,
+    Roster, Stance, Trend,
 };
 use crate::contact::{Contact, ContactPoint};
-use crate::guard::DriveTargets;
+use crate::guard::{Chase, DriveTargets};
 use crate::island::SleepingIsland;
 use crate::observe::Reports;
 use muro_geometry::Dim;
@@ -22,7 +23,7 @@ pub(crate) fn hash_state<D: Dim>(state: &State<D>, bodies: &Bodies<D>, ledger: &
         // The rest of these are ways to find bodies.
         roster: Roster { next_id, awake: _, awake_is_tidy: _, kinematic: _, stopped: _ },
         reports: Reports { touching, are_wanted: _ },
-        targets: DriveTargets { list: targets },
+        targets: DriveTargets { list: targets, chases },
         // Each body's own are hashed with it.
         contacts,
         sleepers,
@@ -44,6 +45,9 @@ pub(crate) fn hash_state<D: Dim>(state: &State<D>, bodies: &Bodies<D>, ledger: &
         .set(accounts.movable().iter().map(body).map(|body| of_movable(body, sleepers.contacts_of(body, contacts))))
         .set(sleepers.list.iter().filter(|island| !island.slots.is_empty()).map(members))
         .set(targets.iter().map(|(id, pose)| Digest::NEW.word(id.0).pose(pose)))
+        .set(chases.iter().map(|Chase { id, last_target, pace }| {
+            Digest::NEW.word(id.0).pose(last_target).number(pace[0]).number(pace[1])
+        }))
         .set(touching.iter().map(|[first, second]| Digest::NEW.word(first.0).word(second.0)))
         .word(sensors.digest().finish())
         .word(hitboxes.digest().finish())
@@ -79,12 +83,14 @@ pub(super) fn of_definition<D: Dim>(body: &Body<D>) -> Digest {
         report_contacts,
         report_impulses,
         can_sleep,
+        crushable,
         when_blocked,
         layers: Layers { own, collides_with },
         ref pose,
         ref collider,
         material,
         ref part_materials,
+        ref finish,
         one_way,
         // In `of_movable`.
         velocity: _,
@@ -94,17 +100,28 @@ pub(super) fn of_definition<D: Dim>(body: &Body<D>) -> Digest {
         memory: _,
         mass_def: _,
         character: _,
+        trend: _,
         // It follows from the shape and `mass_def`.
         inertia: _,
         // Only the game reads these.
         previous: _,
         user_data: _,
+        actual_velocity: _,
     } = body;
     let digest = Digest::NEW.word(id.0).word((kind as u64) << 8 | when_blocked as u64);
-    let digest = digest.flags([enabled, sensor, hooks, report_contacts, report_impulses, can_sleep, shapeless]);
+    let digest =
+        digest.flags([enabled, sensor, hooks, report_contacts, report_impulses, can_sleep, shapeless, crushable]);
+    let digest = finish.as_deref().map_or(digest, |finish| with_finish(digest, finish));
     let digest = digest.word(own).word(collides_with).pose(pose).word(collider.shape.digest()).optional(one_way);
     let parts = part_materials.as_deref().unwrap_or_default().iter();
     with_material(digest, material).set(parts.map(|&(part, own)| with_material(Digest::NEW.word(part), own)))
+}
+
+/// Snapshots hold this for their level, so it must never change.
+pub(super) fn with_finish<D: Dim>(digest: Digest, finish: &Finish<D>) -> Digest {
+    let &Finish { rolling_resistance, velocity, friction_rule, restitution_rule } = finish;
+    let rule = |rule: Option<Combine>| rule.map_or(0, |rule| rule as u64 + 1);
+    digest.number(rolling_resistance).vector(velocity).word(rule(friction_rule)).word(rule(restitution_rule))
 }
 
 fn with_material(digest: Digest, Material { friction, restitution }: Material) -> Digest {
@@ -119,12 +136,16 @@ fn with_twist<D: Dim>(digest: Digest, Twist { linear, angular }: Twist<D>) -> Di
 fn of_movable<D: Dim>(body: &Body<D>, contacts: &[Contact]) -> Digest {
     let Drag { linear, angular, ground } = body.drag;
     let MassDef { density, mass, centre, inertia, free } = *body.mass_def;
-    let Memory { contacts: _, moved, resting, island, near_walls, crowded, edited, overlaps_wall, halted } =
+    let Memory { contacts: _, moved, resting, island, near_walls, crowded, edited, overlaps_wall, loaded, firmness } =
         body.memory;
     let digest = of_definition(body).number(body.gravity_scale).number(linear).number(angular).number(ground);
     let digest = digest.number(density).optional(mass).optional(centre).optional(inertia);
     let digest = [free, body.velocity, body.applied_acceleration, moved].into_iter().fold(digest, with_twist);
-    let digest = digest.number(resting).flags([island.is_some(), near_walls, crowded, edited, overlaps_wall, halted]);
+    let digest = digest.number(resting).flags([island.is_some(), near_walls, crowded, edited, overlaps_wall, loaded]);
+    let Trend { still, shift, lingering, direction, seconds } =
+        if resting > 0.0 { body.trend } else { Trend::default() };
+    let digest = digest.word(firmness.index() as u64).vector(direction).number(seconds);
+    let digest = digest.number(still).vector(shift).number(lingering);
     let digest = body.character.as_deref().map_or(digest, |character| with_character(digest, character));
     contacts.iter().fold(digest, with_contact)
 }
@@ -170,6 +191,8 @@ fn with_contact(digest: Digest, contact: &Contact) -> Digest {
         total_normal_impulse,
         time,
         drift,
+        restitution,
+        rolling_lever,
     } = contact;
     let digest = digest.word(other.0).word(parts[0]).word(parts[1]).word(count.into()).flags([with_wall, touching]);
     let digest = with_four(
@@ -177,9 +200,10 @@ fn with_contact(digest: Digest, contact: &Contact) -> Digest {
         friction_impulse,
         twist_impulse,
     );
-    contact.points().iter().fold(with_two(digest, time, drift), |digest, &ContactPoint { arm, gap, impulse }| {
-        with_four(digest, arm, gap).word(impulse.to_bits().into())
-    })
+    contact.points().iter().fold(
+        with_two(with_two(digest, time, drift), restitution, rolling_lever),
+        |digest, &ContactPoint { arm, gap, impulse }| with_four(digest, arm, gap).word(impulse.to_bits().into()),
+    )
 }
 
 #[inline(always)]

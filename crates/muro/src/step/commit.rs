@@ -36,15 +36,16 @@ impl<D: Dim> Commit<D> {
             wall.previous = *wall.pose;
             access.state.roster.stopped.push(slot);
         }
-        drives.arrive(access.bodies, access.indexes);
+        drives.arrive(context.seconds, access.bodies, access.indexes);
         let mut any_drowsy = false;
         for (rank, plan) in plans.list.iter().enumerate() {
             plans.prefetch_body(access.bodies, rank, Body::<D>::MOTION_END);
             paths.tracks.prefetch(rank + AHEAD);
+            let before = access.bodies[plan.slot as usize].velocity.linear;
             self.commit_path(context, motion, rank, access);
             let body = &mut access.bodies[plan.slot as usize];
             body.memory.contacts = contacts.range(rank);
-            any_drowsy |= context.sleeping && time_rest(body, context);
+            any_drowsy |= context.sleeping && time_rest(body, before, context);
         }
         while let Some((slot, crushed)) = self.roused.pop() {
             let body = &access.bodies[slot as usize];
@@ -62,7 +63,7 @@ impl<D: Dim> Commit<D> {
     fn commit_path(&mut self, context: &StepContext<D>, motion: StepMotion<D>, rank: usize, access: &mut Access<D>) {
         let StepMotion { plans, paths, drives } = motion;
         let Access { state, bodies, indexes, .. } = access;
-        let Plan { slot, crowded, .. } = plans.list[rank];
+        let Plan { slot, crowded, loaded, firmness, .. } = plans.list[rank];
         let awake = rank < plans.busy.len();
         let body = &mut bodies[slot as usize];
         let stretches = paths.stretches(rank);
@@ -71,13 +72,19 @@ impl<D: Dim> Commit<D> {
             state.output.add_waypoint(body.id, paths.tracks.end(rank).position);
         }
         let moved = stretches.iter().fold(Twist::ZERO, |sum, stretch| sum + stretch.leg.displacement());
+        let was_loaded = body.memory.loaded;
         body.conclude_step(context, paths.list[rank].velocity, moved);
         let finished = paths.tracks.arrive(rank, body, drives);
         let crushed = matches!(paths.outcome(rank), Outcome::Crushed(_));
         debug_assert!(finished || crushed, "an unfinished path: {stretches:#?}");
         body.memory.near_walls = paths.list[rank].near_walls;
         body.memory.edited = !awake;
-        body.memory.crowded = !awake || crowded;
+        let clustered = paths.list[rank].clusters > 0 && body.character.is_none();
+        body.memory.crowded = !awake || crowded || clustered;
+        body.memory.loaded = loaded || clustered || (was_loaded && !awake);
+        body.memory.firmness = firmness;
+        body.velocity = body.carry_spin(body.velocity, [stretches[stretches.len() - 1].leg.start(), &body.pose]);
+        body.finish_spin(context);
         if body.memory.overlaps_wall {
             self.in_walls.push(slot);
         }

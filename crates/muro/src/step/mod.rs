@@ -1,26 +1,25 @@
 //! One tick of a world, as the list of its stages.
 
 mod by_hand;
+mod cluster;
 mod commit;
-mod jams;
 mod meetings;
 mod travel;
 
 use commit::Commit;
-use jams::Jams;
 use travel::{Travel, TravelInputs};
 
 use crate::base::{Event, StepContext, Threads};
 use crate::body::{Body, Coast, Hooks};
 use crate::contact::{Collector, Contacts, Plans};
-use crate::guard::{Corridor, Drives, StepView};
+use crate::guard::{Blockage, Corridor, Drives, StepView};
 use crate::index::Indexes;
 use crate::island::{Bedtime, Islands};
 use crate::motion::{Coasting, StepMotion};
 use crate::observe::{
     Arena, FramePool, ReportScratch, SensorScratch, StrikeScratch, report_contacts, report_overlaps, report_trouble,
 };
-use crate::solver::Solver;
+use crate::solver::{Given, Solver, SolverOutput};
 use crate::state::Access;
 use muro_geometry::Dim;
 
@@ -36,10 +35,11 @@ pub(crate) struct Scratch<D: Dim> {
     collector: Collector<D>,
     contacts: Contacts,
     islands: Islands,
-    jams: Jams<D>,
-    solver: Solver,
+    solver: Solver<D>,
     /// How the solver would have each body move that has contacts.
     proposals: Vec<Option<Coast<D>>>,
+    /// The bodies that the solver has found crushed.
+    crushed: Vec<(u32, Blockage<D>)>,
     travel: Travel<D>,
     reports: ReportScratch<D>,
     sensors: SensorScratch<D>,
@@ -86,6 +86,7 @@ impl<D: Dim> Scratch<D> {
         for slot in state.roster.stopped.drain(..) {
             let body = &mut bodies[slot as usize];
             body.previous = *body.pose;
+            body.actual_velocity = None;
         }
         state.targets.aim(bodies, state.settings.tick_rate);
     }
@@ -142,14 +143,13 @@ impl<D: Dim> Scratch<D> {
 
     /// Makes the contacts, and has the solver propose how the bodies that have any should move.
     fn propose(&mut self, context: &StepContext<D>, access: &Access<D>, hooks: &dyn Hooks<D>) {
-        let Self { threads, drives, plans, collector, contacts, islands, jams, solver, proposals, travel, .. } = self;
+        let Self { threads, drives, plans, collector, contacts, islands, solver, proposals, crushed, travel, .. } =
+            self;
         let view = StepView { context, bodies: access.bodies, indexes: access.indexes, drives, hooks };
         collector.collect(view, threads, &access.state.contacts, plans, contacts);
-        islands.connect(plans.list.len(), contacts);
-        travel.blockages.clear();
-        jams.halt_walls(context, access.bodies, plans, contacts, drives, &mut travel.blockages);
-        let view = StepView { context, bodies: access.bodies, indexes: access.indexes, drives, hooks };
-        solver.propose(view, threads, plans, islands, contacts, proposals);
+        islands.connect(plans, contacts);
+        let output = SolverOutput { plans, contacts, drives, proposals, crushed, blockages: &mut travel.blockages };
+        solver.propose(Given { context, bodies: access.bodies, islands, threads }, output);
     }
 
     fn make_paths(
@@ -159,8 +159,8 @@ impl<D: Dim> Scratch<D> {
         indexes: &mut Indexes<D>,
         hooks: &dyn Hooks<D>,
     ) {
-        let Self { threads, drives, coasting, plans, contacts, proposals, travel, .. } = self;
-        let inputs = TravelInputs { context, bodies, hooks, threads, contacts, proposals };
+        let Self { threads, drives, coasting, plans, contacts, proposals, crushed, travel, .. } = self;
+        let inputs = TravelInputs { context, bodies, hooks, threads, contacts, proposals, crushed };
         travel.make_paths(inputs, indexes, drives, plans, &mut coasting.corridors);
     }
 
@@ -180,17 +180,13 @@ impl<D: Dim> Scratch<D> {
         let motion = StepMotion { plans: &self.plans, paths: &self.travel.paths, drives: &self.drives };
         std::mem::swap(&mut access.state.contacts, &mut self.contacts.list);
         self.bedtime.any_drowsy = self.commit.run(context, motion, &self.contacts, access);
-        // What the solver found for a squeezed body is an impossible load, and must not start the next step.
-        for &(slot, _) in &self.travel.blockages {
-            access.bodies[slot as usize].memory.contacts = 0..0;
-        }
         let events = &mut access.state.output.events;
         report_overlaps(context, hooks, access.indexes, &self.commit.in_walls, access.bodies, events);
     }
 
     fn end_tick(&mut self, access: &mut Access<D>) {
         let Access { state, bodies, .. } = access;
-        state.targets.finish(bodies);
+        state.targets.finish(bodies, state.settings.tolerances);
         state.output.end_tick(&mut self.events);
         state.ticks += 1;
         state.record(bodies, &mut self.frames);

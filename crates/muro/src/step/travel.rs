@@ -1,15 +1,15 @@
 //! Makes every awake body's path: first against the walls alone, then against each other. Whenever a moving wall
 //! turns out to be blocked, it is halted, and the paths that counted on it are made again.
 
-use super::meetings::hold_meetings;
+use super::meetings::Chair;
 use crate::base::tolerance::{AHEAD, CAREFUL_ROUNDS, LEAST_SHARE};
 use crate::base::{StepContext, Threads};
 use crate::body::{Body, Coast, Hooks};
 use crate::character::{Company, Encounters, Plane, Walk};
 use crate::contact::{Contacts, Plan, Plans};
-use crate::guard::{Corridor, Drives, StepView, Walls};
+use crate::guard::{Blockage, Corridor, Drives, StepView, Walls};
 use crate::index::Indexes;
-use crate::motion::{Allowance, Blockage, Flight, MeetingQueue, Meetings, Outcome, Paths, Tools};
+use crate::motion::{Allowance, Flight, MeetingQueue, Meetings, Outcome, Paths, Tools};
 use muro_geometry::Dim;
 use muro_geometry::raw::simd::prefetch;
 
@@ -29,6 +29,7 @@ pub(super) struct Travel<D: Dim> {
     workers: Vec<Worker<D>>,
     queue: MeetingQueue<D>,
     company: Company<D>,
+    chair: Chair<D>,
 }
 
 /// What making paths reads and never changes.
@@ -40,6 +41,8 @@ pub(super) struct TravelInputs<'w, D: Dim> {
     pub threads: &'w Threads,
     pub contacts: &'w Contacts,
     pub proposals: &'w [Option<Coast<D>>],
+    /// The bodies that the solver has found crushed, by slot.
+    pub crushed: &'w [(u32, Blockage<D>)],
 }
 
 impl<'w, D: Dim> TravelInputs<'w, D> {
@@ -107,7 +110,7 @@ impl<D: Dim> Travel<D> {
         Tools::lend(tools, |tools| {
             for rank in 0..start.plans.list.len() {
                 let is_blocked = matches!(paths.outcome(rank), Outcome::Blocked(_));
-                if is_blocked || paths.tracks.is_stale(rank, start.view.drives) || paths.list[rank].meetings > 0 {
+                if is_blocked || paths.tracks.is_stale(rank, start.view.drives) || paths.list[rank].revision > 0 {
                     start.set_off(rank, &mut Outset { walls: &walls, tools, planes, paths, place: rank });
                 }
             }
@@ -121,13 +124,13 @@ impl<D: Dim> Travel<D> {
         // The movers' index changes here, while the walls' are read.
         let mut index = std::mem::take(&mut indexes.movers);
         let view = inputs.view(indexes, drives);
-        let TravelInputs { contacts, proposals, threads, .. } = inputs;
-        let Self { paths, queue, company, workers, .. } = self;
+        let TravelInputs { contacts, threads, .. } = inputs;
+        let Self { paths, queue, company, chair, workers, .. } = self;
         Tools::lend(&mut workers[0].tools, |tools| {
             let walls = view.walls();
             let index = &mut index;
-            let meetings = &mut Meetings { view, walls, index, plans, contacts, proposals, threads, paths, queue };
-            hold_meetings(&mut Encounters { meetings, company }, tools);
+            let meetings = &mut Meetings { view, walls, index, plans, contacts, threads, paths, queue };
+            chair.hold_meetings(&mut Encounters { meetings, company }, tools);
         });
         indexes.movers = index;
     }
@@ -187,6 +190,9 @@ impl<'w, D: Dim> Start<'_, 'w, D> {
     fn set_off(&self, rank: usize, outset: &mut Outset<'_, 'w, D>) {
         let plan = &self.plans.list[rank];
         let body = self.view.body(plan.slot);
+        if let Some(&(_, blockage)) = self.inputs.crushed.iter().find(|own| plan.crushed && own.0 == plan.slot) {
+            return outset.paths.open(outset.place, outset.walls, body).close(Outcome::Crushed(blockage), None);
+        }
         if let Some(character) = &body.character {
             let path = outset.paths.open(outset.place, outset.walls, body);
             return Walk::from_start(outset.walls, body, character).go(outset.tools, outset.planes, path);
@@ -203,7 +209,7 @@ impl<'w, D: Dim> Start<'_, 'w, D> {
             flight.through_corridor(&new)
         };
         if let Some(cleared) = flight.through_corridor(old).or_else(by_new) {
-            return outset.paths.file(outset.place, &cleared, flight.heading(), flight.course.end);
+            return outset.paths.file(outset.place, &cleared, flight.heading(), flight.course.end, flight.solved);
         }
         let solved = flight.solved;
         self.fly(rank, flight, outset);
@@ -227,7 +233,9 @@ impl<'w, D: Dim> Start<'_, 'w, D> {
             nonsense().zip(nonsense()).map(|(mean, end)| Coast { mean, end }).or(proposal)
         };
         let pose = *body.pose;
-        let Some(course) = proposal else { return Flight::free(walls, body, pose, body.velocity) };
+        let Some(course) = proposal else {
+            return Flight::free(walls, body, pose, body.starting_velocity(walls.context()));
+        };
         let allowance = Allowance { solved: self.inputs.contacts.of(rank), ..Allowance::default() };
         let context = self.view.context;
         Flight { walls, context, body, time: 0.0, pose, velocity: course.end, course, solved: true, allowance }

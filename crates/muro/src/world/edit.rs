@@ -3,7 +3,7 @@
 use super::World;
 use super::dim::Dim;
 use crate::base::{BodyId, Error, Twist};
-use crate::body::{Body, BodyKind, Inertia, MassDef, Material};
+use crate::body::{Body, BodyKind, Finish, Inertia, MassDef, Material};
 use muro_geometry::raw::check;
 use muro_geometry::{IntoVector, Pose, Vector};
 
@@ -90,16 +90,19 @@ impl<D: Dim> World<D> {
 
     /// Changes a body's friction and restitution. Parts that have their own keep them.
     pub fn set_material(&mut self, id: BodyId, friction: f64, restitution: f64) -> Result<(), Error> {
-        let slot = self.slot(id)?;
         let material = Material { friction, restitution }.checked()?;
-        let bounds = self.bodies[slot as usize].bounds();
-        self.access().sleep().wake(slot);
-        self.access().sleep().wake_near(slot, &bounds);
-        let body = &mut self.bodies[slot as usize];
-        body.material = material;
-        body.memory.edited = true;
-        self.ledger.changed(slot);
+        self.resurface(id)?.material = material;
         Ok(())
+    }
+
+    /// Changes a body's [rolling resistance](crate::BodyDef::rolling_resistance).
+    pub fn set_rolling_resistance(&mut self, id: BodyId, rolling_resistance: f64) -> Result<(), Error> {
+        self.refinish(id, Finish { rolling_resistance, ..self.body(id)?.finish() })
+    }
+
+    /// Changes the [velocity of a body's surface](crate::BodyDef::surface_velocity), and wakes what lies on it.
+    pub fn set_surface_velocity(&mut self, id: BodyId, velocity: impl IntoVector<D::Vector>) -> Result<(), Error> {
+        self.refinish(id, Finish { velocity: velocity.into_vector(), ..self.body(id)?.finish() })
     }
 
     /// Changes a body's mass. Its inertia follows, unless that was given.
@@ -147,6 +150,32 @@ impl<D: Dim> World<D> {
         let slot = self.slot(id)?;
         self.access().sleep().wake(slot);
         Ok(())
+    }
+
+    /// Wakes a body, which may be a wall, and all that sleeps on or against it. Call this when your [`Hooks`](crate::Hooks)
+    /// would answer differently about it from now on: they are not asked about sleeping bodies.
+    pub fn wake_around(&mut self, id: BodyId) -> Result<(), Error> {
+        let slot = self.slot(id)?;
+        self.access().sleep().disturb(slot);
+        Ok(())
+    }
+
+    fn refinish(&mut self, id: BodyId, finish: Finish<D>) -> Result<(), Error> {
+        if finish != self.body(id)?.finish() {
+            let finish = finish.checked()?;
+            self.resurface(id)?.finish = finish;
+        }
+        Ok(())
+    }
+
+    /// A body whose surface is about to change, with all awake that touches it.
+    fn resurface(&mut self, id: BodyId) -> Result<&mut Body<D>, Error> {
+        let slot = self.slot(id)?;
+        self.access().sleep().disturb(slot);
+        self.ledger.changed(slot);
+        let body = &mut self.bodies[slot as usize];
+        body.memory.edited = true;
+        Ok(body)
     }
 
     /// A body that is not static, awake.

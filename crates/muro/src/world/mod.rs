@@ -14,12 +14,13 @@ pub use moment::{Moment, Overlapping, Targets};
 pub use query::{BodyHit, Filter};
 
 use crate::base::{BodyId, Error, Event, Settings, StepContext, Threads};
-use crate::body::{Bodies, Body, Hooks};
+use crate::body::{Bodies, Body, BodyKind, Hooks};
+use crate::contact::widen;
 use crate::index::Indexes;
 use crate::state::{Access, Ledger, State};
 use crate::step::Scratch;
-use muro_geometry::IntoVector;
 use muro_geometry::raw::check;
+use muro_geometry::{IntoVector, Vector};
 
 /// Bodies that move in fixed ticks, and never get through a wall.
 ///
@@ -142,6 +143,45 @@ impl<D: Dim> World<D> {
         self.state.settings.gravity = Some(check::finite("gravity", gravity.into_vector())?);
         (0..self.bodies.len() as u32).for_each(|slot| self.access().sleep().wake(slot));
         Ok(())
+    }
+
+    /// The force with which dynamic bodies pressed on a body in the last step, also if they have fallen asleep since. It
+    /// is what a pressure plate or a scale reads. A blow that bounces off is not in it: see
+    /// [`report_impulses`](crate::BodyDef::report_impulses).
+    ///
+    /// ```
+    /// use muro::d2::{BodyDef, Shape, World};
+    ///
+    /// let mut world = World::new();
+    /// let plate = world.add(BodyDef::fixed(Shape::aabb([-1.0, -0.1], [1.0, 0.0])?))?;
+    /// let load = world.add(BodyDef::dynamic(Shape::cuboid([1.0, 1.0])?).at([0.0, 0.5]).mass(20.0))?;
+    /// (0..120).for_each(|_| world.step());
+    /// assert!(world.body(load)?.is_sleeping());
+    /// assert!((world.load_on(plate)?.y + 20.0 * 9.81).abs() < 0.01);
+    /// # Ok::<(), muro::Error>(())
+    /// ```
+    #[doc(alias("contact_force", "weight"))]
+    pub fn load_on(&self, id: BodyId) -> Result<D::Vector, Error> {
+        let body = self.body(id)?;
+        let mut owners = vec![body];
+        let reach = body.bounds().grown(2.0 * self.state.settings.tolerances.skin(f64::INFINITY));
+        self.indexes.others(&self.bodies).index.overlapping(&reach, |slot| owners.push(&self.bodies[slot as usize]));
+        owners.sort_unstable_by_key(|owner| owner.id);
+        owners.dedup_by_key(|owner| owner.id);
+        let is_dynamic =
+            |id: BodyId| self.bodies.by_id(id).is_some_and(|other| other.enabled && other.kind == BodyKind::Dynamic);
+        let mut impulse = D::Vector::ZERO;
+        for owner in owners {
+            for contact in self.state.sleepers.contacts_of(owner, &self.state.contacts) {
+                let on_other = widen::<D>(contact.normal * contact.total_normal_impulse + contact.friction_impulse);
+                if contact.other == id && is_dynamic(owner.id) {
+                    impulse += on_other;
+                } else if owner.id == id && is_dynamic(contact.other) {
+                    impulse -= on_other;
+                }
+            }
+        }
+        Ok(impulse / self.state.settings.step_time())
     }
 
     /// The bodies that are in a sensor, in order of id: those that have entered it and not yet left.

@@ -148,17 +148,21 @@ fn caches_of_another_release_are_dropped_and_the_rest_is_kept() -> Outcome {
     let mut world = playground::<D3>();
     let level = world.save();
     (0..90).for_each(|_| world.step());
-    let mut bytes = world.save().to_snapshot(&level);
-    // The content ends with the caches' layout, their length in groups of seven bits, and the caches.
-    let is_layout = |&place: &usize| {
+    let bytes = world.save().to_snapshot(&level);
+    // The caches' layout is followed by their length in groups of seven bits. They fill all but a small part of the rest.
+    let may_be_layout = |&place: &usize| {
         let digits = &bytes[place + 1..][..=bytes[place + 1..].iter().take_while(|&&byte| byte > 127).count().min(3)];
         let length = digits.iter().rev().fold(0, |length, byte| length << 7 | usize::from(byte & 127));
-        place + 1 + digits.len() + length + 4 == bytes.len()
+        length > 1000 && (bytes.len() - place).checked_sub(length).is_some_and(|rest| rest < length)
     };
-    let layout = (0..bytes.len() - 9).find(is_layout).unwrap();
-    bytes[layout] += 1;
-    let mut resumed = World::new();
-    resumed.restore(&Checkpoint::from_snapshot(&sealed(bytes), &level)?);
+    let without_history = |place: usize| {
+        let mut bytes = bytes.clone();
+        bytes[place] = bytes[place].wrapping_add(1);
+        let mut resumed = World::new();
+        resumed.restore(&Checkpoint::from_snapshot(&sealed(bytes), &level).ok()?);
+        (resumed.history_range() != world.history_range()).then_some(resumed)
+    };
+    let mut resumed = (0..bytes.len() - 9).filter(may_be_layout).find_map(without_history).unwrap();
     let state = |body: &muro::Body<D3>| (body.pose(), body.velocity(), body.is_sleeping());
     assert!(resumed.bodies().map(state).eq(world.bodies().map(state)));
     assert_eq!((resumed.history_range(), world.history_range()), (90..=90, 84..=90));

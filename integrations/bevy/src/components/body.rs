@@ -3,6 +3,7 @@
 use crate::Dim;
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
+use muro::Combine;
 
 /// What moves an entity. Its shape is its own [`Collider`](crate::Collider) and those of its descendants, and it
 /// takes no part until it has a collider or a [`Hitbox`](crate::Hitbox).
@@ -45,9 +46,25 @@ impl Default for Friction {
     }
 }
 
-/// The share of an impact's speed that comes back, from 0 (without this component) to 1. A pair takes the larger.
+/// The share of an impact's speed that comes back: 0 without this component, and over 1 for a bumper. A pair takes the larger.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Restitution(pub f32);
+
+/// The rule by which the body's [`Friction`] and another's make that of their contact.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FrictionCombine(pub Combine);
+
+/// The rule by which the body's [`Restitution`] and another's make that of their contact.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RestitutionCombine(pub Combine);
+
+/// Brakes rolling on or by the body: about 0.01 on asphalt and 0.1 on grass. A pair takes the larger.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub struct RollingResistance(pub f32);
+
+/// The body's surface carries what touches it at this velocity in its own frame, as a belt does.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub struct SurfaceVelocity<D: Dim>(pub D::Vec);
 
 /// The mass of the whole body, whatever its [`Density`].
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
@@ -187,6 +204,10 @@ pub struct BodyDisabled;
 /// A moving wall disables what it squeezes. Without this it halts until there is room.
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct Crushes;
+
+/// A moving wall that would halt for the body disables it instead. It is for debris.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct Crushable;
 
 /// The body is spawned, teleported, reshaped and put on layers even where there is no room. Whatever is then in a
 /// wall goes no deeper, works its way out, and reports [`Buried`](crate::TroubleKind::Buried) until it is clear.

@@ -312,8 +312,8 @@ impl<D: Dim> Job<'_, D> {
         let mut def = options.describe(self.entity, shape).pose(pose);
         if !matches!(kind, RigidBody::Static | RigidBody::Animated) {
             let own = old.character().filter(|_| turns_alike).map(|character| character.free_velocity());
-            def = def.velocity(own.unwrap_or(old.velocity()));
-            def = def.angular_velocity(old.angular_velocity());
+            let (linear, angular) = old.commanded_velocity();
+            def = def.velocity(own.unwrap_or(linear)).angular_velocity(angular);
         }
         match engine.redefine(link.id, def.clone()) {
             // The engine has no forced way to redefine a body.
@@ -344,6 +344,14 @@ fn retune<D: Dim>(engine: &mut World<D>, link: &mut Link<D>, new: &Options<D>) -
     if new.material != link.options.material {
         engine.set_material(link.id, new.material[0].into(), new.material[1].into())?;
         link.options.material = new.material;
+    }
+    if new.rolling_resistance != link.options.rolling_resistance {
+        engine.set_rolling_resistance(link.id, new.rolling_resistance.into())?;
+        link.options.rolling_resistance = new.rolling_resistance;
+    }
+    if new.surface_velocity != link.options.surface_velocity {
+        engine.set_surface_velocity(link.id, new.surface_velocity.to_engine())?;
+        link.options.surface_velocity = new.surface_velocity;
     }
     if new.gravity_scale != link.options.gravity_scale && link.kind() != RigidBody::Static {
         engine.set_gravity_scale(link.id, new.gravity_scale.into())?;

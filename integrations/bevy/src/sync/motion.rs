@@ -113,7 +113,9 @@ pub(crate) fn fetch<D: Dim>(
             continue;
         };
         let Ok(body) = engine.body(link.id) else { continue };
-        link.velocity = (Convert::from_engine(body.velocity()), Convert::from_engine(body.angular_velocity()));
+        // A moving wall's components are the game's orders, and must outlast a halt.
+        let (velocity, spin) = body.commanded_velocity();
+        link.velocity = (Convert::from_engine(velocity), Convert::from_engine(spin));
         linear.map(|mut linear| linear.set_if_neq(LinearVelocity(link.velocity.0)));
         angular.map(|mut angular| angular.set_if_neq(AngularVelocity(link.velocity.1)));
     }

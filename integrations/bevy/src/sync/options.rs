@@ -1,13 +1,14 @@
 //! A body's optional components, gathered into one value that can be compared.
 
 use crate::{
-    AngularDamping, BodyDisabled, CenterOfMass, CollisionEventsEnabled, CollisionLayers, Convert, Crushes, Density,
-    Dim, Forced, Friction, GravityScale, GroundFriction, HooksEnabled, ImpulseEventsEnabled, LinearDamping, LockedAxes,
-    Mass, OneWay, Restitution, RigidBody, Sensor, SleepingDisabled,
+    AngularDamping, BodyDisabled, CenterOfMass, CollisionEventsEnabled, CollisionLayers, Convert, Crushable, Crushes,
+    Density, Dim, Forced, Friction, FrictionCombine, GravityScale, GroundFriction, HooksEnabled, ImpulseEventsEnabled,
+    LinearDamping, LockedAxes, Mass, OneWay, Restitution, RestitutionCombine, RigidBody, RollingResistance, Sensor,
+    SleepingDisabled, SurfaceVelocity,
 };
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
-use muro::{BodyDef, BodyKind, Shape, WhenBlocked};
+use muro::{BodyDef, BodyKind, Combine, Shape, WhenBlocked};
 
 /// Names every option once, for the query, the change filter and the removal observer.
 macro_rules! options {
@@ -26,6 +27,8 @@ options!(
     [friction: Friction, restitution: Restitution, layers: CollisionLayers, one_way: OneWay<D>, sensor: Sensor],
     [mass: Mass, density: Density, centre: CenterOfMass<D>, locked: LockedAxes, gravity_scale: GravityScale],
     [linear_damping: LinearDamping, angular_damping: AngularDamping, ground_friction: GroundFriction],
+        [friction_rule: FrictionCombine, restitution_rule: RestitutionCombine, crushable: Crushable],
+    [rolling_resistance: RollingResistance, surface_velocity: SurfaceVelocity<D>],
     [contacts: CollisionEventsEnabled, impulses: ImpulseEventsEnabled, hooks: HooksEnabled],
     [sleepless: SleepingDisabled, crushes: Crushes, disabled: BodyDisabled, forced: Forced]
 );
@@ -37,6 +40,8 @@ pub(crate) type Material = [f32; 2];
 pub(crate) struct Options<D: Dim> {
     pub fixed: Fixed<D>,
     pub material: Material,
+    pub rolling_resistance: f32,
+    pub surface_velocity: D::Vec,
     pub layers: CollisionLayers,
     pub gravity_scale: f32,
     /// Linear and angular.
@@ -65,6 +70,9 @@ pub(crate) struct Fixed<D: Dim> {
     hooks: bool,
     sleepless: bool,
     crushes: bool,
+    crushable: bool,
+    friction_rule: Option<Combine>,
+    restitution_rule: Option<Combine>,
 }
 
 impl<D: Dim> ComponentsItem<'_, '_, D> {
@@ -98,10 +106,15 @@ impl<D: Dim> Options<D> {
             hooks: own.hooks.or(above.hooks).is_some(),
             sleepless: own.sleepless.is_some(),
             crushes: own.crushes.is_some(),
+            crushable: own.crushable.is_some(),
+            friction_rule: own.friction_rule.or(above.friction_rule).map(|rule| rule.0),
+            restitution_rule: own.restitution_rule.or(above.restitution_rule).map(|rule| rule.0),
         };
         Self {
             fixed,
             material: own.material(above.material([Friction::default().0, Restitution::default().0])),
+            rolling_resistance: own.rolling_resistance.or(above.rolling_resistance).map_or(0.0, |share| share.0),
+            surface_velocity: own.surface_velocity.map(|velocity| velocity.0).unwrap_or_default(),
             layers: own.layers.or(above.layers).copied().unwrap_or_default(),
             gravity_scale: own.gravity_scale.map_or(1.0, |scale| scale.0),
             damping: [own.linear_damping.map_or(0.0, |rate| rate.0), own.angular_damping.map_or(0.0, |rate| rate.0)],
@@ -125,6 +138,9 @@ impl<D: Dim> Options<D> {
             .user_data(entity.to_bits())
             .friction(self.material[0].into())
             .restitution(self.material[1].into())
+            .rolling_resistance(self.rolling_resistance.into())
+            .surface_velocity(self.surface_velocity.to_engine())
+            .crushable(own.crushable)
             .layers(self.layers.memberships)
             .collides_with(self.layers.filters)
             .gravity_scale(self.gravity_scale.into())
@@ -137,6 +153,8 @@ impl<D: Dim> Options<D> {
             .can_sleep(!own.sleepless)
             .when_blocked(if own.crushes { WhenBlocked::Crush } else { WhenBlocked::Stop });
         def = self.mass.iter().fold(def, |def, &mass| def.mass(mass.into()));
+        def = own.friction_rule.into_iter().fold(def, BodyDef::combine_friction);
+        def = own.restitution_rule.into_iter().fold(def, BodyDef::combine_restitution);
         def = own.density.iter().fold(def, |def, &density| def.density(density.into()));
         def = own.centre.iter().fold(def, |def, centre| def.centre_of_mass(centre.to_engine()));
         def = own.one_way.iter().fold(def, |def, side| def.one_way(side.to_engine()));

@@ -298,3 +298,32 @@ fn mass_and_damping_need_no_room_and_a_forced_kind_does_not_wait() {
     game.run(2);
     assert_says(game.refusal(body, Change::Options), "mass");
 }
+
+#[test]
+fn a_belt_that_is_switched_on_carries_a_sleeper_and_resistance_stops_a_ball() {
+    let (mut game, floor) = Game::with_floor();
+    let parcel = game.spawn((RigidBody::Dynamic, cube(), at(0.0, 0.5, 0.0)));
+    let rolling = (LinearVelocity(Vec3::X), RollingResistance(0.1));
+    let ball = game.spawn((RigidBody::Dynamic, Collider::sphere(0.2), at(0.0, 0.2, 3.0), rolling));
+    game.run(150);
+    assert!([parcel, ball].iter().all(|&entity| game.muro().body(entity).unwrap().is_sleeping()));
+    assert!(game.position(ball).x > 0.3);
+    game.entity(floor).insert(SurfaceVelocity(Vec3::X * 2.0));
+    game.run(60);
+    assert_near(game.get::<LinearVelocity>(parcel).x, 2.0);
+    game.assert_no_refusals();
+}
+
+#[test]
+fn a_rule_decides_a_bounce_and_debris_does_not_hold_a_wall() {
+    let mut game = Game::weightless();
+    let rule = (Restitution(0.25), RestitutionCombine(Combine::Multiply), FrictionCombine(Combine::Min));
+    game.spawn((Collider::cuboid(1.0, 20.0, 20.0), at(2.0, 0.0, 0.0), rule));
+    let ball = game.spawn((RigidBody::Dynamic, Collider::sphere(0.1), LinearVelocity(Vec3::X * 8.0), Restitution(2.0)));
+    let debris = game.spawn((RigidBody::Dynamic, cube(), at(1.0, 5.0, 0.0), Crushable));
+    let ram = game.spawn((RigidBody::Kinematic, cube(), at(-0.1, 5.0, 0.0), LinearVelocity(Vec3::X)));
+    game.run(30);
+    assert_near(game.get::<LinearVelocity>(ball).x, -4.0);
+    assert!(game.entity(debris).contains::<BodyDisabled>() && game.position(ram).x > 0.3);
+    game.assert_no_refusals();
+}

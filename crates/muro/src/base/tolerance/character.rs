@@ -70,3 +70,6 @@ pub const YIELDING: [f64; 2] = [1e-3, 1e9];
 
 /// Hits on one body whose normals have this cosine, within 1°, are listed as one.
 pub const SAME_HIT: f64 = 0.9999;
+
+/// A character is wedged if it would have to move this many times faster than what pushes it, as in a wedge of 3°.
+pub const WEDGED: f64 = 20.0;

@@ -18,11 +18,17 @@ pub const CLEARANCE_ROUNDING: f64 = 0.999;
 /// How many skins two bodies may move before their contact is made anew. More keeps points that are no longer there.
 pub const MOST_DRIFT: f64 = 0.5;
 
+/// The share of that for a contact of one point, which wanders as the two roll. If it lags more, it rocks them ever harder.
+pub const POINT_DRIFT: f64 = 0.25;
+
 /// The gap, in skins, at which a contact ends. Less makes a resting body's events flicker.
 pub const PARTING_GAP: f64 = 0.5;
 
 /// A contact starts from its last impulses if its normal has kept this cosine. Less pushes the wrong way.
 pub const WARM_ALIGNMENT: f32 = 0.9;
+
+/// The share of a jump of its normal that a contact follows at once. More lets cans shake in a heap.
+pub const FOLLOWED_JUMP: f32 = 0.125;
 
 /// An approach does not bounce if gravity gives its speed in this many steps. Bounces below that would never end.
 pub const BOUNCE_STEPS: f64 = 2.0;
@@ -33,14 +39,23 @@ pub const DEEPEST: f64 = 1.25;
 /// How many inradii even the deepest pair may close without a sweep. At zero an overloaded pile would stall.
 pub const LEAST_UNWATCHED: f64 = 0.02;
 
-/// How many skins two bodies in a crowd may overlap before they need a sweep. That meets them at 1.
-pub const LEEWAY: f64 = 0.85;
-
 /// Seconds of rest after which an island sleeps. Less would freeze a swaying stack at its turning point.
 pub const SLEEP_TIME: f64 = 0.5;
 
-/// The cosine of the angle by which a contact may lean away from a wall's push and still pass it on.
-pub const IN_LINE: f64 = 0.7;
+/// The angular damping of a body that settles. A ball that rocks to and fro then stops within a few seconds.
+pub const SETTLING: f64 = 4.0;
 
-/// The longest row of pushed bodies that is followed against the order of ids.
-pub const JAM_PASSES: usize = 32;
+/// The share of that for its linear velocity. More would show as drag on a heap without friction.
+pub const LINEAR_SETTLING: f64 = 0.25;
+
+/// A body in a soft heap also rests once it has stayed within this many inradii of one place.
+pub const LINGERING_RANGE: f64 = 0.15;
+
+/// For this many seconds. Less would stop what is slowly trickling down.
+pub const LINGERING_TIME: f64 = 2.0;
+
+/// A body does not sleep while it has been accelerating in one direction for this many seconds.
+pub const STEADY_TIME: f64 = 0.25;
+
+/// A wall that was held up catches up at no more than this many times the speed of its targets.
+pub const CATCH_UP: f64 = 2.0;

@@ -75,14 +75,42 @@ impl Tolerances {
         self.metre
     }
 
+    /// The restitution of an approach at `speed`. Above 1 it adds energy, but sends nothing off at over 100 m/s that did
+    /// not come as fast: between two bumpers a ball would else overflow.
+    pub fn restitution(self, given: f64, speed: f64) -> f64 {
+        if given > 1.0 { given.min(100.0 * self.metre / speed).max(1.0) } else { given }
+    }
+
+    /// An island is calm if its bodies stir more slowly than this on average. More spends the rigid solver on heaps
+    /// that are still tumbling, where it shows least and costs most.
+    pub fn calm_speed(self) -> f64 {
+        0.1 * self.metre
+    }
+
+    /// A body that bears a load rests in a structure if it is slower than this. It must be above what gravity adds in a step.
+    pub fn resting_speed(self) -> f64 {
+        0.5 * self.metre
+    }
+
+    /// The motion of a body in a heap wears off fastest while its surface is slower than this. More brakes rolling visibly.
+    pub fn settling_speed(self) -> f64 {
+        0.15 * self.metre
+    }
+
+    /// A steady acceleration of more than this keeps a body awake: that of a ball on a slope of 0.02°, or in a heap
+    /// that is solved softly, of 0.3°. Less keeps heaps awake for as long as they creep.
+    pub fn sleep_acceleration(self, is_soft: bool) -> f64 {
+        self.metre * if is_soft { 0.04 } else { 0.002 }
+    }
+
     /// The fastest that overlaps are pushed apart. More throws bodies out of a crowded spawn.
     pub fn push_out(self) -> f64 {
         3.0 * self.metre
     }
 
-    /// A body slower than this counts as resting. More stops slowly rolling balls visibly.
-    pub fn sleep_speed(self) -> f64 {
-        0.02 * self.metre
+    /// A body slower than this counts as resting. More stops slowly rolling balls visibly. A heap that is solved softly trembles more.
+    pub fn sleep_speed(self, is_soft: bool) -> f64 {
+        self.metre * if is_soft { 0.05 } else { 0.02 }
     }
 
     /// Standard gravity.

@@ -208,9 +208,9 @@ pub(super) fn first_box_touch<D: Dim>(
         if share >= 1.0 && length >= 1.0 - fraction {
             return None;
         }
-        fraction = fraction + length * share;
+        fraction += length * share;
         closed_along = Some(apart.normal);
-        budget = budget - 1;
+        budget -= 1;
     }
 }
 

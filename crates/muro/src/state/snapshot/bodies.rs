@@ -6,7 +6,7 @@ use crate::base::tolerance::Tolerances;
 use crate::base::{BodyId, Error, Twist};
 use crate::body::{
     Body, BodyKind, Character, Collider, Controller, Drag, Ground, Inertia, Layers, MassDef, Material, Memory,
-    Placement, Response, Stance, WhenBlocked,
+    Placement, Response, Stance, Trend, WhenBlocked,
 };
 use crate::contact::{Contact, ContactPoint};
 use muro_geometry::glam::Vec3;
@@ -28,7 +28,9 @@ pub fn store_body<D: Dim>(body: &Body<D>, belongings: &Belongings<D>) -> (format
         id, kind, enabled, sensor, shapeless, hooks, report_contacts, report_impulses, can_sleep, when_blocked, layers,
         ref pose, velocity, gravity_scale, drag: Drag { linear, angular, ground }, applied_acceleration, previous, material,
         ref part_materials, ref mass_def, one_way, user_data,
-        memory: Memory { moved, resting, near_walls, crowded, edited, overlaps_wall, halted, contacts: _, island: _ },
+        memory: Memory { moved, resting, near_walls, crowded, edited, overlaps_wall, contacts: _, island: _, loaded: _, firmness: _ },
+        // The additions.
+        crushable: _, finish: _, actual_velocity: _, trend: _,
         // The belongings, and what follows from them.
         collider: _, character: _, inertia: _,
     } = body;
@@ -76,7 +78,7 @@ pub fn store_body<D: Dim>(body: &Body<D>, belongings: &Belongings<D>) -> (format
     let contacts = belongings.contacts.iter().map(store_contact).collect();
     let previous = store_pose(previous);
     let moved = store_twist(moved);
-    (stored, format::Memory { previous, contacts, moved, near_walls, crowded, edited, halted })
+    (stored, format::Memory { previous, contacts, moved, near_walls, crowded, edited, halted: false })
 }
 
 /// The body as if the game had just changed it: awake, and with no contacts.
@@ -128,6 +130,10 @@ pub fn load_body<D: Dim>(stored: &format::Body, shape: Shape<D>, tolerances: Tol
         one_way: one_way.as_ref().map(load_direction).transpose()?,
         character,
         user_data,
+        crushable: false,
+        finish: None,
+        actual_velocity: None,
+        trend: Trend::default(),
     };
     ensure(kind != BodyKind::Static || body.velocity == Twist::ZERO, "a static body has a velocity")?;
     ensure(!body.is_mover() || one_way.is_none(), "a body that is not a wall is one-way")?;
@@ -150,9 +156,9 @@ fn load_mass<D: Dim>(
 
 /// Gives a loaded body what it remembered, except its contacts.
 pub fn load_memory<D: Dim>(stored: &format::Memory, body: &mut Body<D>) -> Result<(), Error> {
-    let &format::Memory { ref previous, contacts: _, ref moved, near_walls, crowded, edited, halted } = stored;
+    let &format::Memory { ref previous, contacts: _, ref moved, near_walls, crowded, edited, halted: _ } = stored;
     body.previous = load_pose(previous)?;
-    body.memory = Memory { moved: load_twist(moved)?, near_walls, crowded, edited, halted, ..body.memory.clone() };
+    body.memory = Memory { moved: load_twist(moved)?, near_walls, crowded, edited, ..body.memory.clone() };
     Ok(())
 }
 
@@ -226,6 +232,8 @@ fn store_contact(contact: &Contact) -> format::Contact {
     let &Contact {
         other, parts, with_wall, touching, normal, friction, surface_velocity, friction_impulse, twist_impulse, total_normal_impulse, time, drift,
         other_slot: _, count: _, points: _,
+        // The additions.
+        restitution: _, rolling_lever: _,
     } = contact;
     format::Contact {
         other: other.0,
@@ -259,6 +267,7 @@ pub fn load_contact(stored: &format::Contact, other_slot: u32) -> Result<Contact
     #[rustfmt::skip]
     let contact = Contact {
         other, parts, other_slot, with_wall, touching, count, points, normal, friction, surface_velocity, friction_impulse, twist_impulse, total_normal_impulse, time, drift,
+        restitution: 0.0, rolling_lever: 0.0,
     };
     Ok(contact)
 }

@@ -6,7 +6,8 @@
 
 use serde::{Deserialize, Serialize};
 
-pub const VERSION: u32 = 1;
+/// Version 1 holds a [`Snapshot`]. Version 2 holds that, and then its [`Additions`].
+pub const VERSION: u32 = 2;
 /// Caches of any other layout are dropped, and the world works them out anew.
 pub const CACHE_LAYOUT: u32 = 1;
 
@@ -45,6 +46,42 @@ stored! {
         pub hitboxes: Hitboxes,
         pub cache_layout: u32,
         pub caches: Vec<u8>,
+    }
+
+    #[derive(Default)]
+    pub struct Additions {
+        /// One for each of the snapshot's bodies.
+        pub bodies: Vec<BodyAdditions>,
+        /// A kinematic body that is behind, its last target, and the pace of its targets.
+        pub chases: Vec<(u64, Pose, [f64; 2])>,
+    }
+
+    #[derive(Default)]
+    pub struct BodyAdditions {
+        pub crushable: bool,
+        pub rolling_resistance: f64,
+        pub surface_velocity: Vector,
+        /// For friction, then for restitution.
+        pub rules: [Option<Combine>; 2],
+        pub actual_velocity: Option<Twist>,
+        pub loaded: bool,
+        pub firmness: u8,
+        /// The direction of its acceleration, and for how long it has kept it.
+        pub trend: (Vector, f64),
+        /// For how long it has been still.
+        pub still: f64,
+        /// How far it is from where it began to linger, and for how long it has.
+        pub lingering: (Vector, f64),
+        /// For each of its contacts, the restitution and the lever of rolling resistance.
+        pub contacts: Vec<[f32; 2]>,
+    }
+
+    pub enum Combine {
+        GeometricMean,
+        Average,
+        Min,
+        Multiply,
+        Max,
     }
 
     pub struct Settings {
@@ -253,6 +290,7 @@ stored! {
         pub near_walls: bool,
         pub crowded: bool,
         pub edited: bool,
+        /// It is no longer read.
         pub halted: bool,
     }
 
@@ -261,7 +299,7 @@ stored! {
         pub parts: [u64; 2],
         pub with_wall: bool,
         pub touching: bool,
-        /// Arm, gap and impulse.
+        /// Arm, gap and impulse. In version 1, the impulses of points and of friction are those of one substep.
         pub points: Vec<([f32; 3], f32, f32)>,
         /// Normal, belt and rub.
         pub vectors: [[f32; 3]; 3],

@@ -1,8 +1,9 @@
 //! Checkpoints as bytes and as files.
 //!
 //! A snapshot is [`MAGIC`], the version, the content, and a CRC-32 of all that. The two numbers are four bytes each,
-//! lowest first. The content is a [`format::Snapshot`] in postcard.
+//! lowest first. The content is a [`format::Snapshot`] and its [`format::Additions`], in postcard.
 
+mod additions;
 mod bodies;
 mod combat;
 mod format;
@@ -100,7 +101,11 @@ impl<D: Dim> Checkpoint<D> {
             return Err(SnapshotError::Damaged);
         }
         match u32::from_le_bytes(*version) {
-            format::VERSION => world::load(decode(content)?, level),
+            1 => world::load(decode(content)?, None, level),
+            format::VERSION => {
+                let (snapshot, additions) = decode(content)?;
+                world::load(snapshot, Some(additions), level)
+            }
             version => Err(SnapshotError::UnknownVersion(version)),
         }
     }

@@ -1,5 +1,6 @@
 //! A whole checkpoint to and from its stored form, which has ids and no slots.
 
+use super::additions::{load_additions, migrate_contact, store_additions};
 use super::bodies::{Belongings, load_body, load_contact, load_memory, store_body};
 use super::combat::{Reader, Writer, load_pairs, load_sensors, store_pairs, store_sensors};
 use super::level::{LevelBodies, fingerprint, level_bodies};
@@ -9,7 +10,8 @@ use super::{SnapshotError, decode, encode, format};
 use crate::base::tolerance::{MOST_SECONDS, Tolerances};
 use crate::base::{BodyId, Detection, Error, Settings};
 use crate::body::{Body, BodyKind, Roster};
-use crate::guard::DriveTargets;
+use crate::contact::Contact;
+use crate::guard::{Chase, DriveTargets};
 use crate::island::SleepingIsland;
 use crate::observe::Reports;
 use crate::state::State;
@@ -18,12 +20,12 @@ use crate::state::hash::of_definition;
 use muro_geometry::Dim;
 use std::collections::{BTreeMap, BTreeSet};
 
-pub fn store<D: Dim>(saved: &Checkpoint<D>, level: &Checkpoint<D>) -> format::Snapshot {
+pub fn store<D: Dim>(saved: &Checkpoint<D>, level: &Checkpoint<D>) -> (format::Snapshot, format::Additions) {
     // The bodies are stored one by one, and their slots are not.
     let Checkpoint { state, statics, movable: _, slot_count: _ } = saved;
     #[rustfmt::skip]
     let State {
-        settings, ticks, targets: DriveTargets { list: targets }, sensors, hitboxes, history,
+        settings, ticks, targets: DriveTargets { list: targets, chases }, sensors, hitboxes, history,
         // The rest of these follow from the bodies.
         roster: Roster { next_id, awake: _, awake_is_tidy: _, kinematic: _, stopped: _ },
         reports: Reports { touching, are_wanted: _ },
@@ -35,10 +37,11 @@ pub fn store<D: Dim>(saved: &Checkpoint<D>, level: &Checkpoint<D>) -> format::Sn
     let level = level_bodies(&level.statics);
     let statics = level_bodies(statics);
     let mut writer = Writer::new(&level);
-    let (bodies, memories) = store_bodies(saved, &statics, &level, &mut writer);
+    let ((bodies, memories), additions) = store_bodies(saved, &statics, &level, &mut writer);
     let hitboxes = writer.hitboxes(hitboxes);
     let caches = encode(&format::Caches { memories, history: writer.history(history) });
-    format::Snapshot {
+    let chases = chases.iter().map(|&Chase { id, last_target, pace }| (id.0, store_pose(last_target), pace)).collect();
+    let snapshot = format::Snapshot {
         dimensions: D::N as u8,
         level: fingerprint(&level),
         settings: store_settings(settings),
@@ -54,7 +57,8 @@ pub fn store<D: Dim>(saved: &Checkpoint<D>, level: &Checkpoint<D>) -> format::Sn
         hitboxes,
         cache_layout: format::CACHE_LAYOUT,
         caches,
-    }
+    };
+    (snapshot, format::Additions { bodies: additions, chases })
 }
 
 fn store_bodies<D: Dim>(
@@ -62,7 +66,7 @@ fn store_bodies<D: Dim>(
     statics: &LevelBodies<D>,
     level: &LevelBodies<D>,
     writer: &mut Writer<D>,
-) -> (Vec<format::Body>, Vec<format::Memory>) {
+) -> ((Vec<format::Body>, Vec<format::Memory>), Vec<format::BodyAdditions>) {
     let is_as_in_level = |body: &Body<D>| {
         level.get(&body.id).is_some_and(|(_, old)| {
             (of_definition(old).finish(), old.user_data) == (of_definition(body).finish(), body.user_data)
@@ -78,7 +82,7 @@ fn store_bodies<D: Dim>(
         let island = body.memory.island.map(|number| *lowest_ids.entry(number).or_insert(body.id.0));
         let shape = writer.shapes.place(body.shape(), body.id);
         let contacts = saved.state.sleepers.contacts_of(body, &saved.state.contacts);
-        store_body(body, &Belongings { shape, character, island, contacts })
+        (store_body(body, &Belongings { shape, character, island, contacts }), store_additions(body, contacts))
     });
     stored.unzip()
 }
@@ -106,7 +110,12 @@ fn load_settings<D: Dim>(stored: &format::Settings) -> Result<Settings<D>, Error
     settings.check().map(|()| settings)
 }
 
-pub fn load<D: Dim>(snapshot: format::Snapshot, base: &Checkpoint<D>) -> Result<Checkpoint<D>, SnapshotError> {
+/// A snapshot of version 1 has no `additions`.
+pub fn load<D: Dim>(
+    snapshot: format::Snapshot,
+    additions: Option<format::Additions>,
+    base: &Checkpoint<D>,
+) -> Result<Checkpoint<D>, SnapshotError> {
     if usize::from(snapshot.dimensions) != D::N {
         return Err(SnapshotError::WrongDimensions(snapshot.dimensions));
     }
@@ -127,7 +136,14 @@ pub fn load<D: Dim>(snapshot: format::Snapshot, base: &Checkpoint<D>) -> Result<
     };
     let slots = assign_slots(&snapshot, &level, &mut saved)?;
     let memories = caches.as_ref().map(|caches| &caches.memories[..]);
-    load_bodies(&snapshot.bodies, memories, &reader, &slots, &mut saved)?;
+    load_bodies(
+        &snapshot.bodies,
+        memories,
+        additions.as_ref().map(|additions| &additions.bodies[..]),
+        &reader,
+        &slots,
+        &mut saved,
+    )?;
 
     let highest = slots.last_key_value().map(|(id, _)| id.0);
     ensure(snapshot.next_id.is_none_or(|next| highest < Some(next)), "the next id is in use")?;
@@ -138,6 +154,15 @@ pub fn load<D: Dim>(snapshot: format::Snapshot, base: &Checkpoint<D>) -> Result<
             slots.get(&BodyId(*id)).is_some_and(|slot| saved.state.roster.kinematic.binary_search(slot).is_ok());
         ensure(is_driven, "a body with a target is not kinematic")?;
         Ok((BodyId(*id), load_pose(pose)?))
+    })?;
+    let chases = additions.as_ref().map_or(&[][..], |additions| &additions.chases);
+    ensure_in_order(chases, |chase| chase.0)?;
+    saved.state.targets.chases = load_all(chases, |(id, pose, pace)| {
+        ensure(
+            pace.iter().all(|pace| (0.0..=f64::MAX).contains(pace)),
+            "the pace of a body's targets is out of range",
+        )?;
+        Ok(Chase { id: BodyId(*id), last_target: load_pose(pose)?, pace: *pace })
     })?;
     saved.state.reports.touching = load_pairs(&snapshot.touching)?;
     let reports = |&slot: &u32| saved.body_in(slot).is_some_and(|body| body.report_contacts || body.report_impulses);
@@ -173,17 +198,28 @@ fn assign_slots<D: Dim>(
 fn load_bodies<D: Dim>(
     stored: &[format::Body],
     memories: Option<&[format::Memory]>,
+    additions: Option<&[format::BodyAdditions]>,
     reader: &Reader<D>,
     slots: &BTreeMap<BodyId, u32>,
     saved: &mut Checkpoint<D>,
 ) -> Result<(), Error> {
     ensure(memories.is_none_or(|memories| memories.len() == stored.len()), "the caches do not fit the bodies")?;
+    ensure(additions.is_none_or(|additions| additions.len() == stored.len()), "the additions do not fit the bodies")?;
+    let seconds = saved.state.settings.step_time();
     let mut island_numbers = BTreeMap::new();
     for (index, own) in stored.iter().enumerate() {
         let mut body = load_body(own, shape_at(&reader.shapes, own.shape)?, saved.state.settings.tolerances)?;
         let slot = slots[&body.id];
         let memory = memories.map(|memories| &memories[index]);
+        let complete = |body: &mut Body<D>, contacts: &mut [Contact]| match additions {
+            Some(additions) => load_additions(&additions[index], body, contacts),
+            None => {
+                contacts.iter_mut().for_each(|contact| migrate_contact(contact, seconds));
+                Ok(())
+            }
+        };
         if body.kind == BodyKind::Static {
+            complete(&mut body, &mut [])?;
             saved.statics.set(slot, Some(body));
             continue;
         }
@@ -197,9 +233,9 @@ fn load_bodies<D: Dim>(
             body.memory.island = Some(number as u32);
             list = &mut saved.state.sleepers.list[number].contacts;
         }
+        let first = list.len() as u32;
         if let Some(memory) = memory {
             load_memory(memory, &mut body)?;
-            let first = list.len() as u32;
             let is_stepped = body.enabled && body.is_mover();
             ensure(is_stepped || memory.contacts.is_empty(), "a wall or a disabled body has contacts")?;
             for contact in &memory.contacts {
@@ -209,6 +245,7 @@ fn load_bodies<D: Dim>(
             // No step renews the range of a wall or a disabled body, so it must hold for any list.
             body.memory.contacts = if memory.contacts.is_empty() { 0..0 } else { first..list.len() as u32 };
         }
+        complete(&mut body, &mut list[first as usize..])?;
         saved.state.roster.kinematic.extend((body.enabled && body.kind == BodyKind::Kinematic).then_some(slot));
         saved.state.roster.awake.push(slot);
         saved.state.roster.stopped.push(slot);

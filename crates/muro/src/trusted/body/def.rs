@@ -5,9 +5,10 @@ use super::collider::Collider;
 use super::controller::Controller;
 use super::dynamics::{Drag, Inertia, MassDef};
 use super::filter::Layers;
-use super::material::Material;
+use super::material::{Combine, Finish, Material};
+use super::memory::{Memory, Trend};
 use super::placement::Placement;
-use super::{Body, BodyKind, Memory, WhenBlocked};
+use super::{Body, BodyKind, WhenBlocked};
 use crate::base::tolerance::Tolerances;
 use crate::base::{BodyId, Error, Twist};
 use muro_geometry::glam::DVec3;
@@ -38,6 +39,8 @@ pub struct BodyDef<D: Dim> {
     bad_axis: bool,
     material: Material,
     part_materials: BTreeMap<u64, Material>,
+    finish: Finish<D>,
+    crushable: bool,
     drag: Drag,
     gravity_scale: f64,
     layers: Layers,
@@ -67,6 +70,8 @@ impl<D: Dim> Body<D> {
             bad_axis: false,
             material: self.material,
             part_materials: self.part_materials.iter().flat_map(|all| all.iter().copied()).collect(),
+            finish: self.finish(),
+            crushable: self.crushable,
             drag: self.drag,
             gravity_scale: self.gravity_scale,
             layers: self.layers,
@@ -99,6 +104,8 @@ impl<D: Dim> BodyDef<D> {
             bad_axis: false,
             material: Material { friction: 0.5, restitution: 0.0 },
             part_materials: BTreeMap::new(),
+            finish: Finish::default(),
+            crushable: false,
             drag: Drag::default(),
             gravity_scale: 1.0,
             layers: Layers { own: 1, collides_with: u64::MAX },
@@ -213,14 +220,40 @@ impl<D: Dim> BodyDef<D> {
         Self { bad_axis: self.bad_axis || axis >= 3 || (D::N == 2 && axis != 2), ..self }
     }
 
-    /// Its friction: 0.5 by default. A pair takes the geometric mean.
+    /// Its friction: 0.5 by default. A pair takes the geometric mean, unless a
+    /// [rule](Self::combine_friction) says otherwise.
     pub fn friction(self, friction: f64) -> Self {
         Self { material: Material { friction, ..self.material }, ..self }
     }
 
-    /// The share of an impact's speed that comes back, from 0 (the default) to 1. A pair takes the larger.
+    /// The share of an impact's speed that comes back: 0 by default. A pair takes the larger, unless a
+    /// [rule](Self::combine_restitution) says otherwise. Above 1 it adds energy, as a bumper does, but only until what
+    /// it sends off has 100 m/s.
     pub fn restitution(self, restitution: f64) -> Self {
         Self { material: Material { restitution, ..self.material }, ..self }
+    }
+
+    /// Chooses how its friction and another body's make that of their contact.
+    pub fn combine_friction(self, rule: Combine) -> Self {
+        Self { finish: Finish { friction_rule: Some(rule), ..self.finish }, ..self }
+    }
+
+    /// Chooses how its restitution and another body's make that of their contact.
+    pub fn combine_restitution(self, rule: Combine) -> Self {
+        Self { finish: Finish { restitution_rule: Some(rule), ..self.finish }, ..self }
+    }
+
+    /// Brakes rolling and spinning on it, by a torque of this times the rolling body's radius times the force between the
+    /// two: about 0.01 on asphalt and 0.1 on grass. It is 0 by default, and a pair takes the larger.
+    pub fn rolling_resistance(self, rolling_resistance: f64) -> Self {
+        Self { finish: Finish { rolling_resistance, ..self.finish }, ..self }
+    }
+
+    /// Has its surface carry what touches it, as a belt does. The velocity is in the body's own frame, and only its part
+    /// along the surface counts.
+    #[doc(alias("conveyor", "tangent_speed"))]
+    pub fn surface_velocity(self, velocity: impl IntoVector<D::Vector>) -> Self {
+        Self { finish: Finish { velocity: velocity.into_vector(), ..self.finish }, ..self }
     }
 
     /// Gives one part of a compound, or one triangle or segment, a friction and a restitution of its own.
@@ -276,6 +309,12 @@ impl<D: Dim> BodyDef<D> {
         Self { when_blocked, ..self }
     }
 
+    /// Has a moving wall that would halt for it disable it instead, and report [`Crush`](crate::EventKind::Crush). It is
+    /// for debris, which should not hold up a tram.
+    pub fn crushable(self, crushable: bool) -> Self {
+        Self { crushable, ..self }
+    }
+
     /// How a character walks.
     pub fn controller(self, controller: Controller<D>) -> Self {
         Self { controller, ..self }
@@ -309,7 +348,8 @@ impl<D: Dim> BodyDef<D> {
     /// The same body as another kind, without what that kind cannot have.
     pub(crate) fn of_kind(self, kind: BodyKind) -> Self {
         let velocity = if kind == BodyKind::Static { Twist::ZERO } else { self.velocity };
-        Self { kind, velocity, controller: Controller::new(), when_blocked: WhenBlocked::Stop, ..self }
+        let crushable = self.crushable && matches!(kind, BodyKind::Dynamic | BodyKind::Character);
+        Self { kind, velocity, crushable, controller: Controller::new(), when_blocked: WhenBlocked::Stop, ..self }
     }
 
     fn check(&self) -> Result<(), Error> {
@@ -335,6 +375,9 @@ impl<D: Dim> BodyDef<D> {
         }
         if self.kind != BodyKind::Kinematic && self.when_blocked != WhenBlocked::Stop {
             return Err(Error::CRUSH_NEEDS_KINEMATIC);
+        }
+        if self.crushable && matches!(self.kind, BodyKind::Static | BodyKind::Kinematic) {
+            return Err(Error::CRUSHABLE_WALL);
         }
         if self.bad_axis {
             return Err(Error::NO_SUCH_LOCKED_AXIS);
@@ -380,6 +423,10 @@ impl<D: Dim> BodyDef<D> {
             previous: pose,
             material: self.material.checked()?,
             part_materials: (!self.part_materials.is_empty()).then(|| self.part_materials.into_iter().collect()),
+            finish: self.finish.checked()?,
+            crushable: self.crushable,
+            actual_velocity: None,
+            trend: Trend::default(),
             inertia,
             mass_def: Arc::new(self.mass),
             one_way: self.one_way.map(|side| check::direction("one-way side", side)).transpose()?,

@@ -21,14 +21,16 @@ pub(crate) struct MassDef<D: Dim> {
 }
 
 #[derive(Clone, Copy, Debug)]
+// Every step reads the mass, so that stays first, beside the fields of a body that say how it moves.
+#[repr(C)]
 pub(crate) struct Inertia<D: Dim> {
     pub mass: f64,
     /// As in [`MassDef`].
     pub free: Twist<D>,
     /// The inverse of the tensor, in the body's frame.
-    inverse: DMat3,
+    pub(super) inverse: DMat3,
     /// Turning the body does not change its tensor.
-    isotropic: bool,
+    pub(super) isotropic: bool,
 }
 
 /// How a body at some pose yields to an impulse.
@@ -112,7 +114,7 @@ pub(crate) struct Drag {
 }
 
 /// A body's velocities over some time: on average, and at the end.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Coast<D: Dim> {
     pub mean: Twist<D>,
     pub end: Twist<D>,
@@ -129,6 +131,7 @@ impl<D: Dim> Body<D> {
 
     pub(crate) fn set_velocity(&mut self, velocity: Twist<D>) {
         self.velocity = if self.is_mover() { self.inertia.allowed(velocity) } else { velocity };
+        self.actual_velocity = None;
         if let Some(character) = &mut self.character {
             character.knock(velocity.linear);
         }
@@ -149,6 +152,7 @@ impl<D: Dim> Body<D> {
         self.memory.moved = moved;
         self.memory.edited = false;
         self.memory.crowded = false;
+        self.memory.loaded = false;
     }
 
     /// How the body goes on from `velocity` for `seconds`, under `acceleration` and its own drag.

@@ -3,16 +3,17 @@
 use super::Body;
 use super::character::CharacterHit;
 use super::controller::Response;
-use super::material::Material;
+use super::material::{Material, Surface};
 use muro_geometry::raw::check;
-use muro_geometry::{Dim, IntoVector, Vector};
+use muro_geometry::{Dim, IntoVector};
 
 /// A game's own rules, for [`World::step_with`](crate::World::step_with). They are asked only about pairs in which a
 /// body has [`hooks`](crate::BodyDef::hooks) on.
 ///
 /// A hook may be called several times for one pair, from any thread, and for motions that are then discarded. So its
 /// answer must depend only on its arguments and on what the game knew before the step. The bodies are as they were
-/// before the step.
+/// before the step. Sleeping bodies are not asked about, so when an answer changes, call
+/// [`World::wake_around`](crate::World::wake_around).
 ///
 /// ```
 /// use muro::d2::{Body, BodyDef, D2, Hooks, Shape, World};
@@ -62,14 +63,6 @@ pub struct ContactEdit<'a, D: Dim> {
     vetoed: bool,
 }
 
-/// How two touching pieces act on each other.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Surface<D: Dim> {
-    pub material: Material,
-    /// How fast the second surface slides by itself.
-    pub surface_velocity: D::Vector,
-}
-
 /// The surface between two pieces, unless a hook vetoes their contact.
 #[inline]
 pub(crate) fn mixed_surface<D: Dim>(
@@ -78,8 +71,7 @@ pub(crate) fn mixed_surface<D: Dim>(
     parts: [u64; 2],
     normal: D::Vector,
 ) -> Option<Surface<D>> {
-    let material = bodies[0].material_of(parts[0]).mixed(bodies[1].material_of(parts[1]));
-    let surface = Surface { material, surface_velocity: Vector::ZERO };
+    let surface = Surface::between(bodies, parts);
     if !bodies[0].pair_key().asks_hooks(bodies[1].pair_key()) {
         return Some(surface);
     }

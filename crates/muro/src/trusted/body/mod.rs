@@ -8,26 +8,30 @@ mod dynamics;
 mod filter;
 mod hooks;
 mod material;
+mod memory;
 mod placement;
+mod spin;
 mod store;
 
 pub use character::{Character, CharacterHit, Ground};
-pub(crate) use character::{Stance, as_solid, carried};
+pub(crate) use character::{Solid, Stance, as_solid, carried};
 pub(crate) use collider::Collider;
 pub(crate) use controller::WalkRules;
 pub use controller::{Controller, Response};
 pub use def::BodyDef;
 pub(crate) use dynamics::{Coast, Drag, Inertia, MassDef, Mobility};
 pub(crate) use filter::{Layers, PairKey};
+pub(crate) use hooks::mixed_surface;
 pub use hooks::{ContactEdit, Hooks};
-pub(crate) use hooks::{Surface, mixed_surface};
-pub(crate) use material::Material;
+pub use material::Combine;
+pub(crate) use material::{Finish, Material, Surface};
+pub(crate) use memory::{Firmness, Memory, Trend};
 pub(crate) use placement::Placement;
 pub(crate) use store::{Bodies, Roster, fetch_in_turn};
 
 use crate::base::{BodyId, Twist};
 use muro_geometry::{Aabb, Dim, IntoVector, Placed, Pose, Shape, Vector};
-use std::ops::Range;
+
 use std::sync::Arc;
 
 /// What moves a body.
@@ -56,29 +60,6 @@ pub enum WhenBlocked {
     Crush,
 }
 
-/// What a step remembers of a body for the next one.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Memory<D: Dim> {
-    /// The contacts that it owns, in the world's list.
-    pub contacts: Range<u32>,
-    /// How its centre of mass moved and turned.
-    pub moved: Twist<D>,
-    /// Seconds for which it has been at rest.
-    pub resting: f64,
-    /// The island with which it sleeps.
-    pub island: Option<u32>,
-    /// It may be touching a wall. Otherwise only its sweep looks for walls.
-    pub near_walls: bool,
-    /// It was touching another dynamic body.
-    pub crowded: bool,
-    /// The game has changed it, so nothing that was worked out for its contacts holds.
-    pub edited: bool,
-    /// It may be deeper than its skin in a wall, by force or by a hook's leave.
-    pub overlaps_wall: bool,
-    /// A kinematic body that was halted.
-    pub halted: bool,
-}
-
 /// A body in a [`World`](crate::World), to read. Changes go through the world, which checks them.
 #[derive(Debug)]
 // The fields that every step reads come first, and are kept in that order so that they share cache lines.
@@ -94,6 +75,7 @@ pub struct Body<D: Dim> {
     pub(crate) report_contacts: bool,
     pub(crate) report_impulses: bool,
     pub(crate) can_sleep: bool,
+    pub(crate) crushable: bool,
     pub(crate) when_blocked: WhenBlocked,
     pub(crate) layers: Layers,
     pub(crate) character: Option<Box<Character<D>>>,
@@ -104,6 +86,7 @@ pub struct Body<D: Dim> {
     pub(crate) collider: Collider<D>,
     pub(crate) material: Material,
     pub(crate) part_materials: Option<Arc<[(u64, Material)]>>,
+    pub(crate) finish: Option<Arc<Finish<D>>>,
     pub(crate) gravity_scale: f64,
     pub(crate) drag: Drag,
     /// The acceleration from the forces of this tick.
@@ -115,6 +98,10 @@ pub struct Body<D: Dim> {
     /// In the body's own frame.
     pub(crate) one_way: Option<D::Vector>,
     pub(crate) user_data: u64,
+    /// How a kinematic body really moved in the last tick, if `velocity` does not say.
+    pub(crate) actual_velocity: Option<Twist<D>>,
+    /// It counts only while `memory.resting` is above zero.
+    pub(crate) trend: Trend<D>,
 }
 
 impl<D: Dim> Clone for Body<D> {
@@ -168,18 +155,27 @@ impl<D: Dim> Body<D> {
 
     /// The velocity of its centre of mass; for a kinematic body, of its origin. For a character it is how it moved at
     /// the end of the last tick, walk included.
+    ///
+    /// For a kinematic body it is what that really did in the last tick: the way to its target, or less than its
+    /// [`commanded_velocity`](Self::commanded_velocity) if it was held up.
     pub fn velocity(&self) -> D::Vector {
-        self.velocity.linear
+        self.true_velocity().linear
+    }
+
+    /// The velocity and the angular velocity that a kinematic body has been given, and goes on at whenever it has room.
+    /// For any other body they are its own.
+    pub fn commanded_velocity(&self) -> (D::Vector, D::Angular) {
+        (self.velocity.linear, self.velocity.angular)
     }
 
     /// Its angular velocity, in radians a second.
     pub fn angular_velocity(&self) -> D::Angular {
-        self.velocity.angular
+        self.true_velocity().angular
     }
 
     /// The velocity of the point of the body that is at `point` in the world.
     pub fn velocity_at(&self, point: impl IntoVector<D::Vector>) -> D::Vector {
-        self.velocity.at(point.into_vector() - self.centre_of_mass())
+        self.true_velocity().at(point.into_vector() - self.centre_of_mass())
     }
 
     /// The point of the world that it turns about; for a static or kinematic body, its origin.
@@ -216,6 +212,21 @@ impl<D: Dim> Body<D> {
     /// Its restitution.
     pub fn restitution(&self) -> f64 {
         self.material.restitution
+    }
+
+    /// Its [rolling resistance](BodyDef::rolling_resistance).
+    pub fn rolling_resistance(&self) -> f64 {
+        self.finish().rolling_resistance
+    }
+
+    /// The [velocity of its surface](BodyDef::surface_velocity), in its own frame.
+    pub fn surface_velocity(&self) -> D::Vector {
+        self.finish().velocity
+    }
+
+    /// Whether a moving wall [crushes](BodyDef::crushable) it rather than halt.
+    pub fn is_crushable(&self) -> bool {
+        self.crushable
     }
 
     /// The layers that it is on, one for each bit.
@@ -266,7 +277,16 @@ impl<D: Dim> Body<D> {
     /// Where, in memory, the fields end that say what it is; where it is and its shape; and how it moves.
     pub(crate) const FLAGS_END: usize = std::mem::offset_of!(Self, pose);
     pub(crate) const SHAPE_END: usize = std::mem::offset_of!(Self, gravity_scale);
-    pub(crate) const MOTION_END: usize = std::mem::offset_of!(Self, inertia);
+    pub(crate) const MOTION_END: usize = std::mem::offset_of!(Self, inertia) + size_of::<f64>();
+
+    fn true_velocity(&self) -> Twist<D> {
+        self.actual_velocity.unwrap_or(self.velocity)
+    }
+
+    #[inline]
+    pub(crate) fn finish(&self) -> Finish<D> {
+        self.finish.as_deref().copied().unwrap_or_default()
+    }
 
     /// A copy that allocates nothing. A new field that is not `Copy` has to be named here.
     #[inline]
@@ -276,6 +296,7 @@ impl<D: Dim> Body<D> {
             collider: self.collider.clone(),
             memory: self.memory.clone(),
             part_materials: self.part_materials.clone(),
+            finish: self.finish.clone(),
             mass_def: self.mass_def.clone(),
             character: None,
             ..*self
@@ -315,9 +336,14 @@ impl<D: Dim> Body<D> {
         self.velocity.linear != Vector::ZERO || self.velocity.angular != Vector::ZERO
     }
 
+    /// The restitution that its meetings may have. It has none under a load, since the solver then sees to its bounces.
     #[inline]
-    pub(crate) fn may_bounce(&self) -> bool {
-        self.material.restitution > 0.0 || self.part_materials.is_some()
+    pub(crate) fn bounciness(&self) -> f64 {
+        match self.memory.loaded {
+            true => 0.0,
+            false if self.part_materials.is_some() => 1.0,
+            false => self.material.restitution.min(1.0),
+        }
     }
 
     #[inline]

@@ -1,7 +1,8 @@
 //! The store of a world's bodies, and the lists of those that a step has to look at.
 
 use super::def::BodyDef;
-use super::{Body, BodyKind, Memory};
+use super::memory::Memory;
+use super::{Body, BodyKind};
 use crate::base::lists::reusing_clone;
 use crate::base::tolerance::AHEAD;
 use crate::base::{BodyId, Settings};

@@ -2,58 +2,11 @@
 //! be halted.
 
 use super::leg::Leg;
-use crate::base::lists::reusing_clone;
-use crate::base::{BodyId, Twist};
-use crate::body::{Bodies, Body, BodyKind, Placement};
+use crate::base::Twist;
+use crate::body::{Body, BodyKind, Placement};
 use crate::index::Indexes;
 use muro_geometry::raw::Motion;
-use muro_geometry::{Aabb, Dim, Pose, Rotation, Vector};
-
-reusing_clone! {
-    /// Where kinematic bodies are to be after the next tick.
-    #[derive(Debug, Default)]
-    pub(crate) struct DriveTargets<D: Dim> {
-        /// In order of id.
-        pub list: Vec<(BodyId, Pose<D>)>,
-    }
-}
-
-impl<D: Dim> DriveTargets<D> {
-    pub fn get(&self, id: BodyId) -> Option<Pose<D>> {
-        self.list.binary_search_by_key(&id, |target| target.0).ok().map(|index| self.list[index].1)
-    }
-
-    pub fn set(&mut self, id: BodyId, pose: Pose<D>) {
-        match self.list.binary_search_by_key(&id, |target| target.0) {
-            Ok(index) => self.list[index].1 = pose,
-            Err(place) => self.list.insert(place, (id, pose)),
-        }
-    }
-
-    pub fn remove(&mut self, id: BodyId) {
-        self.list.retain(|target| target.0 != id);
-    }
-
-    /// Gives each body that has a target the velocity that takes it there in this tick.
-    pub fn aim(&self, bodies: &mut Bodies<D>, tick_rate: f64) {
-        for (id, target) in &self.list {
-            let Some(slot) = bodies.slot(*id) else { continue };
-            let body = &mut bodies[slot as usize];
-            let same_way = target.rotation == body.pose.rotation;
-            let angular =
-                if same_way { Vector::ZERO } else { target.rotation.after(body.pose.rotation.inverse()).to_radians() };
-            body.velocity = Twist { linear: target.position - body.pose.position, angular } * tick_rate;
-        }
-    }
-
-    /// Stops those bodies at the end of the tick, and forgets their targets.
-    pub fn finish(&mut self, bodies: &mut Bodies<D>) {
-        for (id, _) in self.list.drain(..) {
-            let Some(slot) = bodies.slot(id) else { continue };
-            bodies[slot as usize].velocity = Twist::ZERO;
-        }
-    }
-}
+use muro_geometry::{Aabb, Dim, Vector};
 
 /// The legs of the kinematic bodies in one step. The default has none, as between steps.
 #[derive(Debug, Default)]
@@ -129,11 +82,11 @@ impl<D: Dim> Drives<D> {
     }
 
     /// Moves each body to the end of its leg.
-    pub fn arrive(&self, bodies: &mut [Body<D>], indexes: &mut Indexes<D>) {
+    pub fn arrive(&self, seconds: f64, bodies: &mut [Body<D>], indexes: &mut Indexes<D>) {
         for &(slot, leg) in &self.legs {
             let body = &mut bodies[slot as usize];
             body.pose = Placement(leg.end());
-            body.memory.halted = leg.span()[1] < 1.0;
+            body.actual_velocity = (leg.span()[1] < 1.0).then(|| leg.displacement() * (1.0 / seconds));
             indexes.moved(slot);
             if body.is_solid() {
                 _ = indexes.driven.set(slot, body.bounds());
@@ -145,4 +98,15 @@ impl<D: Dim> Drives<D> {
     fn position(&self, slot: u32) -> Option<usize> {
         self.legs.binary_search_by_key(&slot, |drive| drive.0).ok()
     }
+}
+
+/// A moving wall that cannot go on without taking a body through another wall.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Blockage<D: Dim> {
+    pub wall: u32,
+    pub time: f64,
+    pub point: D::Vector,
+    pub normal: D::Vector,
+    /// What the body is squeezed against and the room that is missing; `None` if only its budget ran out.
+    pub squeeze: Option<(u32, f64)>,
 }

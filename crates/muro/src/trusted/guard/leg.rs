@@ -124,7 +124,7 @@ pub(crate) struct Heading<D: Dim> {
     /// At the leg's start.
     pub velocity: Twist<D>,
     /// What the linear velocity would gain in a whole step.
-    pub gain: D::Vector,
+    pub gain: Twist<D>,
     /// A character is walking, not flying.
     pub walking: bool,
 }
@@ -152,7 +152,7 @@ impl<D: Dim> Stretch<D> {
 
     #[inline]
     pub fn velocity_at(&self, time: f64) -> Twist<D> {
-        self.heading.velocity + Twist::straight(self.heading.gain * (time - self.leg.span()[0]))
+        self.heading.velocity + self.heading.gain * (time - self.leg.span()[0])
     }
 }
 

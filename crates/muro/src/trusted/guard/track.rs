@@ -6,7 +6,7 @@ use super::drives::Drives;
 use super::leg::{Heading, Leg, Stretch};
 use super::walls::Walls;
 use crate::base::tolerance::INSTANT;
-use crate::base::{BodyId, put, slice};
+use crate::base::{BodyId, Twist, put, slice};
 use crate::body::{Body, BodyKind, Placement};
 use muro_geometry::raw::simd::prefetch;
 use muro_geometry::{Dim, Pose};
@@ -88,18 +88,15 @@ impl<D: Dim> Tracks<D> {
     ) -> Track<'t, 'w, D> {
         let old = self.list[rank].clone();
         let mut track = Track { revision: old.revision, met_hooks: old.met_hooks, ..self.start(rank, walls, body) };
-        let mut last = None;
+
         for index in old.stretches.clone().filter(|_| old.body == body.id) {
             let Stretch { leg, heading } = track.tracks.stretches[index as usize];
-            let first = index == old.stretches.start;
-            if leg.span()[0] <= time || first {
-                last = Some(leg.until(time));
-            }
-            if leg.span()[0] < time || first {
+            let [from, to] = leg.span();
+            if from < time || (to <= time && leg.displacement() != Twist::ZERO) || index == old.stretches.start {
                 track.tracks.stretches.push(Stretch { leg: leg.until(time), heading });
             }
         }
-        track.end_with(last);
+        track.find_end();
         track
     }
 
@@ -210,7 +207,7 @@ impl<'t, 'w, D: Dim> Track<'t, 'w, D> {
     /// Takes back all but the first `count` stretches.
     pub fn truncate(&mut self, count: usize) {
         self.tracks.stretches.truncate(self.first + count);
-        self.end_with(self.stretches().last().map(|last| last.leg));
+        self.find_end();
     }
 
     /// Files it under its rank.
@@ -243,7 +240,8 @@ impl<'t, 'w, D: Dim> Track<'t, 'w, D> {
         self.tracks.stretches.push(stretch);
     }
 
-    fn end_with(&mut self, last: Option<Leg<D>>) {
+    fn find_end(&mut self) {
+        let last = self.stretches().last().map(|last| last.leg);
         self.pose = last.map_or(*self.body.pose, |leg| leg.end());
         self.time = last.map_or(0.0, |leg| leg.span()[1]);
     }

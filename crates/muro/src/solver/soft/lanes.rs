@@ -73,7 +73,7 @@ fn index(quads: &[Quad], place: u32, offset: usize) -> usize {
 /// Four vectors of eight lanes, from an expression for each lane's four numbers.
 macro_rules! side_by_side {
     ($simd:expr, $lane:ident => $quad:expr) => {
-        $crate::solver::lanes::transpose(each!(low < 4 => {
+        $crate::solver::soft::lanes::transpose(each!(low < 4 => {
             let halves = each!(half < 2 => {
                 let $lane = low + 4 * half;
                 f32x4::load_array($simd, $quad)

@@ -4,7 +4,7 @@ use super::Pace;
 use super::batch::{Batch, Row, ZERO};
 use super::lanes::each;
 use super::lanes::{Twists, dot, load, stored};
-use super::problem::{COLOURS, Link, Member, Quad};
+use super::problem::{COLOURS, Member, Quad, SoftLink};
 use crate::base::tolerance::AHEAD;
 use crate::contact::Contact;
 use muro_geometry::glam::Vec3;
@@ -118,6 +118,20 @@ impl<S: Simd, const N: usize, const A: usize> BatchSides<S, N, A> {
         }
     }
 
+    /// A torque against the bodies' turning, of at most the lever times `pressure`.
+    #[inline(always)]
+    fn resist_rolling(&mut self, batch: &Batch<N>, rows: &mut [Row<A>], pressure: f32x8<S>) {
+        let simd = self.simd;
+        let limit = rows[0].start.load(simd) * pressure;
+        let wanted =
+            each!(axis < A => rows[axis].impulse.load(simd) - rows[axis].mass.load(simd) * self.turning(&rows[axis]));
+        let size = dot(&wanted, &wanted).sqrt();
+        let scale = size.simd_gt(limit).select(limit / size, f32x8::splat(simd, 1.0));
+        for (row, wanted) in rows.iter_mut().zip(wanted) {
+            self.settle(batch, None, row, wanted * scale);
+        }
+    }
+
     /// Coulomb friction, for a contact that bears `pressure`.
     #[inline(always)]
     fn apply_friction(&mut self, batch: &Batch<N>, rows: &mut [Row<A>], pressure: f32x8<S>) {
@@ -132,7 +146,11 @@ impl<S: Simd, const N: usize, const A: usize> BatchSides<S, N, A> {
         for axis in 1..N {
             self.settle(batch, Some(axis), &mut rows[axis - 1], wanted[axis - 1] * scale);
         }
-        if let Some(row) = rows.get_mut(N - 1) {
+        if batch.rolls {
+            let first = rows.len() - A;
+            self.resist_rolling(batch, &mut rows[first..], pressure);
+        }
+        if let Some(row) = rows.get_mut(N - 1).filter(|_| batch.twists()) {
             let wanted = row.impulse.load(simd) - row.mass.load(simd) * self.turning(row);
             let most = limit * row.start.load(simd);
             self.settle(batch, None, row, wanted.abs().simd_gt(most).select(most.copysign(wanted), wanted));
@@ -142,7 +160,7 @@ impl<S: Simd, const N: usize, const A: usize> BatchSides<S, N, A> {
 
 /// Links of one colour lie scattered among the contacts.
 #[inline(always)]
-fn prefetch_contact(links: &[Link], contacts: &[Contact], link: usize) {
+fn prefetch_contact(links: &[SoftLink], contacts: &[Contact], link: usize) {
     prefetch(links.get(link + 2 * AHEAD).map(|link| &contacts[link.contact as usize]), usize::MAX);
 }
 
@@ -158,7 +176,7 @@ impl<const N: usize, const A: usize> Batches<N, A> {
     pub(super) fn prepare<S: Simd>(
         &mut self,
         simd: S,
-        links: &[Link],
+        links: &[SoftLink],
         contacts: &[Contact],
         members: &[Member],
         velocities: &mut [Quad],
@@ -168,7 +186,7 @@ impl<const N: usize, const A: usize> Batches<N, A> {
         self.rows.clear();
         self.runs.clear();
         let mut first = 0;
-        while let Some(colour) = links.get(first).map(Link::colour) {
+        while let Some(colour) = links.get(first).map(SoftLink::colour) {
             let width = if colour == COLOURS { 1 } else { 8 };
             let end = first + links[first..].iter().take(width).take_while(|link| link.colour() == colour).count();
             (first..end).for_each(|link| prefetch_contact(links, contacts, link));
@@ -252,7 +270,7 @@ impl<const N: usize, const A: usize> Batches<N, A> {
     }
 
     #[inline(always)]
-    pub(super) fn store<S: Simd>(&mut self, simd: S, links: &[Link], contacts: &mut [Contact]) {
+    pub(super) fn store<S: Simd>(&mut self, simd: S, links: &[SoftLink], substeps: f32, contacts: &mut [Contact]) {
         let zero = f32x8::splat(simd, 0.0);
         for batch in &self.batches {
             let (points, friction) = batch.rows(&mut self.rows);
@@ -260,14 +278,15 @@ impl<const N: usize, const A: usize> Batches<N, A> {
             let mut impulses = [ZERO; 4];
             let mut friction_impulse = [zero; N];
             for (lanes, row) in impulses.iter_mut().zip(points) {
-                lanes.store(sound.select(row.impulse.load(simd), zero));
+                lanes.store(sound.select(row.impulse.load(simd) * substeps, zero));
             }
             for axis in 1..N {
                 let tangent = load(simd, &batch.axes[axis]);
                 let impulse = friction[axis - 1].impulse.load(simd);
-                friction_impulse = each!(i < N => friction_impulse[i] + sound.select(tangent[i] * impulse, zero));
+                friction_impulse =
+                    each!(i < N => friction_impulse[i] + sound.select(tangent[i] * impulse * substeps, zero));
             }
-            let twist = if let Some(row) = friction.get(N - 1) { row.impulse.load(simd) } else { zero };
+            let twist = if batch.twists() { friction[N - 1].impulse.load(simd) * substeps } else { zero };
             let friction_impulse = stored(friction_impulse);
             let [twist, total_normal_impulse] =
                 stored([sound.select(twist, zero), sound.select(batch.total_normal_impulse.load(simd), zero)]);

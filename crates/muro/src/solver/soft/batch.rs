@@ -1,13 +1,13 @@
 //! Eight contacts at once, for bodies with `N` linear and `A` angular degrees of freedom.
 //!
 //! A batch is a run of rows: one for each point along the normal, then friction at the points' middle along each
-//! tangent, and in 3D, if there are several points, friction about the normal.
+//! tangent, and in 3D, if there are several points, friction about the normal. Last come the rows against rolling, if any.
 
 use super::Pace;
 use super::lanes::each;
 use super::lanes::side_by_side;
 use super::lanes::{Wide, cross, dot, load, stored};
-use super::problem::{Link, Member, quad};
+use super::problem::{Member, SoftLink, quad};
 use crate::base::tolerance::LEAST_YIELD;
 use crate::contact::Contact;
 use muro_geometry::raw::simd::*;
@@ -40,7 +40,7 @@ pub struct Row<const A: usize> {
     pub mass: Lanes,
     pub impulse: Lanes,
     /// Along the normal: the gap at the start of the step, and now. Along a tangent: the belt's speed. About the
-    /// normal: the points' mean distance from their middle.
+    /// normal: the points' mean distance from their middle. Against rolling: the lever of its resistance.
     pub start: Lanes,
     pub now: Lanes,
 }
@@ -60,6 +60,8 @@ pub struct Batch<const N: usize> {
     pub links: u32,
     pub first_row: u32,
     pub points: u32,
+    /// Some of its contacts resist rolling.
+    pub rolls: bool,
 }
 
 impl<const N: usize> Batch<N> {
@@ -69,13 +71,13 @@ impl<const N: usize> Batch<N> {
     pub fn new<S: Simd, const A: usize>(
         simd: S,
         first_link: usize,
-        links: &[Link],
+        links: &[SoftLink],
         contacts: &[Contact],
         members: &[Member],
         pace: &Pace,
         rows: &mut Vec<Row<A>>,
     ) -> Self {
-        let spare = Link { members: [0; 2], ..links[0] };
+        let spare = SoftLink { members: [0; 2], ..links[0] };
         let own = each!(lane < 8 => links.get(lane).unwrap_or(&spare));
         let contacts = each!(lane < 8 => &contacts[own[lane].contact as usize]);
         let members = each!(side < 2 => each!(lane < 8 => &members[own[lane].members[side] as usize]));
@@ -101,6 +103,7 @@ impl<const N: usize> Batch<N> {
             links: links.len() as u32,
             first_row: rows.len() as u32,
             points: u32::from(links[links.len() - 1].group % 4) + 1,
+            rolls: contacts.iter().any(|contact| contact.rolling_lever > 0.0),
         };
         let inverse_inertia = each!(side < 2 => each!(column < A => {
             let numbers = match A {
@@ -114,19 +117,24 @@ impl<const N: usize> Batch<N> {
             if own[lane].members[1] == 0 { [0.0; 4] } else { offset }
         });
         let between = each!(i < N => between[i]);
-        RowMaker { simd, batch: &batch, inverse_inertia, between }.add_rows(&contacts, count, rows);
+        RowMaker { simd, batch: &batch, inverse_inertia, between }.add_rows(
+            &contacts,
+            count,
+            1.0 / pace.substeps as f32,
+            rows,
+        );
         batch
     }
 
     #[inline(always)]
-    fn twists(&self) -> bool {
+    pub fn twists(&self) -> bool {
         N == 3 && self.points > 1
     }
 
     /// The rows along the normal, and those of friction.
     #[inline(always)]
     pub fn rows<'a, const A: usize>(&self, rows: &'a mut [Row<A>]) -> (&'a mut [Row<A>], &'a mut [Row<A>]) {
-        let count = self.points as usize + N - 1 + usize::from(self.twists());
+        let count = self.points as usize + N - 1 + usize::from(self.twists()) + A * usize::from(self.rolls);
         rows[self.first_row as usize..][..count].split_at_mut(self.points as usize)
     }
 }
@@ -162,9 +170,10 @@ impl<S: Simd, const N: usize, const A: usize> RowMaker<'_, S, N, A> {
         self.row([cross(arm, &direction), cross(&other_arm, &direction)], dot(&yields, &direction), present)
     }
 
-    /// `count` is each contact's number of points. Those beyond it are zero.
+    /// `count` is each contact's number of points. Those beyond it are zero. `substep` is the share of the step
+    /// that one substep takes, and so of its impulses.
     #[inline(always)]
-    fn add_rows(&self, contacts: &[&Contact; 8], count: f32x8<S>, rows: &mut Vec<Row<A>>) {
+    fn add_rows(&self, contacts: &[&Contact; 8], count: f32x8<S>, substep: f32, rows: &mut Vec<Row<A>>) {
         let simd = self.simd;
         let batch = self.batch;
         let zero = f32x8::splat(simd, 0.0);
@@ -180,7 +189,7 @@ impl<S: Simd, const N: usize, const A: usize> RowMaker<'_, S, N, A> {
                 quad(point.arm, point.gap)
             });
             *arm = each!(i < N => point[i]);
-            let [impulse, gap] = stored([impulses[index], point[3]]);
+            let [impulse, gap] = stored([impulses[index] * substep, point[3]]);
             let row = self.row_at(arm, 0, count.simd_gt(index as f32).select(one, zero));
             rows.push(Row { impulse, start: gap, now: gap, ..row });
             sum = each!(i < N => sum[i] + arm[i]);
@@ -193,7 +202,7 @@ impl<S: Simd, const N: usize, const A: usize> RowMaker<'_, S, N, A> {
         for axis in 1..N {
             let tangent = load(simd, &batch.axes[axis]);
             let [impulse, start] = stored([
-                dot(&each!(i < N => friction_impulse[i]), &tangent),
+                dot(&each!(i < N => friction_impulse[i]), &tangent) * substep,
                 dot(&each!(i < N => surface_velocity[i]), &tangent),
             ]);
             rows.push(Row { impulse, start, ..self.row_at(&middle, axis, one) });
@@ -212,9 +221,27 @@ impl<S: Simd, const N: usize, const A: usize> RowMaker<'_, S, N, A> {
                 let offset = each!(i < N => arm[i] - middle[i]);
                 radius += count.simd_gt(index as f32).select(dot(&offset, &offset).sqrt() * each_point, zero);
             }
-            let [impulse, start] = stored([friction_impulse[3], radius]);
+            let [impulse, start] = stored([friction_impulse[3] * substep, radius]);
             rows.push(Row { impulse, start, ..self.row([each!(i < A => normal[i % N]); 2], zero, one) });
         }
+        if batch.rolls {
+            self.add_rolling_rows(contacts, rows);
+        }
+    }
+
+    /// One row about each axis. They share the least of their masses, so that the torque opposes the roll.
+    #[inline(always)]
+    fn add_rolling_rows(&self, contacts: &[&Contact; 8], rows: &mut Vec<Row<A>>) {
+        let zero = f32x8::splat(self.simd, 0.0);
+        let one = f32x8::splat(self.simd, 1.0);
+        let own = each!(axis < A => self.row([each!(i < A => if i == axis { one } else { zero }); 2], zero, one));
+        let mut mass = zero;
+        for row in &own {
+            let other = row.mass.load(self.simd);
+            mass = (mass.simd_eq(0.0) | (other.simd_gt(0.0) & other.simd_lt(mass))).select(other, mass);
+        }
+        let start = Lanes(contacts.map(|contact| contact.rolling_lever));
+        rows.extend(own.map(|row| Row { mass: Lanes(mass.to_array()), start, ..row }));
     }
 }
 

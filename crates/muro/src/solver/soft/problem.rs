@@ -1,13 +1,12 @@
 //! One block's bodies and contacts, as the solver's passes take them.
 
 use super::Pace;
-use super::blocks::Blocks;
 use super::passes::Batches;
 use crate::base::tolerance::AHEAD;
 use crate::base::{StepContext, Twist};
-use crate::body::{Body, Coast, as_solid};
-use crate::contact::{Contact, Contacts, Plans, narrow, widen};
-use crate::guard::Drives;
+use crate::body::Coast;
+use crate::contact::{Contact, narrow};
+use crate::solver::job::Inputs;
 use muro_geometry::glam::{DVec3, Mat3, Vec3};
 use muro_geometry::raw::simd::prefetch;
 use muro_geometry::with_simd;
@@ -76,7 +75,7 @@ impl Member {
 
 /// A contact, with the members that it joins.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Link {
+pub struct SoftLink {
     pub contact: u32,
     pub members: [u32; 2],
     /// Its colour and number of points, by which links are sorted.
@@ -86,28 +85,17 @@ pub struct Link {
     pub siblings: u16,
 }
 
-impl Link {
+impl SoftLink {
     #[inline(always)]
     pub fn colour(&self) -> usize {
         usize::from(self.group / 4)
     }
 }
 
-/// What every block is made from.
-pub struct Inputs<'a, D: Dim> {
-    pub context: &'a StepContext<D>,
-    pub pace: &'a Pace,
-    pub bodies: &'a [Body<D>],
-    pub plans: &'a Plans<D>,
-    pub contacts: &'a Contacts,
-    pub drives: &'a Drives<D>,
-    pub blocks: &'a Blocks,
-}
-
 /// Member 0 stands for everything that is fixed. The block's bodies follow in order, and then, for each of their
 /// contacts with a moving wall or a character, a member that stands for that.
 #[derive(Debug, Default)]
-pub struct Problem {
+pub(crate) struct Problem {
     members: Vec<Member>,
     states: States,
     /// The colours of each member's contacts; `None` for one that contacts do not move.
@@ -115,23 +103,25 @@ pub struct Problem {
     /// For each of the block's bodies, what drag adds to the mean velocity, beyond the end velocity that the solver
     /// starts from.
     glides: Vec<Quad>,
-    links: Vec<Link>,
-    sorted: Vec<Link>,
+    links: Vec<SoftLink>,
+    sorted: Vec<SoftLink>,
+    substeps: u32,
     planar: Batches<2, 1>,
     spatial: Batches<3, 3>,
 }
 
 impl Problem {
     #[inline(never)]
-    pub fn solve<D: Dim>(&mut self, inputs: &Inputs<D>, block: usize) {
-        self.enrol(inputs, inputs.blocks.ranks(block));
-        self.link_contacts(inputs, inputs.blocks.ranks(block));
+    pub fn solve<D: Dim>(&mut self, inputs: &Inputs<D>, pace: &Pace, ranks: &[u32]) {
+        self.substeps = pace.substeps;
+        self.enrol(inputs, pace, ranks);
+        self.link_contacts(inputs, pace, ranks);
         self.sort();
         let Self { members, states, sorted, planar, spatial, .. } = self;
         if const { D::N == 2 } {
-            solve_planar(planar, sorted, &inputs.contacts.list, members, states, inputs.pace);
+            solve_planar(planar, sorted, &inputs.contacts.list, members, states, pace);
         } else {
-            solve_spatial(spatial, sorted, &inputs.contacts.list, members, states, inputs.pace);
+            solve_spatial(spatial, sorted, &inputs.contacts.list, members, states, pace);
         }
     }
 
@@ -139,9 +129,9 @@ impl Problem {
     #[inline(never)]
     pub fn store<D: Dim>(&mut self, contacts: &mut [Contact]) {
         if const { D::N == 2 } {
-            with_simd!(simd => self.planar.store(simd, &self.sorted, contacts));
+            with_simd!(simd => self.planar.store(simd, &self.sorted, self.substeps as f32, contacts));
         } else {
-            with_simd!(simd => self.spatial.store(simd, &self.sorted, contacts));
+            with_simd!(simd => self.spatial.store(simd, &self.sorted, self.substeps as f32, contacts));
         }
     }
 
@@ -166,7 +156,8 @@ impl Problem {
     }
 
     #[inline(never)]
-    fn enrol<D: Dim>(&mut self, &Inputs { context, pace, bodies, plans, .. }: &Inputs<D>, ranks: &[u32]) {
+    fn enrol<D: Dim>(&mut self, inputs: &Inputs<D>, pace: &Pace, ranks: &[u32]) {
+        let Inputs { context, bodies, plans, .. } = *inputs;
         self.members.clear();
         self.states.velocities.clear();
         self.states.before.clear();
@@ -179,26 +170,38 @@ impl Problem {
             let body = body_of(rank);
             let centre = D::lift(plans.list[*rank as usize].centre);
             let mobility = body.inertia.mobility(&body.pose);
-            let dragged = body.coast(body.velocity, Twist::ZERO, context.seconds, context.gravity, context.tolerances);
+            let dragged = body.coast(
+                body.settling_velocity(context),
+                Twist::ZERO,
+                context.seconds,
+                context.gravity,
+                context.tolerances,
+            );
             let member = Member::new(centre, narrow::<D>(mobility.linear), mobility.angular.as_mat3());
-            self.add(member, dragged.end, body.acceleration(context.gravity) * pace.substep, body.character.is_none());
+            self.add(
+                member,
+                dragged.end,
+                body.acceleration(context.gravity) * pace.substep,
+                plans.list[*rank as usize].is_solved(),
+            );
             push_twist(&mut self.glides, dragged.mean - dragged.end);
         }
     }
 
     #[inline(never)]
-    fn link_contacts<D: Dim>(&mut self, inputs: &Inputs<D>, ranks: &[u32]) {
-        let Inputs { plans, contacts, blocks, .. } = inputs;
+    fn link_contacts<D: Dim>(&mut self, inputs: &Inputs<D>, pace: &Pace, ranks: &[u32]) {
+        let Inputs { plans, contacts, islands, .. } = inputs;
         self.links.clear();
         for (&rank, own) in ranks.iter().zip(1..) {
+            let first_of_island = own - islands.place(rank as usize);
             for index in contacts.range(rank as usize) {
                 let contact = &contacts.list[index as usize];
-                let members = match plans.rank(contact.other_slot).map(|other| blocks.place(other) + 1) {
+                let members = match plans.rank(contact.other_slot).map(|other| first_of_island + islands.place(other)) {
                     Some(other) if self.colours[own as usize].and(self.colours[other as usize]).is_some() => {
                         Some([own, other])
                     }
-                    Some(other) => self.with_character(inputs, rank, contact, [own, other]),
-                    None => Some([own, self.add_wall(inputs, contact.other_slot)]),
+                    Some(other) => self.with_character(inputs, pace, rank, contact, [own, other]),
+                    None => self.colours[own as usize].map(|_| [own, self.add_wall(inputs, rank, contact)]),
                 };
                 if let Some(members) = members {
                     let siblings = if D::N == 3 { siblings(contacts.of(rank as usize), contact) } else { 1 };
@@ -208,30 +211,31 @@ impl Problem {
         }
     }
 
-    fn add_wall<D: Dim>(&mut self, inputs: &Inputs<D>, slot: u32) -> u32 {
-        let Some(leg) = inputs.drives.leg(slot) else { return 0 };
-        // A wall that was halted will most likely be halted again, and must not be promised to its neighbours.
-        let body = &inputs.bodies[slot as usize];
-        let velocity = if body.memory.halted || leg.span()[1] < 1.0 { Twist::ZERO } else { body.velocity };
-        self.add(Member::immovable(D::lift(body.pose.position)), velocity, Twist::ZERO, false)
+    fn add_wall<D: Dim>(&mut self, inputs: &Inputs<D>, rank: u32, contact: &Contact) -> u32 {
+        let velocity = inputs.wall_course(rank, contact).mean;
+        if velocity == Twist::ZERO {
+            return 0;
+        }
+        self.add(Member::immovable(D::lift(inputs.plans.list[rank as usize].centre)), velocity, Twist::ZERO, false)
     }
 
     /// The members of a contact between a character and a body, if the character is solid to that.
     fn with_character<D: Dim>(
         &mut self,
         inputs: &Inputs<D>,
+        pace: &Pace,
         rank: u32,
         contact: &Contact,
         mut members: [u32; 2],
     ) -> Option<[u32; 2]> {
-        let slots = [inputs.plans.list[rank as usize].slot, contact.other_slot];
-        let [a, b] = slots.map(|slot| &inputs.bodies[slot as usize]);
-        let normal = widen::<D>(contact.normal);
-        let (side, walker, thing, towards) = if a.character.is_some() { (0, a, b, normal) } else { (1, b, a, -normal) };
-        let solid = as_solid(inputs.context, walker, thing, towards)?;
+        let other = inputs.plans.rank(contact.other_slot)?;
+        if inputs.plans.list[rank as usize].crushed || inputs.plans.list[other].crushed {
+            return None;
+        }
+        let (side, walker, solid) = inputs.character_of(rank, contact)?;
         let linear = narrow::<D>(Vector::splat(solid.inverse_mass));
         let member = Member::new(D::lift(walker.centre_of_mass()), linear, Mat3::ZERO);
-        let gain = Twist::<D>::straight(solid.acceleration * inputs.pace.substep);
+        let gain = Twist::<D>::straight(solid.acceleration * pace.substep);
         members[side] = self.add(member, Twist::straight(solid.velocity), gain, solid.inverse_mass > 0.0);
         Some(members)
     }
@@ -250,7 +254,7 @@ impl Problem {
                 *colours |= 1u64.unbounded_shl(colour);
             }
         }
-        self.links.push(Link {
+        self.links.push(SoftLink {
             contact: index,
             members,
             group: 4 * colour as u16 + u16::from(contact.count - 1),
@@ -263,7 +267,7 @@ impl Problem {
         let mut starts = [0; 4 * (COLOURS + 1) + 1];
         self.links.iter().for_each(|link| starts[link.group as usize + 1] += 1);
         (1..starts.len()).for_each(|group| starts[group] += starts[group - 1]);
-        self.sorted.resize(self.links.len(), Link::default());
+        self.sorted.resize(self.links.len(), SoftLink::default());
         for link in &self.links {
             self.sorted[starts[link.group as usize]] = *link;
             starts[link.group as usize] += 1;
@@ -282,7 +286,7 @@ macro_rules! solve_in {
         #[inline(never)]
         fn $name(
             batches: &mut Batches<$linear, $angular>,
-            links: &[Link],
+            links: &[SoftLink],
             contacts: &[Contact],
             members: &[Member],
             States { velocities, moved, before }: &mut States,

@@ -1,0 +1,85 @@
+//! Chooses the solver for each island, by what it needs and what that would cost.
+//!
+//! Soft contacts give way in proportion to their load. That is harmless in a loose heap, but a thin plate sinks by much
+//! of its thickness, and a tall column buckles. Such an island is solved rigidly if its factor stays sparse, and
+//! otherwise with more substeps, which make the springs stiffer.
+
+use super::job::Inputs;
+use super::rigid::pattern::Pattern;
+use super::strain::Strain;
+use crate::base::tolerance::{
+    ALWAYS_RIGID, FIRMNESS_BAND, LARGE_HEAP, MOST_SLIPPING, MOST_WORK, NARROW_WORK, RIGID_STRAIN, RIGID_SWAY,
+    SEVERE_STRAIN, SMALL_HEAP, SOFT_STRAIN, WIDE_WORK, WORST_STRAIN,
+};
+use crate::body::Firmness;
+use muro_geometry::{Dim, Vector};
+
+#[derive(Debug, Default)]
+pub(super) struct Chooser {
+    pattern: Pattern,
+}
+
+impl Chooser {
+    pub fn choose<D: Dim>(&mut self, inputs: &Inputs<D>, ranks: &[u32]) -> Firmness {
+        let Inputs { plans, contacts, islands, .. } = *inputs;
+        if ranks.len() <= ALWAYS_RIGID {
+            return Firmness::RIGID;
+        }
+        let strain = Strain::of(inputs, ranks);
+        // An island keeps what most of its bodies had, unless there is good reason: each change shifts its balance.
+        let mut counts = [0; Firmness::COUNT];
+        ranks.iter().for_each(|&rank| counts[plans.list[rank as usize].firmness.index()] += 1);
+        let last = Firmness::ALL.into_iter().max_by_key(|firmness| counts[firmness.index()]).unwrap_or_default();
+        let most_work = worthwhile_work(inputs, ranks, &strain, last == Firmness::RIGID);
+        let pairs = ranks.iter().zip(0..).flat_map(|(&rank, place)| {
+            let others = contacts.of(rank as usize).iter().filter_map(|contact| plans.rank(contact.other_slot));
+            others.map(move |other| [place, islands.place(other)])
+        });
+        // A body with d neighbours costs d (d + 1) / 2, and that is least if all have equally many.
+        let least_work = strain.pairs * (strain.pairs + ranks.len()) / (2 * ranks.len());
+        if least_work < most_work && self.pattern.arrange(ranks.len(), pairs, most_work) {
+            return Firmness::RIGID;
+        }
+        let suffices = |firmness: &Firmness| {
+            let band = if firmness.index() < last.index() { FIRMNESS_BAND } else { 1.0 };
+            band * f64::max(strain.typical / SOFT_STRAIN, strain.worst.depth / WORST_STRAIN)
+                <= f64::from(firmness.multiple() * firmness.multiple())
+        };
+        Firmness::SOFT.into_iter().find(suffices).unwrap_or(Firmness::FIRMEST_SOFT)
+    }
+}
+
+/// The products of blocks that a factor of an island is worth. The rigid solver needs one factor for what rests or moves
+/// steadily, where softness shows most, and dozens for what tumbles or slides, where it shows least.
+fn worthwhile_work<D: Dim>(inputs: &Inputs<D>, ranks: &[u32], strain: &Strain, was_rigid: bool) -> usize {
+    let Inputs { context, plans, .. } = *inputs;
+    let own = || ranks.iter().map(|&rank| &plans.list[rank as usize]);
+    let keenness = if was_rigid { FIRMNESS_BAND } else { 1.0 };
+    let narrow = NARROW_WORK * ranks.len();
+    let wide = narrow.max((WIDE_WORK * ranks.len()).min(MOST_WORK[D::N - 2]));
+    let is_small = ranks.len() <= SMALL_HEAP;
+    let is_severe = keenness * strain.typical > SEVERE_STRAIN && (strain.is_stack() || ranks.len() <= LARGE_HEAP);
+    if is_severe || (is_small && strain.is_tangled) {
+        return wide;
+    }
+    let up = context.gravity.unit().unwrap_or(Vector::ZERO);
+    let heights = own().map(|plan| plan.centre.dot(up));
+    let height = heights.clone().fold(f64::MIN, f64::max) - heights.fold(f64::MAX, f64::min);
+    if keenness * f64::max(strain.worst.depth / RIGID_STRAIN, strain.worst.bending * height / RIGID_SWAY) <= 1.0 {
+        return 0;
+    }
+    let mean = own().fold(D::Vector::ZERO, |sum, plan| sum + plan.shift) / ranks.len() as f64;
+    let stirring = own().map(|plan| (plan.shift - mean).length()).sum::<f64>() / ranks.len() as f64;
+    let is_calm = stirring < keenness * context.tolerances.calm_speed() * context.seconds;
+
+    // A large stack that has been solved softly would take long to settle anew.
+    let is_fresh = was_rigid || strain.loaded == 0;
+    let holds = strain.slipping as f64 <= keenness * MOST_SLIPPING * strain.loaded as f64;
+    if is_calm && holds && (is_small || (is_fresh && strain.is_stack())) {
+        wide
+    } else if (is_calm && is_small) || strain.is_stack() {
+        narrow
+    } else {
+        0
+    }
+}

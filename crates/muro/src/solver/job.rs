@@ -1,0 +1,251 @@
+//! One thread's share of a step's islands, from the bodies to the results.
+
+use super::assembly::{Assembly, AssemblyBody, Link, WALL, friction_load_limit, wall_course};
+use super::bounce::Bouncer;
+use super::jam::{Jam, JamCheck};
+use super::rigid::RigidSolver;
+use super::soft::Pace;
+use super::soft::problem::Problem;
+use crate::base::tolerance::{ALWAYS_RIGID, LEAST_CHARACTER_YIELD};
+use crate::base::{StepContext, Twist};
+use crate::body::{Body, Coast, Firmness, Solid, as_solid};
+use crate::contact::{Contact, Contacts, Plans, widen};
+use crate::guard::{Blockage, Drives};
+use crate::island::Islands;
+use muro_geometry::{Dim, Vector};
+
+/// What every job reads.
+#[derive(Clone, Copy)]
+pub(crate) struct Inputs<'a, D: Dim> {
+    pub context: &'a StepContext<D>,
+    pub bodies: &'a [Body<D>],
+    pub plans: &'a Plans<D>,
+    pub contacts: &'a Contacts,
+    pub drives: &'a Drives<D>,
+    pub islands: &'a Islands,
+}
+
+impl<'a, D: Dim> Inputs<'a, D> {
+    #[inline(always)]
+    pub fn body(&self, rank: u32) -> &'a Body<D> {
+        &self.bodies[self.plans.list[rank as usize].slot as usize]
+    }
+
+    /// How the wall of a rank's contact moves.
+    #[inline]
+    pub fn wall_course(&self, rank: u32, contact: &Contact) -> Coast<D> {
+        let centre = self.plans.list[rank as usize].centre;
+        wall_course(self.drives.leg(contact.other_slot), centre, 0.0, self.context.seconds)
+    }
+
+    /// What stands in for the character of a contact, and which side that is. `None` if the pair is to be left alone.
+    pub fn character_of(&self, rank: u32, contact: &Contact) -> Option<(usize, &'a Body<D>, Solid<D>)> {
+        let pair = [self.body(rank), &self.bodies[contact.other_slot as usize]];
+        let side = usize::from(pair[0].character.is_none());
+        let towards = widen::<D>(contact.normal) * if side == 0 { 1.0 } else { -1.0 };
+        Some((side, pair[side], as_solid(self.context, pair[side], pair[1 - side], towards)?))
+    }
+
+    /// Whether a moving wall touches any of these.
+    pub fn are_driven(&self, ranks: &[u32]) -> bool {
+        let is_driven = |contact: &Contact| contact.with_wall && self.drives.leg(contact.other_slot).is_some();
+        let mut near_walls = ranks.iter().filter(|&&rank| self.plans.list[rank as usize].near_walls);
+        !self.drives.legs().is_empty() && near_walls.any(|&rank| self.contacts.of(rank as usize).iter().any(is_driven))
+    }
+
+    /// The greatest load whose friction a moving wall has to overcome in a heap.
+    pub fn most_friction_load(&self, ranks: &[u32]) -> f64 {
+        let [mut mass, mut momentum] = [0.0; 2];
+        for &rank in ranks {
+            let plan = &self.plans.list[rank as usize];
+            let walls = self.contacts.of(rank as usize).iter().filter(|contact| contact.with_wall);
+            let blows = walls.map(|wall| {
+                (self.body(rank).velocity.linear - self.wall_course(rank, wall).mean.linear)
+                    .dot(widen::<D>(wall.normal))
+            });
+            mass += 1.0 / plan.inverse_mass;
+            momentum += blows.fold(0.0, f64::max) / plan.inverse_mass;
+        }
+        friction_load_limit(self.context, ranks.len(), mass, momentum)
+    }
+
+    /// Fills an assembly with the bodies of `ranks`, and their contacts with walls and one another. `place` finds a
+    /// rank among them.
+    pub fn assemble(&self, ranks: &[u32], place: impl Fn(usize) -> Option<u32>, assembly: &mut Assembly<D>) {
+        let Self { context, plans, contacts, .. } = *self;
+        assembly.begin(context.seconds, true);
+        let is_heap = ranks.len() > ALWAYS_RIGID;
+        assembly.bodies.extend(ranks.iter().map(|&rank| {
+            let body = self.body(rank);
+            let plan = &plans.list[rank as usize];
+            let velocity = if is_heap { body.settling_velocity(context) } else { body.starting_velocity(context) };
+            let own = AssemblyBody::coasting(context, plan.slot, body, &body.pose, velocity);
+            if plan.is_solved() { own.under_forces(context, body, context.seconds) } else { own.standing_in(0.0) }
+        }));
+        for (&rank, own) in ranks.iter().zip(0..) {
+            for number in contacts.range(rank as usize) {
+                let contact = contacts.list[number as usize];
+                let members = match plans.rank(contact.other_slot) {
+                    None => plans.list[rank as usize].is_solved().then_some([own, WALL]),
+                    Some(other) => {
+                        place(other).and_then(|place| self.members(rank, other, [own, place], &contact, assembly))
+                    }
+                };
+                let wall = self.wall_course(rank, &contact);
+                assembly.links.extend(members.map(|members| Link { wall, number, ..Link::new(contact, members) }));
+            }
+        }
+    }
+
+    /// The members of a contact between two movers. A character gets one of its own for each contact.
+    fn members(
+        &self,
+        rank: u32,
+        other: usize,
+        mut members: [u32; 2],
+        contact: &Contact,
+        assembly: &mut Assembly<D>,
+    ) -> Option<[u32; 2]> {
+        let plans = [&self.plans.list[rank as usize], &self.plans.list[other]];
+        if plans.iter().any(|plan| plan.crushed) {
+            return None;
+        }
+        if plans.iter().any(|plan| plan.is_character) {
+            let (side, walker, solid) = self.character_of(rank, contact)?;
+            let velocity = Twist::straight(solid.velocity + solid.acceleration * self.context.seconds);
+            let stand_in = AssemblyBody::coasting(self.context, plans[side].slot, walker, &walker.pose, velocity);
+            // It must yield a little, or two that close on a body would leave it no solution.
+            let inverse_mass = solid.inverse_mass.max(LEAST_CHARACTER_YIELD * plans[1 - side].inverse_mass);
+            members[side] = assembly.bodies.len() as u32;
+            assembly.bodies.push(stand_in.standing_in(inverse_mass));
+        }
+        Some(members)
+    }
+}
+
+/// Some islands that are solved in the same way, one after the other or side by side.
+#[derive(Clone, Debug)]
+pub(super) struct Job {
+    pub firmness: Firmness,
+    /// In the solver's list of islands.
+    pub islands: std::ops::Range<u32>,
+}
+
+/// What a thread solves jobs with, and what has come of the last one.
+#[derive(Debug, Default)]
+pub(super) struct Desk<D: Dim> {
+    soft: Problem,
+    rigid: RigidSolver,
+    bouncer: Bouncer<D>,
+    assembly: Assembly<D>,
+    check: JamCheck<D>,
+    /// The ranks of a soft job, island by island.
+    ranks: Vec<u32>,
+    /// A rigid job's results: contacts by number, and courses by rank.
+    contacts: Vec<(u32, Contact)>,
+    courses: Vec<(u32, Option<Coast<D>>)>,
+    pub found: Findings<D>,
+}
+
+/// The jams that solving has shown.
+#[derive(Debug, Default)]
+pub(super) struct Findings<D: Dim> {
+    /// Those for which a wall has to halt.
+    pub jams: Vec<Jam<D>>,
+    /// The bodies that the others crush, by slot.
+    pub victims: Vec<(u32, Blockage<D>)>,
+}
+
+impl<D: Dim> Findings<D> {
+    pub fn take_from(&mut self, other: &mut Self) {
+        self.jams.append(&mut other.jams);
+        self.victims.append(&mut other.victims);
+    }
+}
+
+impl<D: Dim> Desk<D> {
+    /// Solves the islands with these numbers.
+    pub fn solve(&mut self, inputs: &Inputs<D>, firmness: Firmness, islands: &[u32]) {
+        self.contacts.clear();
+        self.courses.clear();
+        self.ranks.clear();
+        if firmness == Firmness::RIGID {
+            return islands.iter().for_each(|&island| self.solve_rigidly(inputs, inputs.islands.ranks(island)));
+        }
+        islands.iter().for_each(|&island| self.ranks.extend_from_slice(inputs.islands.ranks(island)));
+        self.soft.solve(inputs, &Pace::of(inputs.context, firmness), &self.ranks);
+    }
+
+    fn solve_rigidly(&mut self, inputs: &Inputs<D>, ranks: &[u32]) {
+        let Self { rigid, assembly, .. } = self;
+        inputs.assemble(ranks, |rank| Some(inputs.islands.place(rank)), assembly);
+        rigid.solve(inputs.context, assembly);
+        if let Some(jam) = rigid.ease_jam(inputs.context, assembly, &mut self.check) {
+            return self.note_jam(inputs, jam);
+        }
+        self.bouncer.apply(inputs.context, assembly);
+        let is_sound = assembly.is_sound();
+        self.contacts.extend(assembly.links.iter().filter(|_| is_sound).map(|link| (link.number, link.contact)));
+        // A body that nothing presses on flies more exactly without the solver.
+        let first = self.courses.len();
+        self.courses.extend(ranks.iter().map(|&rank| (rank, None)));
+        for link in assembly.links.iter().filter(|link| is_sound && link.is_active()) {
+            for member in link.members.map(|member| member as usize).into_iter().filter(|&member| member < ranks.len())
+            {
+                self.courses[first + member].1 = Some(assembly.bodies[member].course);
+            }
+        }
+    }
+
+    fn note_jam(&mut self, inputs: &Inputs<D>, jam: Jam<D>) {
+        let before = self.found.victims.len();
+        self.found.victims.extend(self.check.victims(&jam, inputs.bodies).map(|slot| (slot, jam.blockage)));
+        self.found.jams.extend((self.found.victims.len() == before).then_some(jam));
+    }
+
+    /// Hands the results over: the impulses to the contacts, and the courses to `proposals`.
+    pub fn deliver(&mut self, context: &StepContext<D>, contacts: &mut Contacts, proposals: &mut [Option<Coast<D>>]) {
+        self.contacts.iter().for_each(|&(number, contact)| contacts.list[number as usize] = contact);
+        self.courses.iter().for_each(|&(rank, course)| proposals[rank as usize] = course);
+        if !self.ranks.is_empty() {
+            self.soft.store::<D>(&mut contacts.list);
+            for (place, &rank) in self.ranks.iter().enumerate() {
+                proposals[rank as usize] = self.soft.proposal(place, context);
+            }
+        }
+    }
+
+    /// Looks for a jam in an island that has been solved softly and delivered.
+    pub fn check_heap(&mut self, inputs: &Inputs<D>, ranks: &[u32], proposals: &[Option<Coast<D>>]) {
+        self.check.begin();
+        for (&rank, course) in ranks.iter().filter_map(|rank| Some((rank, proposals[*rank as usize]?))) {
+            let plan = &inputs.plans.list[rank as usize];
+            let body = inputs.body(rank);
+            self.check.add_body(inputs.context, body.inertia.mass, body.velocity.linear, course);
+            for contact in inputs.contacts.of(rank as usize) {
+                self.check.add_contact(plan.slot, plan.centre, contact, inputs.wall_course(rank, contact).mean);
+            }
+        }
+        if let Some(jam) = self.check.verdict(inputs.context.seconds) {
+            self.note_jam(inputs, jam);
+        }
+    }
+
+    /// Adds the bounces among `ranks`, which are in order and have been solved softly. [`Self::deliver`] must follow.
+    pub fn bounce_heap(&mut self, inputs: &Inputs<D>, ranks: &[u32], proposals: &[Option<Coast<D>>]) {
+        let assembly = &mut self.assembly;
+        inputs.assemble(ranks, |rank| ranks.binary_search(&(rank as u32)).ok().map(|place| place as u32), assembly);
+        for (body, &rank) in assembly.bodies.iter_mut().zip(ranks) {
+            body.course = proposals[rank as usize].unwrap_or(body.course);
+        }
+        self.bouncer.apply(inputs.context, assembly);
+        self.ranks.clear();
+        self.contacts.clear();
+        self.courses.clear();
+        if assembly.is_sound() {
+            self.contacts.extend(assembly.links.iter().map(|link| (link.number, link.contact)));
+            let courses = ranks.iter().zip(&assembly.bodies);
+            self.courses.extend(courses.map(|(&rank, body)| (rank, proposals[rank as usize].and(Some(body.course)))));
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! What version 2 holds besides version 1, and the way from the one to the other.
+
+use super::format;
+use super::numbers::{ensure, load_twist, load_vector, store_twist, store_vector};
+use crate::base::Error;
+use crate::body::{Body, BodyKind, Combine, Finish, Firmness, Trend};
+use crate::contact::Contact;
+use muro_geometry::Dim;
+use muro_geometry::raw::check;
+
+/// Each rule with its stored form.
+const RULES: [(Combine, format::Combine); 5] = [
+    (Combine::GeometricMean, format::Combine::GeometricMean),
+    (Combine::Average, format::Combine::Average),
+    (Combine::Min, format::Combine::Min),
+    (Combine::Multiply, format::Combine::Multiply),
+    (Combine::Max, format::Combine::Max),
+];
+
+pub fn store_additions<D: Dim>(body: &Body<D>, contacts: &[Contact]) -> format::BodyAdditions {
+    let Finish { rolling_resistance, velocity, friction_rule, restitution_rule } = body.finish();
+    let Trend { still, shift, lingering, direction, seconds } =
+        if body.memory.resting > 0.0 { body.trend } else { Trend::default() };
+    let store_rule = |rule: Option<Combine>| RULES.into_iter().find(|both| Some(both.0) == rule).map(|both| both.1);
+    format::BodyAdditions {
+        crushable: body.crushable,
+        rolling_resistance,
+        surface_velocity: store_vector(velocity),
+        rules: [friction_rule, restitution_rule].map(store_rule),
+        actual_velocity: body.actual_velocity.map(store_twist),
+        loaded: body.memory.loaded,
+        firmness: body.memory.firmness.index() as u8,
+        trend: (store_vector(direction), seconds),
+        still,
+        lingering: (store_vector(shift), lingering),
+        contacts: contacts.iter().map(|contact| [contact.restitution, contact.rolling_lever]).collect(),
+    }
+}
+
+/// Gives them to a body that has been loaded, and to its contacts.
+pub fn load_additions<D: Dim>(
+    stored: &format::BodyAdditions,
+    body: &mut Body<D>,
+    contacts: &mut [Contact],
+) -> Result<(), Error> {
+    #[rustfmt::skip]
+    let &format::BodyAdditions {
+        crushable, rolling_resistance, ref surface_velocity, ref rules, ref actual_velocity, loaded, firmness,
+        trend: (ref direction, seconds), still, lingering: (ref shift, lingering), contacts: ref numbers,
+    } = stored;
+    let load_rule =
+        |rule: &Option<format::Combine>| RULES.iter().find(|both| Some(&both.1) == rule.as_ref()).map(|both| both.0);
+    let [friction_rule, restitution_rule] = rules.each_ref().map(load_rule);
+    let velocity = load_vector(surface_velocity)?;
+    ensure(!crushable || body.is_mover(), "a wall is crushable")?;
+    ensure(actual_velocity.is_none() || body.kind == BodyKind::Kinematic, "a body that is not kinematic was held up")?;
+    ensure(
+        numbers.as_flattened().iter().all(|number| (0.0..=f32::MAX).contains(number)),
+        "a contact has a number out of range",
+    )?;
+    body.crushable = crushable;
+    body.finish = Finish { rolling_resistance, velocity, friction_rule, restitution_rule }.checked()?;
+    body.actual_velocity = actual_velocity.as_ref().map(load_twist).transpose()?;
+    body.memory.loaded = loaded;
+    body.memory.firmness =
+        *Firmness::ALL.get(usize::from(firmness)).ok_or(Error::Invalid("a body has no known solver"))?;
+    let [seconds, still, lingering] =
+        [seconds, still, lingering].map(|time| check::not_negative("a time of rest", time));
+    let [direction, shift] = [load_vector(direction)?, load_vector(shift)?];
+    body.trend = Trend { still: still?, shift, lingering: lingering?, direction, seconds: seconds? };
+    for (contact, &[restitution, rolling_lever]) in contacts.iter_mut().zip(numbers) {
+        contact.restitution = restitution;
+        contact.rolling_lever = rolling_lever;
+    }
+    Ok(())
+}
+
+/// Turns the impulses of a contact of version 1 into those of a whole step of `seconds`. That version had 240 substeps a
+/// second, and from 2 to 16 in a step.
+pub fn migrate_contact(contact: &mut Contact, seconds: f64) {
+    let substeps = (seconds * 240.0 - 1e-6).ceil().clamp(2.0, 16.0) as f32;
+    contact.points.iter_mut().for_each(|point| point.impulse *= substeps);
+    contact.friction_impulse *= substeps;
+    contact.twist_impulse *= substeps;
+}
