@@ -117,6 +117,7 @@ aliases!(
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/getting-started.md")]
 #[doc = include_str!("../../../docs/bodies.md")]
+#[doc = include_str!("../../../docs/props.md")]
 #[doc = include_str!("../../../docs/melee.md")]
 #[doc = include_str!("../../../docs/rewinding.md")]
 #[cfg_attr(feature = "snapshot", doc = include_str!("../../../docs/netcode.md"))]

@@ -103,3 +103,20 @@ fn a_body_added_from_outside_is_seen_by_queries_but_left_out_of_the_trace() {
     assert_near(&numbers(&line["queries"]["look"]["point"]), &[-1.0, 0.0], 1e-9);
     assert_eq!(line["bodies"], json!({}));
 }
+
+
+#[test]
+fn a_belt_is_switched_on_and_a_rule_decides_the_friction() {
+    let trace = Trace::of_text(
+        r#"dimensions = 2
+        ticks = 30
+        world = { gravity = [0, -10] }
+        body = [
+            { name = "belt", kind = "static", shape = { type = "box", size = [20, 2] }, position = [0, -1], friction = 0.2 },
+            { name = "parcel", kind = "dynamic", shape = { type = "box", size = 1 }, position = [0, 0.5], combine_friction = "min" },
+        ]
+        action = [{ tick = 0, body = "belt", surface_velocity = [5, 0], rolling_resistance = 0 }]"#,
+    );
+    let speed = numbers(&trace.0[30]["bodies"]["parcel"]["velocity"])[0];
+    assert!((speed - 1.0).abs() < 1e-3, "{speed}");
+}
