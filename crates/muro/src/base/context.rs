@@ -1,8 +1,8 @@
 //! The constants of one step.
 
-use super::settings::{Detection, Settings};
-use crate::base::tolerance::Tolerances;
+use crate::base::tolerance::{Tolerances};
 use muro_geometry::{Dim, Vector};
+use super::settings::{Detection, Settings};
 
 /// What stays the same throughout a step, for every body.
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +16,7 @@ pub(crate) struct StepContext<D: Dim> {
     /// Which of the tick's steps this is.
     pub substep: u32,
     substeps: u32,
-    ticks_done: u64,
+    pub ticks_done: u64,
 }
 
 impl<D: Dim> StepContext<D> {

@@ -4,14 +4,14 @@
 //! wall stops a heavy ram at once. The bounce is the inelastic change of velocity taken `1 + e` times (Moreau's
 //! law), which can never gain energy.
 
-use super::path::TouchNote;
-use crate::base::tolerance::{BOUNCE_ROUNDS, DEPTH_ALLOWED, FRICTION_PASSES, JAMMED, OVERSHOOT, TINY};
 use crate::base::{Constraint, StepContext, Twist, TwistPair, VelocitySpace, project, project_with_extra};
+use crate::base::tolerance::{BOUNCE_ROUNDS, DEPTH_ALLOWED, FRICTION_PASSES, JAMMED, OVERSHOOT, TINY};
 use crate::body::{Body, Coast, Mobility, Surface};
 use crate::contact::{Near, bounce_threshold, turning_threshold, wall_velocity};
 use crate::guard::{Blockage, Walls};
-use muro_geometry::raw::Manifold;
 use muro_geometry::{Dim, Pose, Vector};
+use muro_geometry::raw::{Manifold};
+use super::path::{TouchNote};
 
 /// A body in an impact.
 #[derive(Clone, Copy, Debug)]

@@ -1,19 +1,14 @@
 //! When two moving bodies first meet on their paths.
 
-use super::path::{Path, Paths};
-use crate::base::tolerance::{
-    BARELY_APART, CHARACTER_SLACK, CURVING_DIP, DEEP_LENIENCE, DEEPEST, FURTHER_SINKING, INTERVALS, LEAST_UNWATCHED,
-    LENIENT_DEPTH, MEETINGS_BEFORE_CURVING, PAIR_PRECISION, SAME_NORMAL,
-};
 use crate::base::{BodyId, StepContext};
+use crate::base::tolerance::{BARELY_APART, CHARACTER_SLACK, CURVING_DIP, DEEPEST, DEEP_LENIENCE, FURTHER_SINKING, INTERVALS, LEAST_UNWATCHED, LENIENT_DEPTH, MEETINGS_BEFORE_CURVING, PAIR_PRECISION, SAME_NORMAL};
 use crate::body::{Body, mixed_surface};
-use crate::contact::{
-    Contact, Contacts, Plans, find_contact, for_part_pairs, is_with_character, pair_depth, unwatched_clearance,
-};
+use crate::contact::{Contact, Contacts, Plans, find_contact, for_part_pairs, is_with_character, pair_depth, unwatched_clearance};
 use crate::guard::{Leg, StepView, Stretch};
-use muro_geometry::raw::simd::prefetch;
-use muro_geometry::raw::{GO_ON, Motion, Moving, first_touch, first_within, probe_of, search_moving, separation};
 use muro_geometry::{Dim, Pose, Vector};
+use muro_geometry::raw::{GO_ON, Motion, Moving, first_touch, first_within, probe_of, search_moving, separation};
+use muro_geometry::raw::simd::{prefetch};
+use super::path::{Path, Paths};
 
 /// Ordered by time, and then by id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,15 +4,12 @@
 //! of its thickness, and a tall column buckles. Such an island is solved rigidly if its factor stays sparse, and
 //! otherwise with more substeps, which make the springs stiffer.
 
-use super::job::Inputs;
-use super::rigid::pattern::Pattern;
-use super::strain::Strain;
-use crate::base::tolerance::{
-    ALWAYS_RIGID, FIRMNESS_BAND, LARGE_HEAP, MOST_SLIPPING, MOST_WORK, NARROW_WORK, RIGID_STRAIN, RIGID_SWAY,
-    SEVERE_STRAIN, SMALL_HEAP, SOFT_STRAIN, WIDE_WORK, WORST_STRAIN,
-};
-use crate::body::Firmness;
+use crate::base::tolerance::{ALWAYS_RIGID, FIRMNESS_BAND, LARGE_HEAP, MOST_SLIPPING, MOST_WORK, NARROW_WORK, REVIEW_TICKS, RIGID_STRAIN, RIGID_SWAY, SEVERE_STRAIN, SMALL_HEAP, SOFT_STRAIN, WIDE_WORK, WORST_STRAIN};
+use crate::body::{Firmness};
 use muro_geometry::{Dim, Vector};
+use super::job::{Inputs};
+use super::rigid::pattern::{Pattern};
+use super::strain::{Strain};
 
 #[derive(Debug, Default)]
 pub(super) struct Chooser {
@@ -21,15 +18,31 @@ pub(super) struct Chooser {
 
 impl Chooser {
     pub fn choose<D: Dim>(&mut self, inputs: &Inputs<D>, ranks: &[u32]) -> Firmness {
-        let Inputs { plans, contacts, islands, .. } = *inputs;
-        if ranks.len() <= ALWAYS_RIGID {
+        let Inputs { context, plans, contacts, islands, .. } = *inputs;
+        let is_falling = |&rank: &u32| {
+            let plan = &plans.list[rank as usize];
+            !plan.near_walls
+                && !plan.is_character
+                && plan.shift.dot(context.gravity)
+                    > context.gravity.length() * context.tolerances.resting_speed() * context.seconds
+        };
+        if ranks.len() <= ALWAYS_RIGID && !ranks.iter().all(is_falling) {
             return Firmness::RIGID;
         }
-        let strain = Strain::of(inputs, ranks);
+
         // An island keeps what most of its bodies had, unless there is good reason: each change shifts its balance.
         let mut counts = [0; Firmness::COUNT];
         ranks.iter().for_each(|&rank| counts[plans.list[rank as usize].firmness.index()] += 1);
         let last = Firmness::ALL.into_iter().max_by_key(|firmness| counts[firmness.index()]).unwrap_or_default();
+        let has_stood = ranks.iter().take(1).all(|&rank| inputs.body(rank).memory.loaded);
+        if ranks.len() > LARGE_HEAP
+            && last != Firmness::RIGID
+            && has_stood
+            && !context.ticks_done.is_multiple_of(REVIEW_TICKS)
+        {
+            return last;
+        }
+        let strain = Strain::of(inputs, ranks);
         let most_work = worthwhile_work(inputs, ranks, &strain, last == Firmness::RIGID);
         let pairs = ranks.iter().zip(0..).flat_map(|(&rank, place)| {
             let others = contacts.of(rank as usize).iter().filter_map(|contact| plans.rank(contact.other_slot));

@@ -4,11 +4,11 @@
 //! weight and their momentum, but into other walls. So it is blocked when that impulse is many times what those two
 //! explain, or when it would shoot a body out of a wedge at many times its own speed.
 
-use crate::base::tolerance::{ALWAYS_RIGID, JAM_SHARE, JAM_SOFTNESS, JAMMED, LATEST_HALT};
 use crate::base::{StepContext, Twist};
+use crate::base::tolerance::{ALWAYS_RIGID, JAMMED, JAM_SHARE, JAM_SOFTNESS, LATEST_HALT};
 use crate::body::{Body, BodyKind, Coast, WhenBlocked};
 use crate::contact::{Contact, widen};
-use crate::guard::Blockage;
+use crate::guard::{Blockage};
 use muro_geometry::{Dim, Vector};
 
 /// A moving wall that cannot go on.

@@ -14,20 +14,20 @@ mod soft;
 mod strain;
 
 pub(crate) use assembly::{Assembly, AssemblyBody, Link, WALL, wall_course};
-pub(crate) use bounce::Bouncer;
-use choice::Chooser;
+pub(crate) use bounce::{Bouncer};
+use choice::{Chooser};
 pub(crate) use jam::{Jam, JamCheck};
 use job::{Desk, Findings, Inputs, Job};
-pub(crate) use rigid::RigidSolver;
-use soft::energy::take_back_gain;
+pub(crate) use rigid::{RigidSolver};
+use soft::energy::{take_back_gain};
 
-use crate::base::tolerance::{JAM_ROUNDS, LEAST_LOAD, RIGID_JOB_CONTACTS, SMALL_HEAP, SOFT_JOB_CONTACTS};
 use crate::base::{StepContext, Threads, slice};
+use crate::base::tolerance::{JAM_ROUNDS, LEAST_LOAD, RIGID_JOB_CONTACTS, SMALL_HEAP, SOFT_JOB_CONTACTS};
 use crate::body::{Body, Coast, Firmness};
 use crate::contact::{Contact, Contacts, Plans};
 use crate::guard::{Blockage, Drives};
-use crate::island::Islands;
-use muro_geometry::Dim;
+use crate::island::{Islands};
+use muro_geometry::{Dim};
 
 /// What the solver may change.
 pub(crate) struct SolverOutput<'a, D: Dim> {
@@ -203,19 +203,25 @@ impl<D: Dim> Solver<D> {
         let SolverOutput { plans, contacts, .. } = output;
         let least_gain = LEAST_LOAD * given.context.tolerances.gravity() * given.context.seconds;
         self.bouncing.clear();
-        for rank in 0..plans.list.len() {
-            for contact in contacts.of(rank) {
-                let other = plans.rank(contact.other_slot);
-                if let Some(other) = other
-                    && f64::from(contact.total_normal_impulse)
-                        * plans.list[rank].inverse_mass.max(plans.list[other].inverse_mass)
-                        > least_gain
-                {
-                    plans.list[rank].loaded = true;
-                    plans.list[other].loaded = true;
-                }
-                if contact.bounces() && plans.list[rank].firmness != Firmness::RIGID {
-                    self.bouncing.extend([Some(rank), other].into_iter().flatten().map(|rank| rank as u32));
+        for (island, &firmness) in (0..).zip(&self.firmness) {
+            let ranks = given.islands.ranks(island);
+            // In a soft heap, loads matter only to bounces. Without a bouncy body, just its walls can give any.
+            let is_dull = firmness != Firmness::RIGID && ranks.iter().all(|&rank| !plans.list[rank as usize].bouncy);
+            for rank in ranks.iter().map(|&rank| rank as usize) {
+                plans.list[rank].loaded |= is_dull;
+                for contact in if is_dull && !plans.list[rank].near_walls { &[] } else { contacts.of(rank) } {
+                    let other = plans.rank(contact.other_slot);
+                    if let Some(other) = other
+                        && f64::from(contact.total_normal_impulse)
+                            * plans.list[rank].inverse_mass.max(plans.list[other].inverse_mass)
+                            > least_gain
+                    {
+                        plans.list[rank].loaded = true;
+                        plans.list[other].loaded = true;
+                    }
+                    if contact.bounces() && firmness != Firmness::RIGID {
+                        self.bouncing.extend([Some(rank), other].into_iter().flatten().map(|rank| rank as u32));
+                    }
                 }
             }
         }

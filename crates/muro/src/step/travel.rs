@@ -1,17 +1,17 @@
 //! Makes every awake body's path: first against the walls alone, then against each other. Whenever a moving wall
 //! turns out to be blocked, it is halted, and the paths that counted on it are made again.
 
-use super::meetings::Chair;
-use crate::base::tolerance::{AHEAD, CAREFUL_ROUNDS, LEAST_SHARE};
 use crate::base::{StepContext, Threads};
+use crate::base::tolerance::{AHEAD, CAREFUL_ROUNDS, LEAST_SHARE};
 use crate::body::{Body, Coast, Hooks};
 use crate::character::{Company, Encounters, Plane, Walk};
 use crate::contact::{Contacts, Plan, Plans};
 use crate::guard::{Blockage, Corridor, Drives, StepView, Walls};
-use crate::index::Indexes;
+use crate::index::{Indexes};
 use crate::motion::{Allowance, Flight, MeetingQueue, Meetings, Outcome, Paths, Tools};
-use muro_geometry::Dim;
-use muro_geometry::raw::simd::prefetch;
+use muro_geometry::{Dim};
+use muro_geometry::raw::simd::{prefetch};
+use super::meetings::{Chair};
 
 /// One thread's lists. Those of all threads are joined in order, so no result depends on how the work was split.
 #[derive(Debug, Default)]
@@ -203,21 +203,31 @@ impl<'w, D: Dim> Start<'_, 'w, D> {
             return self.fly(rank, flight, outset);
         }
         let old = &self.corridors[plan.slot as usize];
-        let by_new = || {
-            let new = flight.survey(old)?;
-            outset.paths.corridors.push((plan.slot, new));
-            flight.through_corridor(&new)
-        };
-        if let Some(cleared) = flight.through_corridor(old).or_else(by_new) {
+        if let Some(cleared) = flight.through_corridor(old) {
             return outset.paths.file(outset.place, &cleared, flight.heading(), flight.course.end, flight.solved);
+        }
+        self.search(rank, flight, outset);
+    }
+
+    /// Makes the path of a dynamic body that has left its corridor.
+    #[inline(never)]
+    fn search(&self, rank: usize, flight: Flight<'_, 'w, D>, outset: &mut Outset<'_, 'w, D>) {
+        let body = flight.body;
+        let slot = self.plans.list[rank].slot;
+        let old = &self.corridors[slot as usize];
+        if let Some(new) = flight.survey(old) {
+            outset.paths.corridors.push((slot, new));
+            if let Some(cleared) = flight.through_corridor(&new) {
+                return outset.paths.file(outset.place, &cleared, flight.heading(), flight.course.end, flight.solved);
+            }
         }
         let solved = flight.solved;
         self.fly(rank, flight, outset);
         // After a bounce, the walls around it are still in the cache, and the next step can then be a coast.
         let Outset { walls, ref mut paths, place, .. } = *outset;
         if paths.stretches(place).len() > 1 && !(solved || paths.list[place].near_walls) {
-            let onward = Flight::free(walls, body, *paths.tracks.end(place), paths.list[place].velocity);
-            paths.corridors.extend(onward.survey(old).map(|corridor| (plan.slot, corridor)));
+            let onward = Flight::free(walls, body, paths.tracks.end(place), paths.list[place].velocity);
+            paths.corridors.extend(onward.survey(old).map(|corridor| (slot, corridor)));
         }
     }
 

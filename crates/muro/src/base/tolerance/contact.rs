@@ -19,7 +19,7 @@ pub const CLEARANCE_ROUNDING: f64 = 0.999;
 pub const MOST_DRIFT: f64 = 0.5;
 
 /// The share of that for a contact of one point, which wanders as the two roll. If it lags more, it rocks them ever harder.
-pub const POINT_DRIFT: f64 = 0.25;
+pub const POINT_DRIFT: f64 = 0.5;
 
 /// The gap, in skins, at which a contact ends. Less makes a resting body's events flicker.
 pub const PARTING_GAP: f64 = 0.5;

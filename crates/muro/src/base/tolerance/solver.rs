@@ -18,7 +18,7 @@ pub const SOFT_JOB_CONTACTS: u32 = 1024;
 /// The same for a rigid job. Fewer are not worth handing to a thread.
 pub const RIGID_JOB_CONTACTS: u32 = 256;
 
-/// An island of this many bodies is solved rigidly without asking. It costs little, and every fault shows in it.
+/// An island of this many bodies is solved rigidly without asking, unless it is falling freely. It costs little, and every fault shows in it.
 pub const ALWAYS_RIGID: usize = 3;
 
 /// An island needs the rigid solver if soft contacts would overlap by this share of a body's thickness.
@@ -36,6 +36,9 @@ pub const LARGE_HEAP: usize = 200;
 /// A small heap is parted rigidly, which leaves no speed behind, if an overlap is deeper than its load explains by this
 /// share of a thickness.
 pub const TANGLED: f64 = 0.1;
+
+/// The choice for such a heap is reviewed once in this many ticks. Doing so costs a tenth of solving it.
+pub const REVIEW_TICKS: u64 = 4;
 
 /// A soft island takes more substeps until its typical overlap is under this share. Less slows every deep heap.
 pub const SOFT_STRAIN: f64 = 0.04;

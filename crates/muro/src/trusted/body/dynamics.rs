@@ -1,12 +1,12 @@
 //! How a body answers to forces when it touches nothing.
 
-use super::collider::Collider;
-use super::{Body, BodyKind};
-use crate::base::tolerance::{LARGEST_INVERSE_INERTIA, Tolerances};
 use crate::base::{Error, StepContext, Twist};
+use crate::base::tolerance::{LARGEST_INVERSE_INERTIA, Tolerances};
+use muro_geometry::{Dim, Pose, Vector};
 use muro_geometry::glam::{DMat3, DVec3};
 use muro_geometry::raw::{check, rotation_matrix};
-use muro_geometry::{Dim, Pose, Vector};
+use super::{Body, BodyKind};
+use super::collider::{Collider};
 
 /// What the game said about a body's mass. It is kept for when the shape changes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,12 +25,12 @@ pub(crate) struct MassDef<D: Dim> {
 #[repr(C)]
 pub(crate) struct Inertia<D: Dim> {
     pub mass: f64,
+    /// Turning the body does not change its tensor.
+    pub(super) isotropic: bool,
     /// As in [`MassDef`].
     pub free: Twist<D>,
     /// The inverse of the tensor, in the body's frame.
     pub(super) inverse: DMat3,
-    /// Turning the body does not change its tensor.
-    pub(super) isotropic: bool,
 }
 
 /// How a body at some pose yields to an impulse.

@@ -15,18 +15,18 @@ mod store;
 
 pub use character::{Character, CharacterHit, Ground};
 pub(crate) use character::{Solid, Stance, as_solid, carried};
-pub(crate) use collider::Collider;
-pub(crate) use controller::WalkRules;
+pub(crate) use collider::{Collider};
 pub use controller::{Controller, Response};
-pub use def::BodyDef;
+pub(crate) use controller::{WalkRules};
+pub use def::{BodyDef};
 pub(crate) use dynamics::{Coast, Drag, Inertia, MassDef, Mobility};
 pub(crate) use filter::{Layers, PairKey};
-pub(crate) use hooks::mixed_surface;
 pub use hooks::{ContactEdit, Hooks};
-pub use material::Combine;
+pub(crate) use hooks::{mixed_surface};
+pub use material::{Combine};
 pub(crate) use material::{Finish, Material, Surface};
 pub(crate) use memory::{Firmness, Memory, Trend};
-pub(crate) use placement::Placement;
+pub(crate) use placement::{Placement};
 pub(crate) use store::{Bodies, Roster, fetch_in_turn};
 
 use crate::base::{BodyId, Twist};
@@ -277,7 +277,7 @@ impl<D: Dim> Body<D> {
     /// Where, in memory, the fields end that say what it is; where it is and its shape; and how it moves.
     pub(crate) const FLAGS_END: usize = std::mem::offset_of!(Self, pose);
     pub(crate) const SHAPE_END: usize = std::mem::offset_of!(Self, gravity_scale);
-    pub(crate) const MOTION_END: usize = std::mem::offset_of!(Self, inertia) + size_of::<f64>();
+    pub(crate) const MOTION_END: usize = std::mem::offset_of!(Self, inertia) + 2 * size_of::<f64>();
 
     fn true_velocity(&self) -> Twist<D> {
         self.actual_velocity.unwrap_or(self.velocity)

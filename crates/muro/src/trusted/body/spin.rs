@@ -4,12 +4,12 @@
 //! are therefore applied at rest, half before the step and half after. They are solved by the implicit midpoint rule,
 //! which keeps the energy too, so that no spin is ever too fast for it.
 
-use super::Body;
-use crate::base::tolerance::{GYROSCOPIC_ITERATIONS, GYROSCOPIC_PIECES, GYROSCOPIC_TURN, LINEAR_SETTLING, SETTLING};
 use crate::base::{StepContext, Twist};
-use muro_geometry::glam::{DMat3, DVec3};
-use muro_geometry::raw::rotation_matrix;
+use crate::base::tolerance::{GYROSCOPIC_ITERATIONS, GYROSCOPIC_PIECES, GYROSCOPIC_TURN, LINEAR_SETTLING, SETTLING};
 use muro_geometry::{Dim, Pose, Vector};
+use muro_geometry::glam::{DMat3, DVec3};
+use muro_geometry::raw::{rotation_matrix};
+use super::{Body};
 
 impl<D: Dim> Body<D> {
     /// The velocity with which it sets out on a step.
@@ -35,7 +35,7 @@ impl<D: Dim> Body<D> {
     /// another axis than that of its spin, and that must not change its energy.
     #[inline(always)]
     pub(crate) fn carry_spin(&self, velocity: Twist<D>, [from, to]: [&Pose<D>; 2]) -> Twist<D> {
-        if !self.is_lopsided() {
+        if velocity.angular == Vector::ZERO || !self.is_lopsided() {
             return velocity;
         }
         let own = rotation_matrix(from).transpose() * D::lift_angular(velocity.angular);
@@ -70,7 +70,7 @@ impl<D: Dim> Body<D> {
 
     #[inline(always)]
     fn precesses(&self) -> bool {
-        self.is_lopsided() && self.velocity.angular != Vector::ZERO
+        self.velocity.angular != Vector::ZERO && self.is_lopsided()
     }
 
     #[inline(never)]

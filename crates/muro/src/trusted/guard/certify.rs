@@ -1,13 +1,11 @@
 //! The proof that a motion is clear of the walls.
 
-use super::leg::Leg;
-use super::walls::{WallPiece, Walls};
 use crate::base::tolerance::{CLEARANCE, INTERVALS, KEPT_GAP, UNIT_ROUNDING};
-use crate::body::Body;
-use muro_geometry::raw::{
-    Motion, Moving, Piece, Touch, clear_until, first_touch, gap_at, probe_of, rounding, separation, tolerance,
-};
+use crate::body::{Body};
 use muro_geometry::{Aabb, Dim, Pose, Vector};
+use muro_geometry::raw::{Motion, Moving, Piece, Touch, clear_until, first_touch, gap_at, probe_of, rounding, separation, tolerance};
+use super::leg::{Leg};
+use super::walls::{WallPiece, Walls};
 
 /// A motion that a body would like to make, from where its track ends until a fraction of the step.
 #[derive(Clone, Copy, Debug)]

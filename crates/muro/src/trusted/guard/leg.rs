@@ -1,10 +1,10 @@
 //! One stretch of a body's path.
 
-use crate::base::Twist;
-use crate::base::tolerance::BRIEF;
-use crate::body::Body;
-use muro_geometry::raw::Motion;
+use crate::base::{Twist};
+use crate::base::tolerance::{BRIEF};
+use crate::body::{Body};
 use muro_geometry::{Aabb, Dim, Pose, Rotation, Vector};
+use muro_geometry::raw::{Motion};
 
 /// A straight shift with a uniform turn, between two fractions of the step. Anybody can make one, for a
 /// wall or as a forecast: it only describes a motion. A mover moves by those that the guard has put in its track.
@@ -123,7 +123,7 @@ impl<D: Dim> Leg<D> {
 pub(crate) struct Heading<D: Dim> {
     /// At the leg's start.
     pub velocity: Twist<D>,
-    /// What the linear velocity would gain in a whole step.
+    /// What that velocity would gain in a whole step.
     pub gain: Twist<D>,
     /// A character is walking, not flying.
     pub walking: bool,

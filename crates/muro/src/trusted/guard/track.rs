@@ -1,23 +1,22 @@
 //! A mover's way through one step. It starts at the body's own pose, only the guard can extend it, and anybody can
 //! cut it short.
 
-use super::certify::{Adviser, Proposal, Verdict, certify};
-use super::drives::Drives;
-use super::leg::{Heading, Leg, Stretch};
-use super::walls::Walls;
-use crate::base::tolerance::INSTANT;
 use crate::base::{BodyId, Twist, put, slice};
+use crate::base::tolerance::{INSTANT};
 use crate::body::{Body, BodyKind, Placement};
-use muro_geometry::raw::simd::prefetch;
 use muro_geometry::{Dim, Pose};
+use muro_geometry::raw::simd::{prefetch};
+use super::certify::{Adviser, Proposal, Verdict, certify};
+use super::drives::{Drives};
+use super::leg::{Heading, Leg, Stretch};
+use super::walls::{Walls};
 use std::ops::Range;
 
 /// What is known of a track that has been closed.
 #[derive(Clone, Debug)]
-struct ClosedTrack<D: Dim> {
+struct ClosedTrack {
     body: BodyId,
     stretches: Range<u32>,
-    end: Pose<D>,
     /// If it came near a wall that moves, the [`Drives::revision`] against which it was certified.
     revision: Option<u32>,
     met_hooks: bool,
@@ -26,7 +25,7 @@ struct ClosedTrack<D: Dim> {
 /// The tracks of a step, by rank. One that is made again gets new stretches, and leaves its old ones unused.
 #[derive(Debug, Default)]
 pub(crate) struct Tracks<D: Dim> {
-    list: Vec<ClosedTrack<D>>,
+    list: Vec<ClosedTrack>,
     stretches: Vec<Stretch<D>>,
 }
 
@@ -43,7 +42,7 @@ impl<D: Dim> Tracks<D> {
 
     pub fn append(&mut self, other: &Self) {
         let before = self.stretches.len() as u32;
-        let shifted = |track: &ClosedTrack<D>| before + track.stretches.start..before + track.stretches.end;
+        let shifted = |track: &ClosedTrack| before + track.stretches.start..before + track.stretches.end;
         self.list.extend(other.list.iter().map(|track| ClosedTrack { stretches: shifted(track), ..*track }));
         self.stretches.extend_from_slice(&other.stretches);
     }
@@ -55,8 +54,8 @@ impl<D: Dim> Tracks<D> {
     }
 
     #[inline(always)]
-    pub fn end(&self, rank: usize) -> &Pose<D> {
-        &self.list[rank].end
+    pub fn end(&self, rank: usize) -> Pose<D> {
+        self.stretches[self.list[rank].stretches.end as usize - 1].leg.end()
     }
 
     /// Has a rank's first stretch fetched, if there is such a rank.
@@ -122,7 +121,7 @@ impl<D: Dim> Tracks<D> {
         if track.body != body.id || *stretches[0].leg.start() != *body.pose || self.is_stale(rank, drives) {
             return false;
         }
-        body.pose = Placement(track.end);
+        body.pose = Placement(self.end(rank));
         // A hook may have let it into a wall.
         body.memory.overlaps_wall |= track.met_hooks;
         stretches[stretches.len() - 1].leg.span()[1] > 1.0 - INSTANT
@@ -132,12 +131,8 @@ impl<D: Dim> Tracks<D> {
     fn file_whole(&mut self, rank: usize, body: BodyId, stretch: Stretch<D>) {
         let first = self.stretches.len() as u32;
         self.stretches.push(stretch);
-        let end = stretch.leg.end();
-        put(
-            &mut self.list,
-            rank,
-            ClosedTrack { body, stretches: first..first + 1, end, revision: None, met_hooks: false },
-        );
+
+        put(&mut self.list, rank, ClosedTrack { body, stretches: first..first + 1, revision: None, met_hooks: false });
     }
 }
 
@@ -220,7 +215,7 @@ impl<'t, 'w, D: Dim> Track<'t, 'w, D> {
         let closed = ClosedTrack {
             body: self.body.id,
             stretches: self.first as u32..self.tracks.stretches.len() as u32,
-            end: self.pose,
+
             revision: self.revision.or(sightings.moving_wall.then(|| self.walls.view.drives.revision())),
             met_hooks: self.met_hooks || sightings.hooks,
         };
