@@ -17,7 +17,7 @@
 
 use crate::base::{BodyId, EventKind, slice};
 use crate::body::{Body, BodyKind};
-use crate::contact::{widen};
+use crate::contact::widen;
 use crate::observe::{Hitbox, Role};
 use crate::world::{Dim, World};
 use muro_geometry::{Aabb, Pose, Vector};

@@ -1,8 +1,8 @@
 //! Turns the frames of a game, which vary, into ticks, which do not.
 
-use crate::base::tolerance::{CLOCK_ROUNDING};
-use muro_geometry::raw::{check};
-use super::error::{Error};
+use super::error::Error;
+use crate::base::tolerance::CLOCK_ROUNDING;
+use muro_geometry::raw::check;
 
 /// Counts how many fixed ticks each frame is owed.
 ///

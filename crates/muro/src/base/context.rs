@@ -1,8 +1,8 @@
 //! The constants of one step.
 
-use crate::base::tolerance::{Tolerances};
-use muro_geometry::{Dim, Vector};
 use super::settings::{Detection, Settings};
+use crate::base::tolerance::Tolerances;
+use muro_geometry::{Dim, Vector};
 
 /// What stays the same throughout a step, for every body.
 #[derive(Clone, Copy, Debug)]

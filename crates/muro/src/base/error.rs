@@ -1,7 +1,7 @@
 //! Why a call was refused.
 
-use muro_geometry::{GeometryError};
 use super::ids::{BodyId, HitboxId};
+use muro_geometry::GeometryError;
 
 /// Why a call was refused. The world is then as it was before.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

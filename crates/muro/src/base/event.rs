@@ -1,7 +1,7 @@
 //! What happened during a tick.
 
-use muro_geometry::{Dim, Vector};
 use super::ids::{BodyId, HitboxId};
+use muro_geometry::{Dim, Vector};
 
 /// Something that happened during the last tick. [`World::events`](crate::World::events) lists them in time order.
 ///

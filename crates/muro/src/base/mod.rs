@@ -15,15 +15,14 @@ pub(crate) mod tolerance;
 mod twist;
 mod union_find;
 
-pub use clock::{Clock};
-pub(crate) use context::{StepContext};
-pub use error::{Error};
+pub use clock::Clock;
+pub(crate) use context::StepContext;
+pub use error::Error;
 pub use event::{Event, EventKind};
 pub use ids::{BodyId, HitboxId};
 pub(crate) use lists::{put, slice};
 pub(crate) use projection::{Constraint, TwistPair, VelocitySpace, project, project_with_extra};
 pub use settings::{Detection, Settings, safe_discrete_speed};
-pub(crate) use threads::{Threads};
-pub(crate) use twist::{Twist};
-pub(crate) use union_find::{UnionFind};
-
+pub(crate) use threads::Threads;
+pub(crate) use twist::Twist;
+pub(crate) use union_find::UnionFind;

@@ -3,10 +3,10 @@
 //! This is the dual active-set method of Goldfarb and Idnani (1983). Unlike going round the planes one by one, it is
 //! exact in a corner of any angle and at any mass ratio, and it can tell when no such velocity exists.
 
+use super::twist::Twist;
 use crate::base::tolerance::{DEPENDENT, MOST_EASING_EFFORT, NEGLIGIBLE_SHARE, PROJECTION_ROUNDING};
-use muro_geometry::{Dim, Vector};
-use super::twist::{Twist};
 use arrayvec::ArrayVec;
+use muro_geometry::{Dim, Vector};
 
 /// The degrees of freedom of two bodies.
 const MOST_ACTIVE: usize = 12;

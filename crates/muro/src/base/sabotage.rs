@@ -1,7 +1,7 @@
 //! For tests: replaces what the untrusted code proposes with nonsense, to show that the guard alone keeps the promise.
 
+use super::twist::Twist;
 use muro_geometry::{Dim, Vector};
-use super::twist::{Twist};
 use std::cell::Cell;
 
 /// A part of the engine that only proposes.

@@ -1,9 +1,9 @@
 //! How a world is set up.
 
-use crate::base::tolerance::{Tolerances};
+use super::error::Error;
+use crate::base::tolerance::Tolerances;
+use muro_geometry::raw::check;
 use muro_geometry::{BroadPhaseKind, Dim, IntoVector, Vector};
-use muro_geometry::raw::{check};
-use super::error::{Error};
 
 /// How bodies find what they run into.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

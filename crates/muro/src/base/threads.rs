@@ -1,7 +1,7 @@
 //! The threads of a world. Without the feature `threads`, or with too little work, the caller does it all.
 
-use crate::base::tolerance::{LEAST_SHARE};
-use super::error::{Error};
+use super::error::Error;
+use crate::base::tolerance::LEAST_SHARE;
 use std::ops::Range;
 #[cfg(feature = "threads")]
 use {rayon::prelude::*, std::sync::Arc};

@@ -2,10 +2,10 @@
 //! by what they were last seen to do, and the pair sweeps call it back where that was wrong.
 
 use crate::base::{StepContext, Twist};
-use crate::body::{Body};
+use crate::body::Body;
 use crate::guard::{Leg, Underfoot, Walls};
+use muro_geometry::raw::Motion;
 use muro_geometry::{Aabb, BroadPhase, Dim, Pose, Vector};
-use muro_geometry::raw::{Motion};
 
 /// A moving body that a character has run into.
 #[derive(Clone, Copy, Debug)]

@@ -1,13 +1,13 @@
 //! What a character makes of the surfaces that it touches, and the velocity that they leave it.
 
-use crate::base::{Constraint, StepContext, project};
+use super::company::{Bump, BumpRole};
 use crate::base::tolerance::{FEELER, FLAT_SIDE, SAME_NORMAL, UPRIGHT};
+use crate::base::{Constraint, StepContext, project};
 use crate::body::{Body, WalkRules};
 use crate::contact::{Near, wall_velocity};
-use crate::guard::{Walls};
-use muro_geometry::{Dim, Pose, Vector};
+use crate::guard::Walls;
 use muro_geometry::raw::{Core, GO_ON, Motion, Moving, Piece, Probe, query_touch, separation, touch_point};
-use super::company::{Bump, BumpRole};
+use muro_geometry::{Dim, Pose, Vector};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum PlaneKind {

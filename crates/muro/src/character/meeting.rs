@@ -1,17 +1,17 @@
 //! What happens when a character meets another character or a dynamic body.
 
-use crate::base::{Constraint, Twist, project};
+use super::company::{Bump, BumpRole, Bumps, find_underfoot, onward};
+use super::footing::Plane;
+use super::walk::Walk;
 use crate::base::tolerance::{BRIEF, LAST_PATIENCE, PATIENCE, STUBBORN_YIELD};
+use crate::base::{Constraint, Twist, project};
 use crate::body::{Mobility, carried};
 use crate::contact::{for_part_pairs, gather, wall_velocity};
 use crate::guard::{Blockage, Underfoot, stretch_at};
 use crate::motion::{Impact, Meetings, OpenPath, Sides, Tools, TouchNote, squeezed};
-use muro_geometry::{Dim, Vector};
-use muro_geometry::glam::{DMat3};
+use muro_geometry::glam::DMat3;
 use muro_geometry::raw::{separation, touch_point};
-use super::company::{Bump, BumpRole, Bumps, find_underfoot, onward};
-use super::footing::{Plane};
-use super::walk::{Walk};
+use muro_geometry::{Dim, Vector};
 
 /// The working memory for characters among other movers.
 #[derive(Debug, Default)]

@@ -8,13 +8,13 @@ mod sensing;
 mod stepping;
 mod walk;
 
-pub(crate) use footing::{Plane};
+pub(crate) use footing::Plane;
 pub(crate) use meeting::{Company, Encounters};
-pub(crate) use walk::{Walk};
+pub(crate) use walk::Walk;
 
-use crate::base::tolerance::{SAME_HIT};
+use crate::base::tolerance::SAME_HIT;
 use crate::body::{Body, CharacterHit};
-use crate::motion::{TouchNote};
+use crate::motion::TouchNote;
 use muro_geometry::{Dim, Vector};
 
 /// The surfaces that a character's notes say it ran into, each once.

@@ -1,14 +1,14 @@
 //! What a character finds around it, between two legs of its walk.
 
-use crate::base::{Constraint, project};
-use crate::base::tolerance::{FEELER, ONE_WAY_FACING, PARALLEL_ROUNDING, WEDGED_FALL};
-use crate::body::{Ground};
-use crate::contact::{Near, gather};
-use crate::motion::{Tools, TouchNote};
-use muro_geometry::{Dim, Vector};
-use muro_geometry::raw::{Core, GO_ON, Piece, Probe, separation};
 use super::footing::{Plane, PlaneKind};
 use super::walk::{Walk, WalkOutput};
+use crate::base::tolerance::{FEELER, ONE_WAY_FACING, PARALLEL_ROUNDING, WEDGED_FALL};
+use crate::base::{Constraint, project};
+use crate::body::Ground;
+use crate::contact::{Near, gather};
+use crate::motion::{Tools, TouchNote};
+use muro_geometry::raw::{Core, GO_ON, Piece, Probe, separation};
+use muro_geometry::{Dim, Vector};
 use std::cmp::Ordering;
 
 impl<'w, D: Dim> Walk<'_, 'w, D> {

@@ -1,10 +1,10 @@
 //! Stepping up and snapping down. Both are tried as certified legs, and taken back if they lead nowhere.
 
+use super::footing::{PlaneKind, along_walls};
+use super::walk::{Walk, WalkOutput};
 use crate::base::tolerance::{BRINK_LEAN, CLIMB_TIME, HOP, STEP_GAIN, UPRIGHT, WALK_END};
 use crate::motion::{Stop, Tools};
 use muro_geometry::{Dim, Vector};
-use super::footing::{PlaneKind, along_walls};
-use super::walk::{Walk, WalkOutput};
 
 impl<'w, D: Dim> Walk<'_, 'w, D> {
     /// Goes by `shift` in next to no time, along with its ground. True if it hit something.

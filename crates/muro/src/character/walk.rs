@@ -1,15 +1,17 @@
 //! A character's way through one step. Walking, stepping up, snapping down and getting out of an overlap are all legs
 //! that the guard certifies.
 
+use super::company::{Bump, BumpRole};
+use super::footing::{Footing, Plane, along_floors, along_walls};
+use crate::base::tolerance::{
+    HITS_BEFORE_PATIENCE, PRESSED, SNAP_TIME, SPEED_ROUNDING, STEEPEST_LOOK, STRIDES, WALK_END, WEDGED,
+};
 use crate::base::{Constraint, StepContext, Twist, project, project_with_extra};
-use crate::base::tolerance::{HITS_BEFORE_PATIENCE, PRESSED, SNAP_TIME, SPEED_ROUNDING, STEEPEST_LOOK, STRIDES, WALK_END, WEDGED};
 use crate::body::{Body, Character, CharacterHit, Coast, Response, Stance, WalkRules};
 use crate::guard::{Blockage, Heading, Proposal, Stretch, Track, Underfoot, Walls};
 use crate::motion::{Allowance, Flight, OpenPath, Outcome, Stop, Tools, blame, squeezed, sweep_walls, wait_out};
-use muro_geometry::{Dim, Pose, Vector};
 use muro_geometry::raw::{Motion, Probe};
-use super::company::{Bump, BumpRole};
-use super::footing::{Footing, Plane, along_floors, along_walls};
+use muro_geometry::{Dim, Pose, Vector};
 
 pub(crate) struct Walk<'a, 'w, D: Dim> {
     pub(super) walls: &'a Walls<'w, D>,

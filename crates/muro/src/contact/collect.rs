@@ -3,17 +3,20 @@
 //! Everything else is left to the sweeps, which find the exact moment and so never hit what they would miss. So is
 //! every bounce, unless a body bears a load.
 
-use crate::base::{StepContext, Threads, Twist, slice};
-use crate::base::tolerance::{BOUNCE_STEPS, CLEARANCE_ROUNDING, INTERVALS, LEAST_SHARE, MOST_DRIFT, NORMAL_ROUNDING, PARTING_GAP, POINT_DRIFT, WARM_ALIGNMENT};
-use crate::body::{Body, mixed_surface};
-use crate::guard::{Leg, StepView, Walls};
-use muro_geometry::{Dim, Vector};
-use muro_geometry::glam::{Vec3};
-use muro_geometry::raw::{Manifold, Motion, Moving, Piece, Separation, first_within, gap, manifold, separation};
 use super::near::{Near, gather, recycled, wall_velocity};
 use super::pairs::{for_part_pairs, is_with_character, unwatched_clearance};
 use super::plan::{Plan, Plans};
 use super::record::{Contact, ContactDraft, find_contact, narrow, widen};
+use crate::base::tolerance::{
+    BOUNCE_STEPS, CLEARANCE_ROUNDING, INTERVALS, LEAST_SHARE, MOST_DRIFT, NORMAL_ROUNDING, PARTING_GAP, POINT_DRIFT,
+    WARM_ALIGNMENT,
+};
+use crate::base::{StepContext, Threads, Twist, slice};
+use crate::body::{Body, mixed_surface};
+use crate::guard::{Leg, StepView, Walls};
+use muro_geometry::glam::Vec3;
+use muro_geometry::raw::{Manifold, Motion, Moving, Piece, Separation, first_within, gap, manifold, separation};
+use muro_geometry::{Dim, Vector};
 use std::ops::Range;
 
 /// How much nearer two bodies can come before they need a sweep.

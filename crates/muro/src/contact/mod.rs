@@ -11,4 +11,3 @@ pub(crate) use near::{Near, gather, recycled, wall_velocity};
 pub(crate) use pairs::{distance_at_least, for_part_pairs, is_with_character, pair_depth, unwatched_clearance};
 pub(crate) use plan::{Plan, Plans};
 pub(crate) use record::{Contact, ContactDraft, ContactPoint, find_contact, narrow, widen};
-

@@ -8,8 +8,8 @@
 use crate::base::tolerance::{GHOST_SLACK, NORMAL_EQUALITY, PRESSED, SLANTED};
 use crate::body::{Body, Surface};
 use crate::guard::{Passage, WallPiece, Walls};
-use muro_geometry::{Dim, Pose, Vector};
 use muro_geometry::raw::{Core, GO_ON, Manifold, Piece, Probe, Separation, gap, manifold, manifold_along, separation};
+use muro_geometry::{Dim, Pose, Vector};
 
 /// A wall piece near a part of a body.
 #[derive(Clone, Copy, Debug)]

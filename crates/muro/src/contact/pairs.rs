@@ -1,9 +1,9 @@
 //! How near two moving bodies are, and how much nearer they may come unwatched.
 
 use crate::base::tolerance::{DEEPEST, LEAST_UNWATCHED};
-use crate::body::{Body};
-use muro_geometry::{Dim, Pose, Vector};
+use crate::body::Body;
 use muro_geometry::raw::{GO_ON, Piece, Probe, separation};
+use muro_geometry::{Dim, Pose, Vector};
 
 /// How much nearer two bodies with a contact of this `gap` may come in a step without being swept. Some is always
 /// left, or an overloaded pile would stall.

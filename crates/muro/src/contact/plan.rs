@@ -1,12 +1,12 @@
 //! What each awake body is about to do, and which other bodies it may meet.
 
-use crate::base::{StepContext};
+use super::pairs::distance_at_least;
+use crate::base::StepContext;
 use crate::base::tolerance::{AHEAD, MOSTLY_ASLEEP, PAIRS_AHEAD};
 use crate::body::{Body, Firmness, Hooks, PairKey, fetch_in_turn};
-use crate::index::{Indexes};
+use crate::index::Indexes;
+use muro_geometry::raw::simd::prefetch;
 use muro_geometry::{Aabb, BroadPhase, Dim, Vector};
-use muro_geometry::raw::simd::{prefetch};
-use super::pairs::{distance_at_least};
 
 const NO_RANK: u32 = u32::MAX;
 

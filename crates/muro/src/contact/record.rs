@@ -1,10 +1,10 @@
 //! A contact, as it is kept from step to step.
 
-use crate::base::{BodyId};
-use crate::base::tolerance::{FOLLOWED_JUMP};
+use crate::base::BodyId;
+use crate::base::tolerance::FOLLOWED_JUMP;
 use crate::body::{Body, Surface};
-use muro_geometry::{Dim};
-use muro_geometry::glam::{Vec3};
+use muro_geometry::Dim;
+use muro_geometry::glam::Vec3;
 use muro_geometry::raw::{Core, Manifold, Separation};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -2,7 +2,7 @@
 
 use crate::base::{UnionFind, slice};
 use crate::contact::{Contacts, Plans};
-use muro_geometry::{Dim};
+use muro_geometry::Dim;
 use std::ops::Range;
 
 /// The bodies that have contacts, in islands. Those are numbered in the order of their roots: their lowest ranks.

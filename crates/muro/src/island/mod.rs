@@ -4,7 +4,6 @@ mod connectivity;
 mod sleep;
 mod sleepers;
 
-pub(crate) use connectivity::{Islands};
+pub(crate) use connectivity::Islands;
 pub(crate) use sleep::{Bedtime, time_rest};
 pub(crate) use sleepers::{Sleep, Sleepers, SleepingIsland};
-

@@ -1,14 +1,14 @@
 //! When an island falls asleep: once all of it has rested.
 
-use crate::base::{StepContext, Twist, slice};
+use super::connectivity::Islands;
+use super::sleepers::Sleep;
 use crate::base::tolerance::{LINGERING_RANGE, LINGERING_TIME, SLEEP_TIME, STEADY_TIME};
+use crate::base::{StepContext, Twist, slice};
 use crate::body::{Body, Firmness, Trend};
 use crate::contact::{Contact, Plans};
-use crate::guard::{Drives};
+use crate::guard::Drives;
+use muro_geometry::glam::Vec3;
 use muro_geometry::{Dim, Vector};
-use muro_geometry::glam::{Vec3};
-use super::connectivity::{Islands};
-use super::sleepers::{Sleep};
 
 /// What is known of a body, and at a root, of its whole island.
 #[derive(Clone, Copy, Debug)]

@@ -1,11 +1,11 @@
 //! The islands that sleep, and the ways in and out of sleep.
 
 use crate::base::lists::reusing_clone;
+use crate::base::tolerance::Tolerances;
 use crate::base::{Twist, slice};
-use crate::base::tolerance::{Tolerances};
 use crate::body::{Body, Roster};
-use crate::contact::{Contact};
-use crate::index::{Indexes};
+use crate::contact::Contact;
+use crate::index::Indexes;
 use muro_geometry::{Aabb, Dim};
 
 reusing_clone! {

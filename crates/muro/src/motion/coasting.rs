@@ -1,14 +1,14 @@
 //! The short way through a step, for bodies that fly alone down a known corridor: they are moved at once, in one pass
 //! over their memory, and the other stages never see them. The result has the same bits as the long way.
 
-use crate::base::{StepContext, Threads, Twist};
+use super::flight::Flight;
 use crate::base::tolerance::{AHEAD, MOSTLY_AWAKE};
+use crate::base::{StepContext, Threads, Twist};
 use crate::body::{Body, PairKey};
 use crate::guard::{Corridor, Drives, StepView, Walls};
-use crate::index::{Indexes};
+use crate::index::Indexes;
+use muro_geometry::raw::simd::prefetch;
 use muro_geometry::{Dim, Vector};
-use muro_geometry::raw::simd::{prefetch};
-use super::flight::{Flight};
 
 /// What this stage made of the body in a slot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,15 +1,18 @@
 //! A dynamic body's way through the walls for the rest of a step: sweep, bounce or slide, and go on.
 
-use crate::base::{Constraint, StepContext, Twist, TwistPair, project};
-use crate::base::tolerance::{BLOCKED_SPIN_KEPT, CORRIDOR_SLACK, CURVED_CORRIDOR_STEPS, EASED_DEPTH, EASE_FROM, EASE_TIME, HITS_BEFORE_PATIENCE, HITS_BEFORE_STRAIGHT, IDLE_FRACTION, LAST_HITS, LONGEST_EASE, LONG_SWEEPS, STRAIGHT_CORRIDOR_STEPS};
-use crate::body::{Body, Coast, WhenBlocked};
-use crate::contact::{Near, gather, recycled, wall_velocity};
-use crate::guard::{Blockage, ClearStep, Corridor, Heading, Proposal, Track, Walls};
-use muro_geometry::{Dim, Pose, Vector};
-use muro_geometry::raw::{Motion};
 use super::impact::{Impact, ImpactBody};
 use super::path::{OpenPath, Outcome};
 use super::wall_sweep::{Allowance, Stop, sweep_walls, wait_out};
+use crate::base::tolerance::{
+    BLOCKED_SPIN_KEPT, CORRIDOR_SLACK, CURVED_CORRIDOR_STEPS, EASE_FROM, EASE_TIME, EASED_DEPTH, HITS_BEFORE_PATIENCE,
+    HITS_BEFORE_STRAIGHT, IDLE_FRACTION, LAST_HITS, LONG_SWEEPS, LONGEST_EASE, STRAIGHT_CORRIDOR_STEPS,
+};
+use crate::base::{Constraint, StepContext, Twist, TwistPair, project};
+use crate::body::{Body, Coast, WhenBlocked};
+use crate::contact::{Near, gather, recycled, wall_velocity};
+use crate::guard::{Blockage, ClearStep, Corridor, Heading, Proposal, Track, Walls};
+use muro_geometry::raw::Motion;
+use muro_geometry::{Dim, Pose, Vector};
 
 /// Lists that one body's work needs for a moment.
 #[derive(Debug, Default)]

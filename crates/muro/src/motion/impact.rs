@@ -4,14 +4,14 @@
 //! wall stops a heavy ram at once. The bounce is the inelastic change of velocity taken `1 + e` times (Moreau's
 //! law), which can never gain energy.
 
-use crate::base::{Constraint, StepContext, Twist, TwistPair, VelocitySpace, project, project_with_extra};
+use super::path::TouchNote;
 use crate::base::tolerance::{BOUNCE_ROUNDS, DEPTH_ALLOWED, FRICTION_PASSES, JAMMED, OVERSHOOT, TINY};
+use crate::base::{Constraint, StepContext, Twist, TwistPair, VelocitySpace, project, project_with_extra};
 use crate::body::{Body, Coast, Mobility, Surface};
 use crate::contact::{Near, bounce_threshold, turning_threshold, wall_velocity};
 use crate::guard::{Blockage, Walls};
+use muro_geometry::raw::Manifold;
 use muro_geometry::{Dim, Pose, Vector};
-use muro_geometry::raw::{Manifold};
-use super::path::{TouchNote};
 
 /// A body in an impact.
 #[derive(Clone, Copy, Debug)]
@@ -243,8 +243,9 @@ impl<D: Dim> Impact<D> {
         let approach =
             || self.constraints.iter().map(|constraint| constraint.deficit(before)).fold(fastest_wall, f64::max);
         // Between walls that are all but parallel, the impulses can be so great that the result is lost in their rounding.
-        let overshoots =
-            |row: &Constraint<TwistPair<D>>| row.impulse > 0.0 && -row.deficit(after) > OVERSHOOT * approach();
+        let overshoots = |row: &Constraint<TwistPair<D>>| {
+            row.impulse * row.measure.inner(&row.response) > approach() && -row.deficit(after) > OVERSHOOT * approach()
+        };
         (fastest_wall > 0.0 && (change() > JAMMED * approach() || self.constraints.iter().any(overshoots)))
             .then_some(fastest_wall)
     }

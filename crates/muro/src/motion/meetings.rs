@@ -1,19 +1,19 @@
 //! Resolves the meetings of moving bodies in time order. Each one cuts both paths short at its moment, and has them
 //! made again from there. A part of a certified path is certified, so nothing here can break the promise about walls.
 
-use crate::base::{Threads, Twist, TwistPair};
-use crate::base::tolerance::{AHEAD, LEAST_SHARE, LEAST_SWEEPS};
-use crate::body::{Coast, Mobility, mixed_surface};
-use crate::contact::{Contacts, Plan, Plans, bounce_threshold, for_part_pairs, gather, is_with_character};
-use crate::guard::{Blockage, StepView, Stretch, Walls, path_bounds, stretch_at};
-use muro_geometry::{Aabb, BroadPhase, Dim, Vector};
-use muro_geometry::glam::{DMat3};
-use muro_geometry::raw::{manifold, separation};
 use super::flight::{Flight, Tools, coast, squeezed};
 use super::impact::{Impact, ImpactBody};
 use super::pair_sweep::{Meeting, Routes};
 use super::path::{OpenPath, Outcome, Paths, TouchNote};
 use super::wall_sweep::{Allowance, wait_out};
+use crate::base::tolerance::{AHEAD, LEAST_SHARE, LEAST_SWEEPS};
+use crate::base::{Threads, Twist, TwistPair};
+use crate::body::{Coast, Mobility, mixed_surface};
+use crate::contact::{Contacts, Plan, Plans, bounce_threshold, for_part_pairs, gather, is_with_character};
+use crate::guard::{Blockage, StepView, Stretch, Walls, path_bounds, stretch_at};
+use muro_geometry::glam::DMat3;
+use muro_geometry::raw::{manifold, separation};
+use muro_geometry::{Aabb, BroadPhase, Dim, Vector};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 

@@ -1,14 +1,19 @@
 //! When two moving bodies first meet on their paths.
 
-use crate::base::{BodyId, StepContext};
-use crate::base::tolerance::{BARELY_APART, CHARACTER_SLACK, CURVING_DIP, DEEPEST, DEEP_LENIENCE, FURTHER_SINKING, INTERVALS, LEAST_UNWATCHED, LENIENT_DEPTH, MEETINGS_BEFORE_CURVING, PAIR_PRECISION, SAME_NORMAL};
-use crate::body::{Body, mixed_surface};
-use crate::contact::{Contact, Contacts, Plans, find_contact, for_part_pairs, is_with_character, pair_depth, unwatched_clearance};
-use crate::guard::{Leg, StepView, Stretch};
-use muro_geometry::{Dim, Pose, Vector};
-use muro_geometry::raw::{GO_ON, Motion, Moving, first_touch, first_within, probe_of, search_moving, separation};
-use muro_geometry::raw::simd::{prefetch};
 use super::path::{Path, Paths};
+use crate::base::tolerance::{
+    BARELY_APART, CHARACTER_SLACK, CURVING_DIP, DEEP_LENIENCE, DEEPEST, FURTHER_SINKING, INTERVALS, LEAST_UNWATCHED,
+    LENIENT_DEPTH, MEETINGS_BEFORE_CURVING, PAIR_PRECISION, SAME_NORMAL,
+};
+use crate::base::{BodyId, StepContext};
+use crate::body::{Body, mixed_surface};
+use crate::contact::{
+    Contact, Contacts, Plans, find_contact, for_part_pairs, is_with_character, pair_depth, unwatched_clearance,
+};
+use crate::guard::{Leg, StepView, Stretch};
+use muro_geometry::raw::simd::prefetch;
+use muro_geometry::raw::{GO_ON, Motion, Moving, first_touch, first_within, probe_of, search_moving, separation};
+use muro_geometry::{Dim, Pose, Vector};
 
 /// Ordered by time, and then by id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -175,7 +180,13 @@ impl<D: Dim> SweptPair<'_, D> {
         }
         let start = separation(a.piece, b.piece);
         let dip = |one: &Moving<D>| arc(one) * f64::min(one.motion.turn.length(), 1.0);
-        let meeting_depth = self.meeting_depth(view.context, start.distance, dip(a) + dip(b), solved, undisturbed);
+        // Two that the game has put in each other did not get there by speed, and have no depth to be kept from.
+        let is_placed = self.bodies.iter().any(|body| body.memory.edited);
+        let meeting_depth =
+            match is_placed && contact.is_some_and(|contact| contact.least_gap() < -LENIENT_DEPTH * self.inradius()) {
+                true => MeetingDepth::Deep(start.distance.min(0.0) - FURTHER_SINKING * self.inradius()),
+                false => self.meeting_depth(view.context, start.distance, dip(a) + dip(b), solved, undisturbed),
+            };
         let (MeetingDepth::Exact(target) | MeetingDepth::Deep(target)) = meeting_depth;
         if start.distance - closing > target {
             return None;

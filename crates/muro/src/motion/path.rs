@@ -2,9 +2,9 @@
 
 use crate::base::{Twist, put, slice};
 use crate::body::{Body, Stance};
-use crate::contact::{Plans};
+use crate::contact::Plans;
 use crate::guard::{Blockage, ClearStep, Corridor, Drives, Heading, Leg, Stretch, Track, Tracks, Walls};
-use muro_geometry::{Dim};
+use muro_geometry::Dim;
 use std::ops::Range;
 
 /// A touch that a sweep found, for events.

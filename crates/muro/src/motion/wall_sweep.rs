@@ -3,13 +3,13 @@
 //! A hit is real if the motion would go on to sink deeper than a small allowance, and it happens where the pieces
 //! first touch. So a body slides over seams and past exact corners, and still bounces at the exact moment.
 
+use super::path::Outcome;
 use crate::base::tolerance::{ALREADY_TOUCHING, DEEP, INTERVALS, LEAST_SINKING, SINKING_SHARE};
-use crate::body::{Body};
+use crate::body::Body;
 use crate::contact::{Contact, find_contact};
 use crate::guard::{Adviser, Blockage, Heading, Proposal, Track, Verdict, WallPiece, Walls};
-use muro_geometry::{Dim, Pose, Vector};
 use muro_geometry::raw::{Motion, Moving, Separation, Touch, first_touch, separation};
-use super::path::{Outcome};
+use muro_geometry::{Dim, Pose, Vector};
 
 /// How far a body may sink into walls on one leg.
 #[derive(Clone, Copy, Debug, Default)]

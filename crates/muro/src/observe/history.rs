@@ -3,11 +3,11 @@
 //! Each tick leaves a frame of every body that can move and of every hurtbox. Static bodies are many and seldom
 //! change, so they are not recorded: a log keeps what each was before a change.
 
+use super::hitbox::{Attached, Hitboxes, Role};
+use crate::base::BodyId;
 use crate::base::lists::reusing_clone;
-use crate::base::{BodyId};
 use crate::body::{Bodies, Body, BodyKind};
 use muro_geometry::{Aabb, Dim, Pose, Shape, Vector};
-use super::hitbox::{Attached, Hitboxes, Role};
 use std::collections::VecDeque;
 use std::sync::Arc;
 

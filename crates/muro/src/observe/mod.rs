@@ -10,7 +10,6 @@ mod sensors;
 pub(crate) use history::{BodyRecord, Frame, FramePool, History, Present, WallChange};
 pub use hitbox::{Animation, Hitbox, HitboxDef, Keyframe, Role};
 pub(crate) use hitbox::{Arena, Attached, Deed, HitRules, Hitboxes, Mark, StrikeScratch, Timeline, bounds_at};
-pub(crate) use output::{Output};
+pub(crate) use output::Output;
 pub(crate) use report::{ReportScratch, Reports, report_contacts, report_overlaps, report_trouble};
 pub(crate) use sensors::{HandMove, SensorScratch, Sensors};
-

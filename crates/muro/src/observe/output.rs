@@ -3,8 +3,8 @@
 use crate::base::lists::reusing_clone;
 use crate::base::{BodyId, Event};
 use crate::body::{Body, CharacterHit};
-use crate::guard::{Stretch};
-use muro_geometry::{Dim};
+use crate::guard::Stretch;
+use muro_geometry::Dim;
 
 reusing_clone! {
     /// No later step reads any of this.

@@ -1,15 +1,15 @@
 //! Turns what a step found into events.
 
 use crate::base::lists::reusing_clone;
+use crate::base::tolerance::SAME_NORMAL;
 use crate::base::{BodyId, Event, EventKind, StepContext};
-use crate::base::tolerance::{SAME_NORMAL};
 use crate::body::{Bodies, Body, BodyKind, Hooks};
 use crate::contact::{Contacts, distance_at_least, widen};
 use crate::guard::{Blockage, Room, stretch_at};
-use crate::index::{Indexes};
+use crate::index::Indexes;
 use crate::motion::{Outcome, StepMotion, TouchNote};
+use muro_geometry::glam::Vec3;
 use muro_geometry::{Dim, Vector};
-use muro_geometry::glam::{Vec3};
 
 /// A moment at which two bodies touched.
 #[derive(Clone, Copy, Debug)]

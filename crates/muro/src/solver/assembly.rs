@@ -1,14 +1,14 @@
 //! Some bodies, their contacts and a span of time: what the rigid solver, bounces and the check for jams work on. It is
 //! an island for a whole step, or a cluster for the rest of one.
 
-use crate::base::{StepContext, Twist};
+use super::jam::{Jam, JamCheck};
 use crate::base::tolerance::{FRICTION_SPREAD, JAM_GIVE, MOST_FRICTION_LOAD};
+use crate::base::{StepContext, Twist};
 use crate::body::{Body, Coast, Mobility};
 use crate::contact::{Contact, widen};
-use crate::guard::{Leg};
-use muro_geometry::{Dim, Pose, Vector};
+use crate::guard::Leg;
 use muro_geometry::glam::{DMat3, Vec3};
-use super::jam::{Jam, JamCheck};
+use muro_geometry::{Dim, Pose, Vector};
 
 /// In place of a link's second member.
 pub(crate) const WALL: u32 = u32::MAX;

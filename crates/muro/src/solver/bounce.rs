@@ -1,11 +1,11 @@
 //! Restitution for bodies that bear a load. Either solver first stops them dead, and this pass then gives back a share
 //! of each approach, at the end of the span. Bodies in free flight bounce in exact impacts instead.
 
+use super::assembly::{Assembly, AssemblyBody};
+use crate::base::tolerance::BOUNCE_PASSES;
 use crate::base::{StepContext, Twist};
-use crate::base::tolerance::{BOUNCE_PASSES};
 use crate::contact::{bounce_threshold, widen};
 use muro_geometry::{Dim, Vector};
-use super::assembly::{Assembly, AssemblyBody};
 
 /// A point that was pressed.
 #[derive(Clone, Copy, Debug)]

@@ -4,12 +4,15 @@
 //! of its thickness, and a tall column buckles. Such an island is solved rigidly if its factor stays sparse, and
 //! otherwise with more substeps, which make the springs stiffer.
 
-use crate::base::tolerance::{ALWAYS_RIGID, FIRMNESS_BAND, LARGE_HEAP, MOST_SLIPPING, MOST_WORK, NARROW_WORK, REVIEW_TICKS, RIGID_STRAIN, RIGID_SWAY, SEVERE_STRAIN, SMALL_HEAP, SOFT_STRAIN, WIDE_WORK, WORST_STRAIN};
-use crate::body::{Firmness};
+use super::job::Inputs;
+use super::rigid::pattern::Pattern;
+use super::strain::Strain;
+use crate::base::tolerance::{
+    ALWAYS_RIGID, FIRMNESS_BAND, LARGE_HEAP, MOST_SLIPPING, MOST_WORK, NARROW_WORK, REVIEW_TICKS, RIGID_STRAIN,
+    RIGID_SWAY, SEVERE_STRAIN, SMALL_HEAP, SOFT_STRAIN, WIDE_WORK, WORST_STRAIN,
+};
+use crate::body::Firmness;
 use muro_geometry::{Dim, Vector};
-use super::job::{Inputs};
-use super::rigid::pattern::{Pattern};
-use super::strain::{Strain};
 
 #[derive(Debug, Default)]
 pub(super) struct Chooser {

@@ -4,11 +4,11 @@
 //! weight and their momentum, but into other walls. So it is blocked when that impulse is many times what those two
 //! explain, or when it would shoot a body out of a wedge at many times its own speed.
 
+use crate::base::tolerance::{ALWAYS_RIGID, JAM_SHARE, JAM_SOFTNESS, JAMMED, LATEST_HALT};
 use crate::base::{StepContext, Twist};
-use crate::base::tolerance::{ALWAYS_RIGID, JAMMED, JAM_SHARE, JAM_SOFTNESS, LATEST_HALT};
 use crate::body::{Body, BodyKind, Coast, WhenBlocked};
 use crate::contact::{Contact, widen};
-use crate::guard::{Blockage};
+use crate::guard::Blockage;
 use muro_geometry::{Dim, Vector};
 
 /// A moving wall that cannot go on.
@@ -116,7 +116,8 @@ impl<D: Dim> JamCheck<D> {
         let pop = if self.bodies > ALWAYS_RIGID { self.popping } else { 0.0 };
         let is_shot = self.fastest[1] > JAMMED * fastest_wall + 2.0 * self.fastest[0] + pop;
         let opposition = |load: &&Load<D>| -load.impulse * load.normal.dot(hardest.normal);
-        let others = walls().filter(|load| !std::ptr::eq(*load, hardest));
+        // No wall blocks itself: what is wedged between its own parts can go along with it.
+        let others = walls().filter(|load| load.slots[1] != hardest.slots[1]);
         let against = others.max_by(|a, b| opposition(a).total_cmp(&opposition(b)))?;
         if !((is_pressed || is_shot) && opposition(&against) > 0.0) {
             return None;

@@ -1,18 +1,18 @@
 //! One thread's share of a step's islands, from the bodies to the results.
 
-use crate::base::{StepContext, Twist};
+use super::assembly::{Assembly, AssemblyBody, Link, WALL, friction_load_limit, wall_course};
+use super::bounce::Bouncer;
+use super::jam::{Jam, JamCheck};
+use super::rigid::RigidSolver;
+use super::soft::Pace;
+use super::soft::problem::Problem;
 use crate::base::tolerance::{ALWAYS_RIGID, LEAST_CHARACTER_YIELD};
+use crate::base::{StepContext, Twist};
 use crate::body::{Body, Coast, Firmness, Solid, as_solid};
 use crate::contact::{Contact, Contacts, Plans, widen};
 use crate::guard::{Blockage, Drives};
-use crate::island::{Islands};
+use crate::island::Islands;
 use muro_geometry::{Dim, Vector};
-use super::assembly::{Assembly, AssemblyBody, Link, WALL, friction_load_limit, wall_course};
-use super::bounce::{Bouncer};
-use super::jam::{Jam, JamCheck};
-use super::rigid::{RigidSolver};
-use super::soft::{Pace};
-use super::soft::problem::{Problem};
 
 /// What every job reads.
 #[derive(Clone, Copy)]

@@ -14,20 +14,20 @@ mod soft;
 mod strain;
 
 pub(crate) use assembly::{Assembly, AssemblyBody, Link, WALL, wall_course};
-pub(crate) use bounce::{Bouncer};
-use choice::{Chooser};
+pub(crate) use bounce::Bouncer;
+use choice::Chooser;
 pub(crate) use jam::{Jam, JamCheck};
 use job::{Desk, Findings, Inputs, Job};
-pub(crate) use rigid::{RigidSolver};
-use soft::energy::{take_back_gain};
+pub(crate) use rigid::RigidSolver;
+use soft::energy::take_back_gain;
 
-use crate::base::{StepContext, Threads, slice};
 use crate::base::tolerance::{JAM_ROUNDS, LEAST_LOAD, RIGID_JOB_CONTACTS, SMALL_HEAP, SOFT_JOB_CONTACTS};
+use crate::base::{StepContext, Threads, slice};
 use crate::body::{Body, Coast, Firmness};
 use crate::contact::{Contact, Contacts, Plans};
 use crate::guard::{Blockage, Drives};
-use crate::island::{Islands};
-use muro_geometry::{Dim};
+use crate::island::Islands;
+use muro_geometry::Dim;
 
 /// What the solver may change.
 pub(crate) struct SolverOutput<'a, D: Dim> {

@@ -1,9 +1,9 @@
 //! What an island's last loads would do to the softest contacts.
 
+use super::job::Inputs;
+use super::soft::Pace;
 use crate::base::tolerance::{SLIPPING, STACK_FACES, TANGLED};
 use muro_geometry::{Dim, Vector};
-use super::job::{Inputs};
-use super::soft::{Pace};
 
 /// An overlap of two bodies.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,12 +1,12 @@
 //! The changes to a body that every layer's state has to learn of.
 
+use super::State;
+use super::ledger::Ledger;
 use crate::base::{BodyId, Twist};
 use crate::body::{Bodies, Body, BodyKind};
-use crate::index::{Indexes};
-use crate::island::{Sleep};
-use muro_geometry::{Dim};
-use super::{State};
-use super::ledger::{Ledger};
+use crate::index::Indexes;
+use crate::island::Sleep;
+use muro_geometry::Dim;
 
 /// The right to change all that a world keeps.
 pub(crate) struct Access<'a, D: Dim> {

@@ -1,10 +1,10 @@
 //! Saving a world in memory.
 
+use super::State;
+use super::ledger::Ledger;
+use super::statics::Statics;
 use crate::body::{Bodies, Body, Character};
-use muro_geometry::{Dim};
-use super::{State};
-use super::ledger::{Ledger};
-use super::statics::{Statics};
+use muro_geometry::Dim;
 
 /// A world's whole state at one moment, for [`World::restore`](crate::World::restore).
 ///

@@ -1,17 +1,20 @@
 //! The state hash. Bodies and islands go in as sets, so their order in memory does not show.
 
+use super::State;
+use super::ledger::Ledger;
+use crate::base::tolerance::Tolerances;
 use crate::base::{Settings, Twist};
-use crate::base::tolerance::{Tolerances};
-use crate::body::{Bodies, Body, Character, Combine, Controller, Drag, Finish, Ground, Layers, MassDef, Material, Memory, Response, Roster, Stance, Trend};
+use crate::body::{
+    Bodies, Body, Character, Combine, Controller, Drag, Finish, Ground, Layers, MassDef, Material, Memory, Response,
+    Roster, Stance, Trend,
+};
 use crate::contact::{Contact, ContactPoint};
 use crate::guard::{Chase, DriveTargets};
-use crate::island::{SleepingIsland};
-use crate::observe::{Reports};
-use muro_geometry::{Dim};
-use muro_geometry::glam::{Vec3};
-use muro_geometry::raw::{Digest};
-use super::{State};
-use super::ledger::{Ledger};
+use crate::island::SleepingIsland;
+use crate::observe::Reports;
+use muro_geometry::Dim;
+use muro_geometry::glam::Vec3;
+use muro_geometry::raw::Digest;
 
 pub(crate) fn hash_state<D: Dim>(state: &State<D>, bodies: &Bodies<D>, ledger: &Ledger<D>) -> u64 {
     let State {

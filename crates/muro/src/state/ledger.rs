@@ -2,10 +2,10 @@
 //!
 //! A change only leaves a mark, so a game that never asks pays next to nothing. Nothing here affects a result.
 
+use super::hash::of_definition;
+use super::statics::Statics;
 use crate::body::{Bodies, Body, BodyKind};
-use muro_geometry::{Dim};
-use super::hash::{of_definition};
-use super::statics::{Statics};
+use muro_geometry::Dim;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A set of slots.

@@ -14,19 +14,19 @@ mod restore;
 pub(crate) mod snapshot;
 mod statics;
 
-pub(crate) use access::{Access};
-pub use checkpoint::{Checkpoint};
-pub(crate) use hash::{hash_state};
-pub(crate) use ledger::{Ledger};
+pub(crate) use access::Access;
+pub use checkpoint::Checkpoint;
+pub(crate) use hash::hash_state;
+pub(crate) use ledger::Ledger;
 
 use crate::base::lists::reusing_clone;
 use crate::base::{Settings, StepContext};
 use crate::body::{Bodies, Roster};
-use crate::contact::{Contact};
-use crate::guard::{DriveTargets};
-use crate::island::{Sleepers};
+use crate::contact::Contact;
+use crate::guard::DriveTargets;
+use crate::island::Sleepers;
 use crate::observe::{FramePool, History, Hitboxes, Output, Present, Reports, Sensors};
-use muro_geometry::{Dim};
+use muro_geometry::Dim;
 
 reusing_clone! {
     /// What each layer keeps from one step to the next, besides the bodies.

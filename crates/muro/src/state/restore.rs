@@ -2,11 +2,11 @@
 //!
 //! Every body gets the slot that it had, so the checkpoint's lists can be copied as they are.
 
-use crate::base::{Settings};
-use crate::body::{Body, Character};
-use muro_geometry::{Dim};
-use super::access::{Access};
+use super::access::Access;
 use super::checkpoint::{Checkpoint, Movable};
+use crate::base::Settings;
+use crate::body::{Body, Character};
+use muro_geometry::Dim;
 
 impl<D: Dim> Access<'_, D> {
     pub fn restore(&mut self, saved: &Checkpoint<D>) {

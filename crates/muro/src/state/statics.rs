@@ -1,7 +1,7 @@
 //! The static bodies of a moment, in a tree that shares whatever has not changed with the trees of other moments.
 
-use crate::body::{Body};
-use muro_geometry::{Dim};
+use crate::body::Body;
+use muro_geometry::Dim;
 use std::sync::Arc;
 
 /// Each level of the tree takes this many bits of a slot.

@@ -1,14 +1,14 @@
 //! A character's move between two steps.
 
+use super::Scratch;
+use super::travel::Worker;
 use crate::body::{Hooks, Stance};
 use crate::character::{Walk, list_hits};
 use crate::guard::{Drives, StepView};
-use crate::motion::{Tools};
-use crate::observe::{HandMove};
-use crate::state::{Access};
-use muro_geometry::{Dim};
-use super::{Scratch};
-use super::travel::{Worker};
+use crate::motion::Tools;
+use crate::observe::HandMove;
+use crate::state::Access;
+use muro_geometry::Dim;
 
 impl<D: Dim> Scratch<D> {
     /// Moves the character in `slot` at once, with every other body standing still. Its hits are left in the output.

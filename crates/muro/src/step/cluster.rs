@@ -4,15 +4,18 @@
 //! all at once, so its members have no more reason to meet. A character that finds no way through is *shoved*: it is a
 //! body of its mass for the rest of the step.
 
+use crate::base::tolerance::{
+    BRIEF, CLUSTER_CHECKS, CLUSTER_DOUBLINGS, CLUSTERS_BEFORE_PARTING, FIRST_CLUSTER_LOOPS, MEETINGS_BEFORE_CLUSTER,
+    MEETINGS_BEFORE_SHOVING, MOST_CLUSTER, MOST_CLUSTERS_JOINED, SMALL_CLUSTER,
+};
 use crate::base::{StepContext, Twist};
-use crate::base::tolerance::{BRIEF, CLUSTERS_BEFORE_PARTING, CLUSTER_CHECKS, CLUSTER_DOUBLINGS, FIRST_CLUSTER_LOOPS, MEETINGS_BEFORE_CLUSTER, MEETINGS_BEFORE_SHOVING, MOST_CLUSTER, MOST_CLUSTERS_JOINED, SMALL_CLUSTER};
 use crate::body::{Firmness, Surface, mixed_surface};
 use crate::contact::{Contact, ContactDraft, Near, for_part_pairs, gather, is_with_character, widen};
 use crate::guard::{Blockage, Leg, StepView, stretch_at};
 use crate::motion::{Allowance, Flight, Meetings, Outcome, Sides, Tools, TouchNote};
 use crate::solver::{Assembly, AssemblyBody, Bouncer, Jam, JamCheck, Link, RigidSolver, WALL, wall_course};
-use muro_geometry::{Aabb, Dim, Pose, Vector};
 use muro_geometry::raw::{Manifold, Motion, manifold, separation};
+use muro_geometry::{Aabb, Dim, Pose, Vector};
 
 /// A body of a cluster, at the cluster's moment.
 #[derive(Clone, Copy, Debug)]

@@ -1,14 +1,14 @@
 //! Has the guard move every body to the end of its path, and notes what the next step needs to know.
 
+use crate::base::tolerance::AHEAD;
 use crate::base::{StepContext, Twist};
-use crate::base::tolerance::{AHEAD};
 use crate::body::{Body, CharacterHit};
-use crate::character::{list_hits};
+use crate::character::list_hits;
 use crate::contact::{Contacts, Plan};
-use crate::island::{time_rest};
+use crate::island::time_rest;
 use crate::motion::{Outcome, StepMotion};
-use crate::state::{Access};
-use muro_geometry::{Dim};
+use crate::state::Access;
+use muro_geometry::Dim;
 
 #[derive(Debug, Default)]
 pub(super) struct Commit<D: Dim> {

@@ -1,10 +1,10 @@
 //! Holds the meetings of moving bodies in time order, each by the rules for its two kinds of body.
 
-use crate::character::{Encounters};
-use crate::contact::{is_with_character};
-use crate::motion::{Sides, Tools};
-use muro_geometry::{Dim};
 use super::cluster::{Cluster, needs_cluster};
+use crate::character::Encounters;
+use crate::contact::is_with_character;
+use crate::motion::{Sides, Tools};
+use muro_geometry::Dim;
 
 /// The working memory for that.
 #[derive(Debug, Default)]

@@ -6,20 +6,22 @@ mod commit;
 mod meetings;
 mod travel;
 
-use commit::{Commit};
+use commit::Commit;
 use travel::{Travel, TravelInputs};
 
 use crate::base::{Event, StepContext, Threads};
 use crate::body::{Body, Coast, Hooks};
 use crate::contact::{Collector, Contacts, Plans};
 use crate::guard::{Blockage, Corridor, Drives, StepView};
-use crate::index::{Indexes};
+use crate::index::Indexes;
 use crate::island::{Bedtime, Islands};
 use crate::motion::{Coasting, StepMotion};
-use crate::observe::{Arena, FramePool, ReportScratch, SensorScratch, StrikeScratch, report_contacts, report_overlaps, report_trouble};
+use crate::observe::{
+    Arena, FramePool, ReportScratch, SensorScratch, StrikeScratch, report_contacts, report_overlaps, report_trouble,
+};
 use crate::solver::{Given, Solver, SolverOutput};
-use crate::state::{Access};
-use muro_geometry::{Dim};
+use crate::state::Access;
+use muro_geometry::Dim;
 
 /// The working memory of a step. It is kept only to save work: nothing in it affects a later step's result.
 ///

@@ -1,17 +1,17 @@
 //! Makes every awake body's path: first against the walls alone, then against each other. Whenever a moving wall
 //! turns out to be blocked, it is halted, and the paths that counted on it are made again.
 
-use crate::base::{StepContext, Threads};
+use super::meetings::Chair;
 use crate::base::tolerance::{AHEAD, CAREFUL_ROUNDS, LEAST_SHARE};
+use crate::base::{StepContext, Threads};
 use crate::body::{Body, Coast, Hooks};
 use crate::character::{Company, Encounters, Plane, Walk};
 use crate::contact::{Contacts, Plan, Plans};
 use crate::guard::{Blockage, Corridor, Drives, StepView, Walls};
-use crate::index::{Indexes};
+use crate::index::Indexes;
 use crate::motion::{Allowance, Flight, MeetingQueue, Meetings, Outcome, Paths, Tools};
-use muro_geometry::{Dim};
-use muro_geometry::raw::simd::{prefetch};
-use super::meetings::{Chair};
+use muro_geometry::Dim;
+use muro_geometry::raw::simd::prefetch;
 
 /// One thread's lists. Those of all threads are joined in order, so no result depends on how the work was split.
 #[derive(Debug, Default)]

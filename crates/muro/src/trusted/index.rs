@@ -1,6 +1,6 @@
 //! Where the bodies are. Nothing here affects a result: every index only narrows down what is looked at.
 
-use crate::base::{Error};
+use crate::base::Error;
 use crate::base::tolerance::{BOX_SPARE, MOST_BOX_SPARE};
 use crate::body::{Body, BodyKind, PairKey};
 use muro_geometry::{Aabb, BroadPhase, BroadPhaseKind, Dim, Vector};

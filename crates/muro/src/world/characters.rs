@@ -1,11 +1,11 @@
 //! What a game tells its characters.
 
+use super::World;
+use super::dim::Dim;
 use crate::base::{BodyId, Error};
 use crate::body::{Character, CharacterHit, Controller, Hooks};
+use muro_geometry::raw::check;
 use muro_geometry::{IntoVector, Vector};
-use muro_geometry::raw::{check};
-use super::{World};
-use super::dim::{Dim};
 
 impl<D: Dim> World<D> {
     /// Sets the velocity that a character tries to walk at, until the next call. On walkable slopes its horizontal

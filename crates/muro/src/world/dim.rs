@@ -1,9 +1,9 @@
 //! The dimensions, with the engine compiled for each.
 
-use crate::body::{Hooks};
+use super::World;
+use crate::body::Hooks;
 use crate::state::{Checkpoint, hash_state};
 use muro_geometry::{D2, D3};
-use super::{World};
 
 /// A number of dimensions: [`D2`] or [`D3`]. Its associated types are those of [`muro_geometry::Dim`].
 ///

@@ -1,11 +1,11 @@
 //! Changes to a body that cannot put it in a wall.
 
+use super::World;
+use super::dim::Dim;
 use crate::base::{BodyId, Error, Twist};
 use crate::body::{Body, BodyKind, Finish, Inertia, MassDef, Material};
+use muro_geometry::raw::check;
 use muro_geometry::{IntoVector, Pose, Vector};
-use muro_geometry::raw::{check};
-use super::{World};
-use super::dim::{Dim};
 
 impl<D: Dim> World<D> {
     /// Sets a body's velocity. For a character it sets the [free velocity](crate::Character::free_velocity), to which

@@ -1,12 +1,12 @@
 //! Every change that could put a body in a wall. Each either keeps the promise or is refused, and has a forced twin.
 
+use super::World;
+use super::dim::Dim;
 use crate::base::{BodyId, Error, StepContext};
 use crate::body::{Body, BodyDef, BodyKind, Collider, Inertia, Layers};
 use crate::guard::{Entrant, Entry, Room, admit_tile};
+use muro_geometry::raw::check;
 use muro_geometry::{IntoVector, Pose, Shape, TileKind, Vector};
-use muro_geometry::raw::{check};
-use super::{World};
-use super::dim::{Dim};
 
 impl<D: Dim> World<D> {
     /// Adds a body. It is refused if it would be more than a skin deep in a wall, or be a wall with a body that deep

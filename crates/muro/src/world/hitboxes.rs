@@ -1,10 +1,10 @@
 //! What a game does with hitboxes.
 
+use super::World;
+use super::dim::Dim;
 use crate::base::{BodyId, Error, HitboxId};
 use crate::observe::{Animation, Attached, Hitbox, HitboxDef, Keyframe, Timeline};
-use muro_geometry::{Pose};
-use super::{World};
-use super::dim::{Dim};
+use muro_geometry::Pose;
 
 impl<D: Dim> World<D> {
     /// Attaches a hitbox or a hurtbox to a body of any kind. It goes when the body is removed.

@@ -9,18 +9,18 @@ mod moment;
 mod query;
 mod saving;
 
-pub use dim::{Dim};
+pub use dim::Dim;
 pub use moment::{Moment, Overlapping, Targets};
 pub use query::{BodyHit, Filter};
 
 use crate::base::{BodyId, Error, Event, Settings, StepContext, Threads};
 use crate::body::{Bodies, Body, BodyKind, Hooks};
-use crate::contact::{widen};
-use crate::index::{Indexes};
+use crate::contact::widen;
+use crate::index::Indexes;
 use crate::state::{Access, Ledger, State};
-use crate::step::{Scratch};
+use crate::step::Scratch;
+use muro_geometry::raw::check;
 use muro_geometry::{IntoVector, Vector};
-use muro_geometry::raw::{check};
 
 /// Bodies that move in fixed ticks, and never get through a wall.
 ///

@@ -1,13 +1,13 @@
 //! Queries about bodies and hurtboxes at one moment.
 
-use crate::base::{BodyId, Error, HitboxId};
-use crate::body::{BodyKind};
-use crate::observe::{Attached, BodyRecord, Frame, Role, bounds_at};
-use muro_geometry::{Aabb, IntoVector, Placed, Pose, Shape, Vector};
-use muro_geometry::raw::{Caster, Course, check};
-use super::{World};
-use super::dim::{Dim};
+use super::World;
+use super::dim::Dim;
 use super::query::{BodyHit, Filter, padded};
+use crate::base::{BodyId, Error, HitboxId};
+use crate::body::BodyKind;
+use crate::observe::{Attached, BodyRecord, Frame, Role, bounds_at};
+use muro_geometry::raw::{Caster, Course, check};
+use muro_geometry::{Aabb, IntoVector, Placed, Pose, Shape, Vector};
 
 /// What the queries of a [`Moment`] meet. A [`Filter`] goes by the body in any case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

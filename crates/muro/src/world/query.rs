@@ -1,12 +1,12 @@
 //! Questions about a world. They use the exact shapes, change nothing, and may be asked from several threads at once.
 
+use super::World;
+use super::dim::Dim;
+use crate::base::tolerance::QUERY_ROUNDING;
 use crate::base::{BodyId, Error, HitboxId};
-use crate::base::tolerance::{QUERY_ROUNDING};
 use crate::body::{Body, BodyKind};
-use muro_geometry::{Aabb, BroadPhase, IntoVector, Pose, Shape, Vector};
 use muro_geometry::raw::{Caster, Course, check};
-use super::{World};
-use super::dim::{Dim};
+use muro_geometry::{Aabb, BroadPhase, IntoVector, Pose, Shape, Vector};
 
 /// Which bodies a query sees. By default, every enabled body that is not a sensor. Each method replaces what an
 /// earlier call of it set.

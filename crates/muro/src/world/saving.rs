@@ -1,8 +1,8 @@
 //! Hashing, saving and restoring a world.
 
-use crate::state::{Checkpoint};
-use super::{World};
-use super::dim::{Dim};
+use super::World;
+use super::dim::Dim;
+use crate::state::Checkpoint;
 
 impl<D: Dim> World<D> {
     /// A hash of everything that affects later ticks. Two worlds with the same hash go on alike, so peers can compare

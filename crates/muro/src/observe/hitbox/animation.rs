@@ -1,8 +1,8 @@
 //! How a hitbox moves on its body.
 
-use crate::base::{Error};
+use crate::base::Error;
+use muro_geometry::raw::check;
 use muro_geometry::{Dim, IntoRotation, IntoVector, Pose, Rotation, Vector};
-use muro_geometry::raw::{check};
 use std::sync::Arc;
 
 /// From when to when a box is active, in seconds.

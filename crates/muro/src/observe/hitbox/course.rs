@@ -10,10 +10,12 @@
 //! A piece's radius is linear in u too. So along a fixed direction the gap between two pieces is the least of heights
 //! whose second derivatives are bounded, and the chord bound of the geometry's certificate holds for it.
 
-use crate::base::tolerance::{POSITION_ROUNDING};
+use super::animation::Gesture;
+use crate::base::tolerance::POSITION_ROUNDING;
+use muro_geometry::raw::{
+    Core, Hull, Motion, Part, Piece, QUERY_BUDGET, Separation, separation, share_above, touch_point,
+};
 use muro_geometry::{Aabb, Dim, Pose, Rotation, Shape, Vector};
-use muro_geometry::raw::{Core, Hull, Motion, Part, Piece, QUERY_BUDGET, Separation, separation, share_above, touch_point};
-use super::animation::{Gesture};
 use std::sync::{Arc, Weak};
 
 /// A gesture on a body that is on one leg, over the fractions 0 to 1.

@@ -1,9 +1,9 @@
 //! The description of a hitbox before it is attached.
 
+use super::animation::{Animation, Keyframe, Timeline};
+use super::{Attached, HitRules, Role};
 use crate::base::{BodyId, Error, HitboxId};
 use muro_geometry::{Dim, Pose, Shape};
-use super::{Attached, HitRules, Role};
-use super::animation::{Animation, Keyframe, Timeline};
 
 /// The description of a hitbox or a hurtbox, for [`World::add_hitbox`](crate::World::add_hitbox), which checks it.
 ///

@@ -1,10 +1,10 @@
 //! The boxes' share of the state hash.
 
-use crate::base::{HitboxId};
-use muro_geometry::{Dim};
-use muro_geometry::raw::{Digest};
-use super::{Attached, Deed, HitRules, Hitboxes, Mark};
 use super::animation::{Animation, Keyframe, Timeline};
+use super::{Attached, Deed, HitRules, Hitboxes, Mark};
+use crate::base::HitboxId;
+use muro_geometry::Dim;
+use muro_geometry::raw::Digest;
 
 impl<D: Dim> Hitboxes<D> {
     pub fn digest(&self) -> Digest {

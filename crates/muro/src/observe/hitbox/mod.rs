@@ -6,10 +6,10 @@ mod def;
 mod digest;
 mod strikes;
 
+pub(crate) use animation::Timeline;
 pub use animation::{Animation, Keyframe};
-pub(crate) use animation::{Timeline};
-pub(crate) use course::{bounds_at};
-pub use def::{HitboxDef};
+pub(crate) use course::bounds_at;
+pub use def::HitboxDef;
 pub(crate) use strikes::{Arena, StrikeScratch};
 
 use crate::base::lists::reusing_clone;

@@ -1,17 +1,16 @@
 //! The stage of a step that finds hits, clashes and blocked swings.
 
-use crate::base::{BodyId, Event, EventKind, StepContext, slice};
+use super::animation::Gesture;
+use super::course::{BoxCourse, BoxTouch, SpareHulls, Swept, first_box_touch};
+use super::{Attached, Deed, Hitboxes, Mark, Role};
 use crate::base::tolerance::{SIGHT_MARGIN, SLIVER};
+use crate::base::{BodyId, Event, EventKind, StepContext, slice};
 use crate::body::{Bodies, Body};
 use crate::guard::{Leg, stretch_at};
-use crate::index::{Indexes};
-use crate::motion::{StepMotion};
-use crate::solver::{wall_course};
-use muro_geometry::{Aabb, BroadPhase, Dim, Vector};
+use crate::index::Indexes;
+use crate::motion::StepMotion;
 use muro_geometry::raw::{Core, GO_ON, Motion, Moving, Piece, Probe, query_touch, search_moving};
-use super::{Attached, Deed, Hitboxes, Mark, Role};
-use super::animation::{Gesture};
-use super::course::{BoxCourse, BoxTouch, SpareHulls, Swept, first_box_touch};
+use muro_geometry::{Aabb, BroadPhase, Dim, Vector};
 use std::ops::Range;
 
 /// A time in which a box is active, and neither it nor its body changes course.

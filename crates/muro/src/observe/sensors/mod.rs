@@ -5,14 +5,14 @@ mod pair;
 use pair::{Crossing, SensorPair, Stay};
 
 use crate::base::lists::reusing_clone;
+use crate::base::tolerance::Tolerances;
 use crate::base::{BodyId, Event, EventKind, StepContext};
-use crate::base::tolerance::{Tolerances};
 use crate::body::{Bodies, Body, BodyKind};
 use crate::guard::{Leg, Stretch, path_bounds};
-use crate::index::{Indexes};
-use crate::motion::{StepMotion};
+use crate::index::Indexes;
+use crate::motion::StepMotion;
+use muro_geometry::raw::Digest;
 use muro_geometry::{Aabb, BroadPhase, Dim, Vector};
-use muro_geometry::raw::{Digest};
 
 reusing_clone! {
     /// What sensors remember between steps.

@@ -1,11 +1,13 @@
 //! When one body enters and leaves one sensor.
 
-use crate::base::{BodyId, Event, EventKind};
 use crate::base::tolerance::{EXIT_PRECISION, MOST_STAYS, SENSOR_SLACK, SENSOR_THICKNESS, SHORTEST_CHECK, Tolerances};
-use crate::body::{Body};
-use crate::guard::{Stretch};
+use crate::base::{BodyId, Event, EventKind};
+use crate::body::Body;
+use crate::guard::Stretch;
+use muro_geometry::raw::{
+    GO_ON, Motion, Moving, Probe, QUERY_BUDGET, first_touch, probe_of, search_moving, separation, touch_point,
+};
 use muro_geometry::{Dim, Pose, Vector};
-use muro_geometry::raw::{GO_ON, Motion, Moving, Probe, QUERY_BUDGET, first_touch, probe_of, search_moving, separation, touch_point};
 
 /// A time for which two pieces overlap, in fractions of a leg.
 #[derive(Clone, Copy, Debug)]

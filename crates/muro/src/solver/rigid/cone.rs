@@ -4,8 +4,8 @@
 //! At a solution their product is zero. A push is the same without parts. The scaling that makes the two symmetric is
 //! that of Nesterov and Todd (1997).
 
-use crate::base::tolerance::{CONE_ROUNDING, TINY};
 use super::factor::{add_multiple, inner};
+use crate::base::tolerance::{CONE_ROUNDING, TINY};
 
 /// Up to three numbers, one for each gauge of a group. The rest are zero.
 pub(super) type Parts = [f64; 3];

@@ -1,6 +1,6 @@
 //! A sparse, symmetric, positive definite matrix of `K` by `K` blocks, and its Cholesky factor.
 
-use super::pattern::{Pattern};
+use super::pattern::Pattern;
 
 pub(super) type Square<const K: usize> = [[f64; K]; K];
 

@@ -13,12 +13,14 @@ pub(super) mod pattern;
 mod rows;
 
 use factor::{Square, add_multiple, inner};
-use newton::{Newton};
-use pattern::{Pattern};
+use newton::Newton;
+use pattern::Pattern;
 use rows::{Gauge, Law, Scales};
 
+use crate::base::tolerance::{
+    CLOSED_GAP, DEPENDENT, FASTEST_PARTING, HARDNESS, PARTED_DEPTH, PARTING_SHARE, PARTING_STIFFNESS, TINY,
+};
 use crate::base::{StepContext, Twist};
-use crate::base::tolerance::{CLOSED_GAP, DEPENDENT, FASTEST_PARTING, HARDNESS, PARTED_DEPTH, PARTING_SHARE, PARTING_STIFFNESS, TINY};
 use crate::body::{Coast, Mobility};
 use crate::contact::{Contact, ContactPoint, narrow, widen};
 use crate::solver::assembly::{Assembly, Link, WALL};

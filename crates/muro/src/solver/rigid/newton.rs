@@ -8,11 +8,14 @@
 //!
 //! Velocities are scaled by the root of the mass, so the energy of a change is half its square.
 
-use crate::base::{slice};
-use crate::base::tolerance::{CONDITION, FIRST_BLUR, GUESSES, GUESS_BLUR, LEAST_BLUR, LEAST_SHRINK, MOST_FIRST_LOAD, MOST_ITERATIONS, PRECISION, STIFFEST, TINY, TO_THE_EDGE};
 use super::factor::{SparseMatrix, add_multiple, add_outer, inner};
-use super::pattern::{Pattern};
+use super::pattern::Pattern;
 use super::rows::{Gauge, Group, Iterate, Law, Scales};
+use crate::base::slice;
+use crate::base::tolerance::{
+    CONDITION, FIRST_BLUR, GUESS_BLUR, GUESSES, LEAST_BLUR, LEAST_SHRINK, MOST_FIRST_LOAD, MOST_ITERATIONS, PRECISION,
+    STIFFEST, TINY, TO_THE_EDGE,
+};
 
 #[derive(Debug, Default)]
 pub(super) struct Newton<const K: usize> {

@@ -3,7 +3,7 @@
 //! The body with the fewest neighbours goes first (Tinney and Walker, 1967). So a column or a tree gains no block, and
 //! costs as much as it has bodies.
 
-use crate::base::{slice};
+use crate::base::slice;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;

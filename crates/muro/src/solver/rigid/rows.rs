@@ -1,9 +1,9 @@
 //! The rows of a rigid solve: what each measures, and the law that its impulse obeys.
 
-use crate::base::{slice};
-use crate::base::tolerance::{FRICTION_LENIENCE, TINY};
 use super::cone::{Parts, Scaling, Spoke, Stiffness, blurred_friction, blurred_push};
 use super::factor::{add_multiple, inner};
+use crate::base::slice;
+use crate::base::tolerance::{FRICTION_LENIENCE, TINY};
 use std::ops::Range;
 
 /// How fast something opens or slips, as a linear function of two bodies' scaled velocities.

@@ -3,14 +3,14 @@
 //! A batch is a run of rows: one for each point along the normal, then friction at the points' middle along each
 //! tangent, and in 3D, if there are several points, friction about the normal. Last come the rows against rolling, if any.
 
+use super::Pace;
 use super::lanes::each;
 use super::lanes::side_by_side;
-use muro_geometry::raw::simd::*;
-use crate::base::tolerance::{LEAST_YIELD};
-use crate::contact::{Contact};
-use super::{Pace};
 use super::lanes::{Wide, cross, dot, load, stored};
 use super::problem::{Member, SoftLink, quad};
+use crate::base::tolerance::LEAST_YIELD;
+use crate::contact::Contact;
+use muro_geometry::raw::simd::*;
 use std::f64::consts::TAU;
 
 pub const ZERO: Lanes = Lanes([0.0; 8]);

@@ -1,10 +1,10 @@
 //! Soft contacts are springs that start from their last impulses, so they can give back more than they have taken.
 
-use crate::base::{Twist};
-use crate::body::{Coast};
-use crate::solver::job::{Inputs};
+use crate::base::Twist;
+use crate::body::Coast;
+use crate::solver::job::Inputs;
+use muro_geometry::glam::Vec3;
 use muro_geometry::{Dim, Vector};
-use muro_geometry::glam::{Vec3};
 
 /// Takes the energy that a solve has added out of an island's bodies' motion against each other, unless a wall, a belt
 /// or a character may have given it.

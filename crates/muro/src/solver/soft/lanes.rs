@@ -1,7 +1,7 @@
 //! Eight vectors side by side, and the moves between them and the bodies' states.
 
+use super::problem::Quad;
 use muro_geometry::raw::simd::*;
-use super::problem::{Quad};
 
 pub type Wide<S, const N: usize> = [f32x8<S>; N];
 

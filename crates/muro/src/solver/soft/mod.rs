@@ -11,12 +11,12 @@ mod lanes;
 mod passes;
 pub(super) mod problem;
 
-use batch::{Softness};
+use batch::Softness;
 
-use crate::base::{StepContext};
+use crate::base::StepContext;
 use crate::base::tolerance::{CONTACT_CYCLES, DAMPING_RATIO, MOST_SUBSTEPS, SUBSTEP_RATE, SUBSTEP_ROUNDING};
-use crate::body::{Firmness};
-use muro_geometry::{Dim};
+use crate::body::Firmness;
+use muro_geometry::Dim;
 use std::f64::consts::TAU;
 
 /// How a step is divided.

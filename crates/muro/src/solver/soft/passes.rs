@@ -1,14 +1,14 @@
 //! The solver's passes over a block's batches.
 
-use super::lanes::each;
-use muro_geometry::raw::simd::*;
-use crate::base::tolerance::{AHEAD};
-use crate::contact::{Contact};
-use muro_geometry::glam::{Vec3};
-use super::{Pace};
+use super::Pace;
 use super::batch::{Batch, Row, ZERO};
+use super::lanes::each;
 use super::lanes::{Twists, dot, load, stored};
 use super::problem::{COLOURS, Member, Quad, SoftLink};
+use crate::base::tolerance::AHEAD;
+use crate::contact::Contact;
+use muro_geometry::glam::Vec3;
+use muro_geometry::raw::simd::*;
 use std::ops::Range;
 
 /// The most batches in a run.

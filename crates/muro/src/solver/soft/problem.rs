@@ -1,16 +1,16 @@
 //! One block's bodies and contacts, as the solver's passes take them.
 
-use muro_geometry::with_simd;
+use super::Pace;
+use super::passes::Batches;
+use crate::base::tolerance::AHEAD;
 use crate::base::{StepContext, Twist};
-use crate::base::tolerance::{AHEAD};
-use crate::body::{Coast};
+use crate::body::Coast;
 use crate::contact::{Contact, narrow};
-use crate::solver::job::{Inputs};
-use muro_geometry::{Dim, Vector};
+use crate::solver::job::Inputs;
 use muro_geometry::glam::{DVec3, Mat3, Vec3};
-use muro_geometry::raw::simd::{prefetch};
-use super::{Pace};
-use super::passes::{Batches};
+use muro_geometry::raw::simd::prefetch;
+use muro_geometry::with_simd;
+use muro_geometry::{Dim, Vector};
 
 /// Colours, each a bit of a mask. Contacts that find none free are solved one at a time.
 pub const COLOURS: usize = 64;

@@ -1,12 +1,12 @@
 //! What version 2 holds besides version 1, and the way from the one to the other.
 
-use crate::base::{Error};
-use crate::body::{Body, BodyKind, Combine, Finish, Firmness, Trend};
-use crate::contact::{Contact};
-use muro_geometry::{Dim};
-use muro_geometry::raw::{check};
-use super::{format};
+use super::format;
 use super::numbers::{ensure, load_twist, load_vector, store_twist, store_vector};
+use crate::base::Error;
+use crate::body::{Body, BodyKind, Combine, Finish, Firmness, Trend};
+use crate::contact::Contact;
+use muro_geometry::Dim;
+use muro_geometry::raw::check;
 
 /// Each rule with its stored form.
 const RULES: [(Combine, format::Combine); 5] = [

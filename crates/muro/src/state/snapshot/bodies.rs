@@ -1,14 +1,17 @@
 //! Bodies and their contacts to and from their stored form.
 
+use super::format;
 use super::numbers::*;
+use crate::base::tolerance::Tolerances;
 use crate::base::{BodyId, Error, Twist};
-use crate::base::tolerance::{Tolerances};
-use crate::body::{Body, BodyKind, Character, Collider, Controller, Drag, Ground, Inertia, Layers, MassDef, Material, Memory, Placement, Response, Stance, Trend, WhenBlocked};
+use crate::body::{
+    Body, BodyKind, Character, Collider, Controller, Drag, Ground, Inertia, Layers, MassDef, Material, Memory,
+    Placement, Response, Stance, Trend, WhenBlocked,
+};
 use crate::contact::{Contact, ContactPoint};
+use muro_geometry::glam::Vec3;
+use muro_geometry::raw::check;
 use muro_geometry::{Dim, Shape, Vector};
-use muro_geometry::glam::{Vec3};
-use muro_geometry::raw::{check};
-use super::{format};
 use std::sync::Arc;
 
 /// What is stored with a body, but kept apart from it in a checkpoint.

@@ -1,13 +1,16 @@
 //! Sensors, hitboxes and the history to and from their stored form.
 
+use super::format;
+use super::level::LevelBodies;
 use super::numbers::*;
-use crate::base::{BodyId, Error, Event, EventKind, HitboxId};
-use crate::observe::{Animation, Attached, BodyRecord, Deed, Frame, History, HitRules, Hitboxes, Keyframe, Mark, Role, Sensors, Timeline, WallChange};
-use muro_geometry::{Dim, Shape};
-use muro_geometry::raw::{check};
-use super::{format};
-use super::level::{LevelBodies};
 use super::shapes::{ShapeTable, load_shape, shape_at};
+use crate::base::{BodyId, Error, Event, EventKind, HitboxId};
+use crate::observe::{
+    Animation, Attached, BodyRecord, Deed, Frame, History, HitRules, Hitboxes, Keyframe, Mark, Role, Sensors, Timeline,
+    WallChange,
+};
+use muro_geometry::raw::check;
+use muro_geometry::{Dim, Shape};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

@@ -1,11 +1,11 @@
 //! The static bodies that a snapshot leaves out.
 
-use crate::base::{BodyId};
+use crate::base::BodyId;
 use crate::body::{Body, Material};
-use crate::state::hash::{with_finish};
-use crate::state::statics::{Statics};
-use muro_geometry::{Dim};
-use muro_geometry::raw::{Digest};
+use crate::state::hash::with_finish;
+use crate::state::statics::Statics;
+use muro_geometry::Dim;
+use muro_geometry::raw::Digest;
 use std::collections::BTreeMap;
 
 /// Bodies and their slots, by id.

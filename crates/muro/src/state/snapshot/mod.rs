@@ -12,9 +12,8 @@ mod numbers;
 mod shapes;
 mod world;
 
-
-use crate::base::{Error};
-use crate::state::checkpoint::{Checkpoint};
+use crate::base::Error;
+use crate::state::checkpoint::Checkpoint;
 use muro_geometry::{Dim, GeometryError};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};

@@ -1,10 +1,10 @@
 //! Vectors and poses to and from their stored form. Loading checks them, but keeps every bit.
 
+use super::format;
+use crate::base::tolerance::STORED_UNIT_ROUNDING;
 use crate::base::{Error, Twist};
-use crate::base::tolerance::{STORED_UNIT_ROUNDING};
+use muro_geometry::raw::check;
 use muro_geometry::{Aabb, Dim, Pose, Rotation, Vector};
-use muro_geometry::raw::{check};
-use super::{format};
 
 pub fn ensure(holds: bool, complaint: &'static str) -> Result<(), Error> {
     if holds { Ok(()) } else { Err(Error::Invalid(complaint)) }

@@ -1,12 +1,12 @@
 //! Shapes to and from their stored form.
 
+use super::format;
+use super::level::LevelBodies;
 use super::numbers::*;
 use crate::base::{BodyId, Error};
-use crate::body::{Body};
-use muro_geometry::{Aabb, Dim, Shape, TileKind, Tiles, Vector};
+use crate::body::Body;
 use muro_geometry::raw::{Core, Cuboid, Cylinder, Face, Hull, Part, check};
-use super::{format};
-use super::level::{LevelBodies};
+use muro_geometry::{Aabb, Dim, Shape, TileKind, Tiles, Vector};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

@@ -1,23 +1,23 @@
 //! A whole checkpoint to and from its stored form, which has ids and no slots.
 
-use super::numbers::*;
-use crate::base::{BodyId, Detection, Error, Settings};
-use crate::base::tolerance::{MOST_SECONDS, Tolerances};
-use crate::body::{Body, BodyKind, Roster};
-use crate::contact::{Contact};
-use crate::guard::{Chase, DriveTargets};
-use crate::island::{SleepingIsland};
-use crate::observe::{Reports};
-use crate::state::{State};
-use crate::state::checkpoint::{Checkpoint, Movable};
-use crate::state::hash::{of_definition};
-use muro_geometry::{Dim};
-use super::{SnapshotError, decode, encode, format};
 use super::additions::{load_additions, migrate_contact, store_additions};
 use super::bodies::{Belongings, load_body, load_contact, load_memory, store_body};
 use super::combat::{Reader, Writer, load_pairs, load_sensors, store_pairs, store_sensors};
 use super::level::{LevelBodies, fingerprint, level_bodies};
+use super::numbers::*;
 use super::shapes::{is_interchangeable, shape_at};
+use super::{SnapshotError, decode, encode, format};
+use crate::base::tolerance::{MOST_SECONDS, Tolerances};
+use crate::base::{BodyId, Detection, Error, Settings};
+use crate::body::{Body, BodyKind, Roster};
+use crate::contact::Contact;
+use crate::guard::{Chase, DriveTargets};
+use crate::island::SleepingIsland;
+use crate::observe::Reports;
+use crate::state::State;
+use crate::state::checkpoint::{Checkpoint, Movable};
+use crate::state::hash::of_definition;
+use muro_geometry::Dim;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub fn store<D: Dim>(saved: &Checkpoint<D>, level: &Checkpoint<D>) -> (format::Snapshot, format::Additions) {

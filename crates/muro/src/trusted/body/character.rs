@@ -1,10 +1,10 @@
 //! What a character carries with it, and what it is to the bodies that it touches.
 
-use crate::base::{BodyId, StepContext};
+use super::Body;
+use super::controller::Controller;
 use crate::base::tolerance::{HARDEST_PUSH, PUSH_AT_PACE, TINY, YIELDING};
+use crate::base::{BodyId, StepContext};
 use muro_geometry::{Dim, Vector};
-use super::{Body};
-use super::controller::{Controller};
 
 /// What a character stands on.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,10 +1,10 @@
 //! A body's shape in the three forms that the engine needs.
 
-use crate::base::{Error};
+use super::BodyKind;
+use crate::base::Error;
 use crate::base::tolerance::{POINT_SKIN, Tolerances};
-use muro_geometry::{Aabb, Dim, Pose, Shape, Vector};
 use muro_geometry::raw::{Core, Part, Piece};
-use super::{BodyKind};
+use muro_geometry::{Aabb, Dim, Pose, Shape, Vector};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Collider<D: Dim> {

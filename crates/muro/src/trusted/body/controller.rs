@@ -1,9 +1,9 @@
 //! How a character walks.
 
-use crate::base::{Error, StepContext};
 use crate::base::tolerance::{CEILING_LEAN, DEFAULT_BRAKING, DEFAULT_STEP, SLOPE_SLACK};
+use crate::base::{Error, StepContext};
+use muro_geometry::raw::check;
 use muro_geometry::{Dim, IntoVector, Vector};
-use muro_geometry::raw::{check};
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 
 /// What a character does about a wall that it cannot step over.

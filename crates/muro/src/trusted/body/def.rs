@@ -1,19 +1,19 @@
 //! The description of a body before it is added.
 
-use crate::base::{BodyId, Error, Twist};
-use crate::base::tolerance::{Tolerances};
-use muro_geometry::{Dim, IntoRotation, IntoVector, Pose, Shape, Vector};
-use muro_geometry::glam::{DVec3};
-use muro_geometry::raw::{check};
-use super::{Body, BodyKind, WhenBlocked};
-use super::character::{Character};
-use super::collider::{Collider};
-use super::controller::{Controller};
+use super::character::Character;
+use super::collider::Collider;
+use super::controller::Controller;
 use super::dynamics::{Drag, Inertia, MassDef};
-use super::filter::{Layers};
+use super::filter::Layers;
 use super::material::{Combine, Finish, Material};
 use super::memory::{Memory, Trend};
-use super::placement::{Placement};
+use super::placement::Placement;
+use super::{Body, BodyKind, WhenBlocked};
+use crate::base::tolerance::Tolerances;
+use crate::base::{BodyId, Error, Twist};
+use muro_geometry::glam::DVec3;
+use muro_geometry::raw::check;
+use muro_geometry::{Dim, IntoRotation, IntoVector, Pose, Shape, Vector};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

@@ -1,12 +1,12 @@
 //! How a body answers to forces when it touches nothing.
 
-use crate::base::{Error, StepContext, Twist};
+use super::collider::Collider;
+use super::{Body, BodyKind};
 use crate::base::tolerance::{LARGEST_INVERSE_INERTIA, Tolerances};
-use muro_geometry::{Dim, Pose, Vector};
+use crate::base::{Error, StepContext, Twist};
 use muro_geometry::glam::{DMat3, DVec3};
 use muro_geometry::raw::{check, rotation_matrix};
-use super::{Body, BodyKind};
-use super::collider::{Collider};
+use muro_geometry::{Dim, Pose, Vector};
 
 /// What the game said about a body's mass. It is kept for when the shape changes.
 #[derive(Clone, Copy, Debug, PartialEq)]

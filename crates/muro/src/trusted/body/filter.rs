@@ -1,8 +1,8 @@
 //! The one answer to "do these two bodies meet?". No other code compares layers, or asks [`Hooks::meets`].
 
-use muro_geometry::{Dim};
-use super::{Body};
-use super::hooks::{Hooks};
+use super::Body;
+use super::hooks::Hooks;
+use muro_geometry::Dim;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Layers {

@@ -1,11 +1,11 @@
 //! Where a game has its say during a step.
 
-use muro_geometry::{Dim, IntoVector};
-use muro_geometry::raw::{check};
-use super::{Body};
-use super::character::{CharacterHit};
-use super::controller::{Response};
+use super::Body;
+use super::character::CharacterHit;
+use super::controller::Response;
 use super::material::{Material, Surface};
+use muro_geometry::raw::check;
+use muro_geometry::{Dim, IntoVector};
 
 /// A game's own rules, for [`World::step_with`](crate::World::step_with). They are asked only about pairs in which a
 /// body has [`hooks`](crate::BodyDef::hooks) on.

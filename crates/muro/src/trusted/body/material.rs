@@ -1,9 +1,9 @@
 //! What surfaces are made of.
 
-use crate::base::{Error};
+use super::Body;
+use crate::base::Error;
+use muro_geometry::raw::check;
 use muro_geometry::{Dim, Rotation, Vector};
-use muro_geometry::raw::{check};
-use super::{Body};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! What a step remembers of a body for the next one.
 
-use crate::base::{Twist};
-use muro_geometry::{Dim};
+use crate::base::Twist;
+use muro_geometry::Dim;
 use std::ops::Range;
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -15,18 +15,18 @@ mod store;
 
 pub use character::{Character, CharacterHit, Ground};
 pub(crate) use character::{Solid, Stance, as_solid, carried};
-pub(crate) use collider::{Collider};
+pub(crate) use collider::Collider;
+pub(crate) use controller::WalkRules;
 pub use controller::{Controller, Response};
-pub(crate) use controller::{WalkRules};
-pub use def::{BodyDef};
+pub use def::BodyDef;
 pub(crate) use dynamics::{Coast, Drag, Inertia, MassDef, Mobility};
 pub(crate) use filter::{Layers, PairKey};
+pub(crate) use hooks::mixed_surface;
 pub use hooks::{ContactEdit, Hooks};
-pub(crate) use hooks::{mixed_surface};
-pub use material::{Combine};
+pub use material::Combine;
 pub(crate) use material::{Finish, Material, Surface};
 pub(crate) use memory::{Firmness, Memory, Trend};
-pub(crate) use placement::{Placement};
+pub(crate) use placement::Placement;
 pub(crate) use store::{Bodies, Roster, fetch_in_turn};
 
 use crate::base::{BodyId, Twist};

@@ -4,12 +4,12 @@
 //! are therefore applied at rest, half before the step and half after. They are solved by the implicit midpoint rule,
 //! which keeps the energy too, so that no spin is ever too fast for it.
 
-use crate::base::{StepContext, Twist};
+use super::Body;
 use crate::base::tolerance::{GYROSCOPIC_ITERATIONS, GYROSCOPIC_PIECES, GYROSCOPIC_TURN, LINEAR_SETTLING, SETTLING};
-use muro_geometry::{Dim, Pose, Vector};
+use crate::base::{StepContext, Twist};
 use muro_geometry::glam::{DMat3, DVec3};
-use muro_geometry::raw::{rotation_matrix};
-use super::{Body};
+use muro_geometry::raw::rotation_matrix;
+use muro_geometry::{Dim, Pose, Vector};
 
 impl<D: Dim> Body<D> {
     /// The velocity with which it sets out on a step.

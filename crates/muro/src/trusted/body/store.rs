@@ -1,13 +1,13 @@
 //! The store of a world's bodies, and the lists of those that a step has to look at.
 
-use crate::base::lists::reusing_clone;
-use crate::base::{BodyId, Settings};
-use crate::base::tolerance::{AHEAD};
-use muro_geometry::{Dim, Shape};
-use muro_geometry::raw::simd::{prefetch};
+use super::def::BodyDef;
+use super::memory::Memory;
 use super::{Body, BodyKind};
-use super::def::{BodyDef};
-use super::memory::{Memory};
+use crate::base::lists::reusing_clone;
+use crate::base::tolerance::AHEAD;
+use crate::base::{BodyId, Settings};
+use muro_geometry::raw::simd::prefetch;
+use muro_geometry::{Dim, Shape};
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 

@@ -1,11 +1,13 @@
 //! The proof that a motion is clear of the walls.
 
-use crate::base::tolerance::{CLEARANCE, INTERVALS, KEPT_GAP, UNIT_ROUNDING};
-use crate::body::{Body};
-use muro_geometry::{Aabb, Dim, Pose, Vector};
-use muro_geometry::raw::{Motion, Moving, Piece, Touch, clear_until, first_touch, gap_at, probe_of, rounding, separation, tolerance};
-use super::leg::{Leg};
+use super::leg::Leg;
 use super::walls::{WallPiece, Walls};
+use crate::base::tolerance::{CLEARANCE, INTERVALS, KEPT_GAP, UNIT_ROUNDING};
+use crate::body::Body;
+use muro_geometry::raw::{
+    Motion, Moving, Piece, Touch, clear_until, first_touch, gap_at, probe_of, rounding, separation, tolerance,
+};
+use muro_geometry::{Aabb, Dim, Pose, Vector};
 
 /// A motion that a body would like to make, from where its track ends until a fraction of the step.
 #[derive(Clone, Copy, Debug)]

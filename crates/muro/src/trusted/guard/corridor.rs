@@ -2,13 +2,13 @@
 //! stays inside it needs no search. A corridor only ever saves a search that would find nothing, so it is no part of
 //! the simulated state.
 
+use super::leg::Leg;
+use super::track::ClearStep;
+use super::walls::Walls;
 use crate::base::tolerance::{INTERVALS, SAME_WAY};
 use crate::body::{Body, PairKey};
-use muro_geometry::{Aabb, Dim, Vector};
 use muro_geometry::raw::{Core, GO_ON, Motion, Moving, Piece, Probe, STOP, Whereabouts, first_touch, separation};
-use super::leg::{Leg};
-use super::track::{ClearStep};
-use super::walls::{Walls};
+use muro_geometry::{Aabb, Dim, Vector};
 
 /// No static wall that may meet `key` comes within `radius` of a line.
 #[derive(Clone, Copy, Debug, Default)]

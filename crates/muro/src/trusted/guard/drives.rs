@@ -1,12 +1,12 @@
 //! The motion of kinematic bodies, which is settled before anything else moves. Walls need no certificate, but they can
 //! be halted.
 
-use crate::base::{Twist};
+use super::leg::Leg;
+use crate::base::Twist;
 use crate::body::{Body, BodyKind, Placement};
-use crate::index::{Indexes};
+use crate::index::Indexes;
+use muro_geometry::raw::Motion;
 use muro_geometry::{Aabb, Dim, Vector};
-use muro_geometry::raw::{Motion};
-use super::leg::{Leg};
 
 /// The legs of the kinematic bodies in one step. The default has none, as between steps.
 #[derive(Debug, Default)]

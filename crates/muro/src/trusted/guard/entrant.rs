@@ -1,13 +1,13 @@
 //! How a change by the game gets into the world: it is made on a body that stands outside, and that body is let in only
 //! where it has room.
 
-use crate::base::{BodyId, Error, StepContext};
-use crate::base::tolerance::{Tolerances};
-use crate::body::{Bodies, Body, BodyDef, Placement};
-use crate::index::{Indexes};
-use muro_geometry::{Aabb, Dim, Pose, TileKind, Vector};
-use muro_geometry::raw::{Found};
 use super::room::{Room, intrudes, is_buried, is_solid_to, is_two_way, pieces};
+use crate::base::tolerance::Tolerances;
+use crate::base::{BodyId, Error, StepContext};
+use crate::body::{Bodies, Body, BodyDef, Placement};
+use crate::index::Indexes;
+use muro_geometry::raw::Found;
+use muro_geometry::{Aabb, Dim, Pose, TileKind, Vector};
 use std::ops::{Deref, DerefMut};
 
 /// How a change is let in.

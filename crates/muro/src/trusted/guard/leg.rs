@@ -1,10 +1,10 @@
 //! One stretch of a body's path.
 
-use crate::base::{Twist};
-use crate::base::tolerance::{BRIEF};
-use crate::body::{Body};
+use crate::base::Twist;
+use crate::base::tolerance::BRIEF;
+use crate::body::Body;
+use muro_geometry::raw::Motion;
 use muro_geometry::{Aabb, Dim, Pose, Rotation, Vector};
-use muro_geometry::raw::{Motion};
 
 /// A straight shift with a uniform turn, between two fractions of the step. Anybody can make one, for a
 /// wall or as a forecast: it only describes a motion. A mover moves by those that the guard has put in its track.

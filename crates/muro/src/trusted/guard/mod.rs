@@ -17,12 +17,11 @@ mod track;
 mod walls;
 
 pub(crate) use certify::{Adviser, Proposal, Verdict};
-pub(crate) use corridor::{Corridor};
+pub(crate) use corridor::Corridor;
 pub(crate) use drives::{Blockage, Drives};
 pub(crate) use entrant::{Entrant, Entry, admit_tile};
 pub(crate) use leg::{Heading, Leg, Stretch, path_bounds, stretch_at};
-pub(crate) use room::{Room};
+pub(crate) use room::Room;
 pub(crate) use targets::{Chase, DriveTargets};
 pub(crate) use track::{ClearStep, Track, Tracks};
 pub(crate) use walls::{Passage, StepView, Underfoot, WallPiece, Walls};
-

@@ -1,12 +1,12 @@
 //! The static pieces near a short walk or a hit, found once for several searches. A search is answered from here only
 //! if its probe lies wholly inside the one that found them, so it still sees every piece.
 
-use crate::base::{BodyId};
+use super::walls::WallPiece;
+use crate::base::BodyId;
 use crate::base::tolerance::{NEARBY_PIECES, POSITION_ROUNDING, SURELY_WITHIN};
-use muro_geometry::{Dim, Vector};
-use muro_geometry::raw::{Probe};
-use super::walls::{WallPiece};
 use arrayvec::ArrayVec;
+use muro_geometry::raw::Probe;
+use muro_geometry::{Dim, Vector};
 
 #[derive(Debug, Default)]
 pub(crate) struct Nearby<'w, D: Dim> {

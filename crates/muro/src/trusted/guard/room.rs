@@ -1,14 +1,14 @@
 //! Whether there is room for a body where it is, and how it could make some.
 
-use crate::base::{BodyId, Constraint, Error, StepContext, project};
+use super::drives::Drives;
+use super::entrant::Entry;
+use super::walls::StepView;
 use crate::base::tolerance::{CLEARANCE, ROOM_ROUNDS};
+use crate::base::{BodyId, Constraint, Error, StepContext, project};
 use crate::body::{Bodies, Body, Hooks};
-use crate::index::{Indexes};
-use muro_geometry::{Aabb, Dim, Pose, Shape, Vector};
+use crate::index::Indexes;
 use muro_geometry::raw::{Core, Found, GO_ON, Motion, Moving, Piece, Probe, query_touch, separation};
-use super::drives::{Drives};
-use super::entrant::{Entry};
-use super::walls::{StepView};
+use muro_geometry::{Aabb, Dim, Pose, Shape, Vector};
 
 /// Which wall pieces count.
 type Counts<'a, D> = &'a dyn Fn(&Found<D>) -> bool;

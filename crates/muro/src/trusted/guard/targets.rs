@@ -1,9 +1,9 @@
 //! The poses that a game sends kinematic bodies to, and how one that was held up catches up with them.
 
 use crate::base::lists::reusing_clone;
-use crate::base::{BodyId, Twist};
 use crate::base::tolerance::{CATCH_UP, Tolerances};
-use crate::body::{Bodies};
+use crate::base::{BodyId, Twist};
+use crate::body::Bodies;
 use muro_geometry::{Dim, Pose, Rotation, Vector};
 
 /// A body that has not reached its last target.

@@ -1,15 +1,15 @@
 //! A mover's way through one step. It starts at the body's own pose, only the guard can extend it, and anybody can
 //! cut it short.
 
-use crate::base::{BodyId, Twist, put, slice};
-use crate::base::tolerance::{INSTANT};
-use crate::body::{Body, BodyKind, Placement};
-use muro_geometry::{Dim, Pose};
-use muro_geometry::raw::simd::{prefetch};
 use super::certify::{Adviser, Proposal, Verdict, certify};
-use super::drives::{Drives};
+use super::drives::Drives;
 use super::leg::{Heading, Leg, Stretch};
-use super::walls::{Walls};
+use super::walls::Walls;
+use crate::base::tolerance::INSTANT;
+use crate::base::{BodyId, Twist, put, slice};
+use crate::body::{Body, BodyKind, Placement};
+use muro_geometry::raw::simd::prefetch;
+use muro_geometry::{Dim, Pose};
 use std::ops::Range;
 
 /// What is known of a track that has been closed.

@@ -1,15 +1,15 @@
 //! Finds the wall pieces near a motion. Nothing is ever left out to save work.
 
-use crate::base::{StepContext};
+use super::drives::Drives;
+use super::leg::Leg;
+use super::nearby::Nearby;
+use crate::base::StepContext;
 use crate::base::tolerance::{FLAT_TOP_TILT, INSTANT, MOST_UNDERFOOT, ONE_WAY_FACING};
 use crate::body::{Body, Hooks, Surface, mixed_surface};
-use crate::index::{Indexes};
-use muro_geometry::{Aabb, BroadPhase, Dim, Pose, Rotation, Vector};
-use muro_geometry::raw::{Found, GO_ON, Motion, Moving, Probe, STOP, search_moving, separation};
-use super::drives::{Drives};
-use super::leg::{Leg};
-use super::nearby::{Nearby};
+use crate::index::Indexes;
 use arrayvec::ArrayVec;
+use muro_geometry::raw::{Found, GO_ON, Motion, Moving, Probe, STOP, search_moving, separation};
+use muro_geometry::{Aabb, BroadPhase, Dim, Pose, Rotation, Vector};
 use std::cell::{Cell, RefCell};
 
 /// A convex piece of a wall, where it is at the start of some span of the step.
