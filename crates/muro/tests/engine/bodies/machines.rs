@@ -125,7 +125,7 @@ fn a_fast_drum_carries_its_load_round<D: Space>() {
     let place = |index: u32| v::<D>(0.6 * f64::from(index % 4) - 0.9, 0.6 * f64::from(index / 4) - 0.9);
     let load: Vec<_> =
         (0..16).map(|index| world.add(BodyDef::dynamic(brick(0.25, 0.25)).at(place(index))).unwrap()).collect();
-    assert_eq!(troubles(&run(&mut world, 160)), 0);
+    assert_eq!(troubles(&run(&mut world, 400)), 0);
     let before: Vec<_> = load.iter().map(|&id| at(&world, id)).collect();
     assert_eq!(troubles(&run(&mut world, 20)), 0);
     load.iter().zip(before).for_each(|(&id, before)| near(at(&world, id), before, 0.05));
