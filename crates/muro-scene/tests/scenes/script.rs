@@ -104,7 +104,6 @@ fn a_body_added_from_outside_is_seen_by_queries_but_left_out_of_the_trace() {
     assert_eq!(line["bodies"], json!({}));
 }
 
-
 #[test]
 fn a_belt_is_switched_on_and_a_rule_decides_the_friction() {
     let trace = Trace::of_text(

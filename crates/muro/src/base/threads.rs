@@ -1,6 +1,7 @@
 //! The threads of a world. Without the feature `threads`, or with too little work, the caller does it all.
 
 use super::error::Error;
+#[cfg(feature = "threads")]
 use crate::base::tolerance::LEAST_SHARE;
 use std::ops::Range;
 #[cfg(feature = "threads")]

@@ -7,9 +7,14 @@ mod output;
 mod report;
 mod sensors;
 
-pub(crate) use history::{BodyRecord, Frame, FramePool, History, Present, WallChange};
+pub(crate) use history::{BodyRecord, Frame, FramePool, History, Present};
 pub use hitbox::{Animation, Hitbox, HitboxDef, Keyframe, Role};
-pub(crate) use hitbox::{Arena, Attached, Deed, HitRules, Hitboxes, Mark, StrikeScratch, Timeline, bounds_at};
+pub(crate) use hitbox::{Arena, Attached, Hitboxes, StrikeScratch, Timeline, bounds_at};
 pub(crate) use output::Output;
 pub(crate) use report::{ReportScratch, Reports, report_contacts, report_overlaps, report_trouble};
 pub(crate) use sensors::{HandMove, SensorScratch, Sensors};
+#[cfg(feature = "snapshot")]
+pub(crate) use {
+    history::WallChange,
+    hitbox::{Deed, HitRules, Mark},
+};

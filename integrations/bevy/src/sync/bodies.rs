@@ -5,7 +5,7 @@ use super::link::{Link, Member, assemble};
 use super::options::{Components, Options};
 use super::tree::{Part, Parts, Tree, local_at};
 use crate::components::stretch::is_same_stretch;
-use crate::{Change, Dim, MuroWorld, RigidBody};
+use crate::{Change, Convert, Dim, MuroWorld, RigidBody};
 use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
 use muro::glam::{DAffine3, DMat3};
