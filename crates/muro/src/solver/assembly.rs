@@ -99,16 +99,16 @@ impl<D: Dim> Link<D> {
 pub(crate) struct Assembly<D: Dim> {
     /// The length of the span.
     pub seconds: f64,
-    /// Overlaps are pushed apart, and not just kept from growing.
-    pub parts_overlaps: bool,
+    /// Overlaps among this many of the first bodies, and theirs with walls, are parted. The others are kept from growing.
+    pub parted: u32,
     pub bodies: Vec<AssemblyBody<D>>,
     pub links: Vec<Link<D>>,
 }
 
 impl<D: Dim> Assembly<D> {
-    pub fn begin(&mut self, seconds: f64, parts_overlaps: bool) {
+    pub fn begin(&mut self, seconds: f64, parted: u32) {
         self.seconds = seconds;
-        self.parts_overlaps = parts_overlaps;
+        self.parted = parted;
         self.bodies.clear();
         self.links.clear();
     }

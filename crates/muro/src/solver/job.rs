@@ -73,7 +73,7 @@ impl<'a, D: Dim> Inputs<'a, D> {
     /// rank among them.
     pub fn assemble(&self, ranks: &[u32], place: impl Fn(usize) -> Option<u32>, assembly: &mut Assembly<D>) {
         let Self { context, plans, contacts, .. } = *self;
-        assembly.begin(context.seconds, true);
+        assembly.begin(context.seconds, u32::MAX);
         let is_heap = ranks.len() > ALWAYS_RIGID;
         assembly.bodies.extend(ranks.iter().map(|&rank| {
             let body = self.body(rank);

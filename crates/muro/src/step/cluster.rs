@@ -80,7 +80,10 @@ impl<D: Dim> Cluster<D> {
         self.number = self.number.wrapping_add(1);
         self.members.clear();
         let earlier = sides.ranks.map(|rank| meetings.paths.list[rank].clusters).into_iter().fold(0, u32::max);
-        self.assembly.begin((1.0 - sides.time).max(BRIEF) * context.seconds, earlier >= CLUSTERS_BEFORE_PARTING);
+        self.assembly.begin(
+            (1.0 - sides.time).max(BRIEF) * context.seconds,
+            if earlier >= CLUSTERS_BEFORE_PARTING { 2 } else { 0 },
+        );
         self.grow(meetings, sides, FIRST_CLUSTER_LOOPS << earlier.min(CLUSTER_DOUBLINGS));
         self.add_walls(meetings, &mut tools.near);
         for round in 0..=CLUSTER_CHECKS {

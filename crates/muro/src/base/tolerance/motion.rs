@@ -103,7 +103,7 @@ pub const FIRST_CLUSTER_LOOPS: usize = 2;
 /// Bounds how often that is doubled. With more, one blow into a dense heap takes tens of milliseconds.
 pub const CLUSTER_DOUBLINGS: u32 = 3;
 
-/// After this many clusters in a step, a body's overlaps are parted too. Without room, a turning one would meet on and on.
+/// After this many clusters in a step, the two that meet are parted too. Without room, a turning one would meet on and on.
 pub const CLUSTERS_BEFORE_PARTING: u32 = 2;
 
 /// A body that has been in this many clusters of a step joins only small ones. That bounds the work of a tangle.

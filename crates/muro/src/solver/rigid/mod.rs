@@ -173,7 +173,7 @@ impl<const K: usize> Phases<K> {
         for (link, gauges) in assembly.links.iter_mut().zip(&self.links) {
             store_impulses::<D, K>(&mut link.contact, gauges, &self.newton.gauges);
         }
-        if assembly.parts_overlaps {
+        if assembly.parted > 0 {
             self.part_overlaps(pattern, scales, assembly);
         }
     }
@@ -235,11 +235,12 @@ impl<const K: usize> Phases<K> {
         let places = link.members.map(place);
         let normal = widen::<D>(contact.normal);
         let graze = assembly.graze(link);
+        let is_parted = link.members.iter().all(|&member| member < assembly.parted || member == WALL);
         let first = self.newton.gauges.len();
         for (index, point) in contact.points().iter().enumerate() {
             let gap = f64::from(point.gap);
             let closing = if gap > CLOSED_GAP * graze { gap / assembly.seconds } else { 0.0 };
-            let excess = if gap < -graze { -gap - PARTED_DEPTH * graze } else { 0.0 };
+            let excess = if is_parted && gap < -graze { -gap - PARTED_DEPTH * graze } else { 0.0 };
             let parting = f64::min(PARTING_SHARE * excess / assembly.seconds, context.tolerances.push_out());
             let measures = assembly.measures(link, widen::<D>(point.arm), normal);
             self.add_gauge(assembly, link, measures, 0.0, point.impulse.into());
