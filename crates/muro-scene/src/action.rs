@@ -24,6 +24,7 @@ pub(crate) struct Action<D: Dim> {
 enum Change<D: Dim> {
     Pose(Option<D::Vector>, Option<D::Rotation>),
     Shape(Shape<D>),
+    ShapeFromTop(Shape<D>),
     Layers(Option<u64>, Option<u64>),
     Tile(D::Cell, TileKind),
     Enabled(bool),
@@ -80,6 +81,7 @@ fn changes_that_need_room<D: SceneDim>(
     let [own, met] = [&action.layers, &action.collides_with].map(|names| Some(stage.layers.bits(names.as_ref()?)));
     let has_materials = action.shape.as_ref().is_some_and(body::has_materials);
     ensure(!has_materials, "shape", "only a body's first shape can have parts with their own materials")?;
+    ensure(action.from_top.is_none() || action.shape.is_some(), "from_top", "needs `shape`")?;
     let tile = |tile: &format::TileChange| -> Result<_> {
         one_for_each_axis(&tile.cell, D::N).under("cell")?;
         let mut cell = D::Cell::default();
@@ -90,7 +92,11 @@ fn changes_that_need_room<D: SceneDim>(
     let changes = [
         (action.enabled == Some(false)).then_some(Change::Enabled(false)),
         (position.is_some() || turn.is_some()).then_some(Change::Pose(position, turn)),
-        optional!(action.shape, |shape| shape::whole::<D>(file, shape))?.map(Change::Shape),
+        optional!(action.shape, |shape| shape::whole::<D>(file, shape))?.map(if action.from_top == Some(true) {
+            Change::ShapeFromTop
+        } else {
+            Change::Shape
+        }),
         own.or(met).map(|_| Change::Layers(own, met)),
         optional!(action.tile, tile)?,
         (action.enabled == Some(true)).then_some(Change::Enabled(true)),
@@ -136,7 +142,7 @@ fn check_subject<D: Dim>(
     let body = world.body(actor.members[0].0)?;
     let subject = format!("a {:?} body", body.kind()).to_lowercase();
     only_keys(action, subject, |key| match key {
-        "controller" | "walk" | "jump" | "drop_through" => body.kind() == BodyKind::Character,
+        "controller" | "from_top" | "walk" | "jump" | "drop_through" => body.kind() == BodyKind::Character,
         "target" => body.kind() == BodyKind::Kinematic,
         "impulse" | "angular_impulse" | "force" | "torque" => {
             matches!(body.kind(), BodyKind::Dynamic | BodyKind::Character)
@@ -157,7 +163,7 @@ fn check_subject<D: Dim>(
     let id = alone.add(BodyDef::new(body.kind(), body.shape().clone()).controller(controller))?;
     for change in changes {
         let key = match change {
-            Change::Shape(_) => "shape",
+            Change::Shape(_) | Change::ShapeFromTop(_) => "shape",
             Change::Controller(_) => "controller",
             Change::Jump(_) => "jump",
             _ => continue,
@@ -180,6 +186,7 @@ impl<D: Dim> Change<D> {
         match *self {
             Self::Pose(position, rotation) => world.set_pose(id, moved(position, rotation)),
             Self::Shape(ref shape) => world.set_shape(id, shape.clone()),
+            Self::ShapeFromTop(ref shape) => world.set_shape_from_top(id, shape.clone()),
             Self::Layers(own, met) => {
                 world.set_layers(id, own.unwrap_or(body.layers()), met.unwrap_or(body.collides_with()))
             }

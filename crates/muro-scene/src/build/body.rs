@@ -136,6 +136,15 @@ pub(crate) fn controller<D: Dim>(given: &format::Controller) -> Result<Controlle
     controller = optional!(given.snap, not_negative)?.into_iter().fold(controller, Controller::snap);
     controller = optional!(given.strength, not_negative)?.into_iter().fold(controller, Controller::strength);
     controller = optional!(given.up, vector::<D>)?.into_iter().fold(controller, Controller::up);
+    controller = optional!(given.braking, not_negative)?.into_iter().fold(controller, Controller::braking);
+    controller = optional!(given.air_braking, not_negative)?.into_iter().fold(controller, Controller::air_braking);
+    controller =
+        optional!(given.max_fall_speed, not_negative)?.into_iter().fold(controller, Controller::max_fall_speed);
+    controller =
+        optional!(given.corner_correction, not_negative)?.into_iter().fold(controller, Controller::corner_correction);
+    controller = given.jostles.into_iter().fold(controller, Controller::jostles);
+    controller = given.immovable.into_iter().fold(controller, Controller::immovable);
+    controller = given.flying.into_iter().fold(controller, Controller::flying);
     Ok(controller.response(match given.response {
         None | Some(format::Response::Slide) => Response::Slide,
         Some(format::Response::Stop) => Response::Stop,

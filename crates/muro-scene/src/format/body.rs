@@ -142,6 +142,20 @@ table! {
         strength: Option<f64>,
         /// Which way is up.
         up: Option<Vec<f64>>,
+        /// How fast a knock wears off on the ground.
+        braking: Option<f64>,
+        /// How fast a knock wears off in the air.
+        air_braking: Option<f64>,
+        /// The speed beyond which gravity does not make it fall.
+        max_fall_speed: Option<f64>,
+        /// How far it may be moved aside to get past a corner.
+        corner_correction: Option<f64>,
+        /// Whether it pushes and is pushed by others that jostle.
+        jostles: Option<bool>,
+        /// Whether no other mover can move it.
+        immovable: Option<bool>,
+        /// Whether its walk also goes up and down, without gravity.
+        flying: Option<bool>,
     }
 }
 

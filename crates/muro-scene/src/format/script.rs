@@ -15,6 +15,8 @@ table! {
         rotation: Option<Rotation>,
         /// Changes its shape, if there is room.
         shape: Option<Shape>,
+        /// Whether a character's head stays where it is when its shape changes, in place of its feet.
+        from_top: Option<bool>,
         /// Puts it on these layers, if there is room.
         layers: Option<Vec<String>>,
         /// Has it meet these layers, if there is room.

@@ -39,6 +39,11 @@ impl<D: Dim> StepContext<D> {
         self.substep + 1 == self.substeps
     }
 
+    /// The length of the whole tick.
+    pub fn tick_seconds(&self) -> f64 {
+        self.seconds * f64::from(self.substeps)
+    }
+
     /// The strength of gravity, or of Earth's if that is more. It says what counts as an ordinary load.
     pub fn heaviest_gravity(&self) -> f64 {
         self.gravity.length().max(self.tolerances.gravity())

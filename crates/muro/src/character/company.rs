@@ -11,17 +11,24 @@ use muro_geometry::{Aabb, BroadPhase, Dim, Pose, Vector};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bump<D: Dim> {
     pub slot: u32,
+    pub part: u64,
     pub point: D::Vector,
     /// Towards the character.
     pub normal: D::Vector,
     pub role: BumpRole<D>,
+    /// What it has added to the character's momentum.
+    pub kick: D::Vector,
 }
 
 /// What a bump counts as for the rest of the step.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum BumpRole<D: Dim> {
-    /// A plane with this velocity, which gives way if the character has no room.
+    /// A plane with this velocity. It can stop the character, but never pushes it.
     Plane(D::Vector),
+    /// The same, and never ground.
+    Held(D::Vector),
+    /// As `Underfoot`, on the course that the body turns out to take.
+    Footing,
     /// A plane that does not give way, since the wall in this slot is driving it.
     Driven(D::Vector, u32),
     /// Ground on this course, to be walked on, stepped onto and snapped to as a wall would be.
@@ -44,6 +51,11 @@ impl<D: Dim> Bumps<D> {
         self.by_rank.get(rank).map_or(&[], Vec::as_slice)
     }
 
+    /// Starts a character off with what the solver has found.
+    pub(super) fn seed(&mut self, rank: usize, bumps: &[Bump<D>]) {
+        bumps.iter().for_each(|&bump| self.own(rank).push(bump));
+    }
+
     /// How often a character has run into the body in `slot`.
     pub(super) fn count(&self, rank: usize, slot: u32) -> usize {
         self.of(rank).iter().filter(|bump| bump.slot == slot).count()
@@ -51,13 +63,18 @@ impl<D: Dim> Bumps<D> {
 
     /// Earlier bumps into the same body keep their planes, and take over its new motion.
     pub(super) fn add(&mut self, rank: usize, bump: Bump<D>) {
+        let own = self.own(rank);
+        own.iter_mut().filter(|old| old.slot == bump.slot).for_each(|old| old.role = bump.role);
+        own.push(bump);
+    }
+
+    /// A list that is about to be added to.
+    fn own(&mut self, rank: usize) -> &mut Vec<Bump<D>> {
         if self.by_rank.len() <= rank {
             self.by_rank.resize_with(rank + 1, Vec::new);
         }
-        let own = &mut self.by_rank[rank];
-        self.in_use.extend(own.is_empty().then_some(rank));
-        own.iter_mut().filter(|old| old.slot == bump.slot).for_each(|old| old.role = bump.role);
-        own.push(bump);
+        self.in_use.extend(self.by_rank[rank].is_empty().then_some(rank));
+        &mut self.by_rank[rank]
     }
 }
 
@@ -86,9 +103,13 @@ pub(super) fn find_underfoot<D: Dim>(
     let context = walls.context();
     let mut underfoot = Underfoot::new();
     for bump in bumps {
-        if let BumpRole::Underfoot(leg) = bump.role
-            && underfoot.iter().all(|known| known.0 != bump.slot)
-        {
+        let other = walls.body(bump.slot);
+        let leg = match bump.role {
+            BumpRole::Underfoot(leg) => leg,
+            BumpRole::Footing => onward(context, other, *other.pose, velocity_of(bump.slot), 0.0),
+            _ => continue,
+        };
+        if underfoot.iter().all(|known| known.0 != bump.slot) {
             _ = underfoot.try_push((bump.slot, leg));
         }
     }
@@ -106,6 +127,7 @@ pub(super) fn find_underfoot<D: Dim>(
         let other = walls.body(slot);
         let wanted = other.id != body.id
             && body.may_meet(other)
+            && !(body.jostles() && other.jostles())
             && (other.id == ground.body || other.top(&other.pose, rules.up) <= level);
         if wanted && other.is_solid() && other.bounds().overlaps(&zone) && bumps.iter().all(|bump| bump.slot != slot) {
             // If it starts to rise, the two meet, and their masses decide who gives way.

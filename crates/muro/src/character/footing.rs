@@ -18,6 +18,8 @@ pub(super) enum PlaneKind {
     Ledge,
     Wall,
     Ceiling,
+    /// Flat enough, but it does not bear the character: a falling pebble, or the head of one that jostles.
+    Loose,
 }
 
 /// A surface that a character touches.
@@ -116,17 +118,24 @@ impl<D: Dim> Footing<'_, '_, D> {
         Plane { kind, slot, part, near: Some(index), point, normal, velocity, gap, wall, low: false }
     }
 
-    pub fn plane_of_bump(&self, &Bump { slot, point, normal, role }: &Bump<D>) -> Option<Plane<D>> {
+    /// `own` is the velocity that the character has besides its walk.
+    pub fn plane_of_bump(&self, bump: &Bump<D>, own: D::Vector) -> Option<Plane<D>> {
+        let &Bump { slot, part, point, normal, role, .. } = bump;
         let (velocity, wall) = match role {
-            BumpRole::Plane(velocity) => (velocity, None),
+            BumpRole::Plane(velocity) | BumpRole::Held(velocity) => {
+                (velocity - normal * f64::max(velocity.dot(normal) - own.dot(normal).max(0.0), 0.0), None)
+            }
             BumpRole::Driven(velocity, wall) => match wall_velocity(self.walls, wall, point, self.time) {
                 halted if halted == Vector::ZERO => (halted, None),
                 _ => (velocity, Some(wall)),
             },
-            BumpRole::Underfoot(_) => return None,
+            BumpRole::Underfoot(_) | BumpRole::Footing => return None,
         };
-        let kind = plain_kind(self.rules, normal);
-        Some(Plane { kind, slot, part: 0, near: None, point, normal, velocity, gap: 0.0, wall, low: false })
+        let kind = match (plain_kind(self.rules, normal), role) {
+            (PlaneKind::Floor, BumpRole::Held(_)) => PlaneKind::Loose,
+            (kind, _) => kind,
+        };
+        Some(Plane { kind, slot, part, near: None, point, normal, velocity, gap: 0.0, wall, low: false })
     }
 
     /// Whether the steep surface at `point` gives way to ground no more than a step above the feet.

@@ -1,17 +1,19 @@
 //! What happens when a character meets another character or a dynamic body.
 
-use super::company::{Bump, BumpRole, Bumps, find_underfoot, onward};
-use super::footing::Plane;
-use super::walk::Walk;
-use crate::base::tolerance::{BRIEF, LAST_PATIENCE, PATIENCE, STUBBORN_YIELD};
-use crate::base::{Constraint, Twist, project};
-use crate::body::{Mobility, carried};
-use crate::contact::{for_part_pairs, gather, wall_velocity};
-use crate::guard::{Blockage, Underfoot, stretch_at};
-use crate::motion::{Impact, Meetings, OpenPath, Sides, Tools, TouchNote, squeezed};
-use muro_geometry::glam::DMat3;
 use muro_geometry::raw::{separation, touch_point};
 use muro_geometry::{Dim, Vector};
+
+use super::company::{Bump, BumpRole, Bumps, find_underfoot, onward};
+use super::footing::Plane;
+use super::mass::{Pressures, is_step};
+use super::momentum::kick_of;
+use super::walk::Walk;
+use crate::base::tolerance::{BRIEF, IMMOVABLE_YIELD, LANDING_SHARE, LAST_PATIENCE, PATIENCE};
+use crate::base::{Constraint, Twist, project};
+use crate::body::carried;
+use crate::contact::{for_part_pairs, gather, wall_velocity};
+use crate::guard::{Blockage, Underfoot};
+use crate::motion::{Impact, Meetings, OpenPath, Sides, Tools, TouchNote, squeezed};
 
 /// The working memory for characters among other movers.
 #[derive(Debug, Default)]
@@ -25,22 +27,30 @@ pub(crate) struct Company<D: Dim> {
 pub(crate) struct Encounters<'e, 'a, 'w, D: Dim> {
     pub meetings: &'e mut Meetings<'a, 'w, D>,
     pub company: &'e mut Company<D>,
+    pub pressures: &'e Pressures<D>,
 }
 
 impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
     /// Makes the paths of the characters that have movers underfoot again, now that those have paths to go by.
     pub fn seat_riders(&mut self, tools: &mut Tools<'w, D>) {
         let context = self.meetings.view.context;
+        self.company.bumps.clear();
+        for (rank, _) in
+            self.meetings.plans.list.iter().enumerate().filter(|(_, plan)| plan.is_character && plan.crowded)
+        {
+            self.company.bumps.seed(rank, self.pressures.bumps(rank));
+        }
         let mut riders = std::mem::take(&mut self.company.riders);
         let body_of = |rank: u32| self.meetings.view.body(self.meetings.plans.list[rank as usize].slot);
         let ground = |rank: u32| body_of(rank).character.as_ref().and_then(|own| own.stance.ground);
-        let characters =
-            self.meetings.plans.list.iter().zip(0..).filter(|(plan, _)| plan.is_character && plan.near_movers);
-        riders.extend(
-            characters
-                .map(|(_, rank)| rank)
-                .filter(|&rank| ground(rank).is_some() && !self.underfoot(rank as usize).is_empty()),
-        );
+        let characters = self
+            .meetings
+            .plans
+            .list
+            .iter()
+            .zip(0..)
+            .filter(|(plan, _)| plan.is_character && plan.near_movers && !plan.crushed);
+        riders.extend(characters.map(|(_, rank)| rank).filter(|&rank| !self.underfoot(rank as usize).is_empty()));
         // A tower is settled from the bottom up.
         let height = |rank: u32| ground(rank).map_or(0.0, |ground| -ground.point.dot(context.gravity));
         riders.sort_unstable_by(|&a, &b| height(a).total_cmp(&height(b)).then(a.cmp(&b)));
@@ -52,7 +62,7 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
             let mut path = paths.open(rank, walls, body);
             path.summary.revision = 1;
             path.summary.meetings = 1;
-            Walk::from_start(walls, body, character).go(tools, &mut self.company.planes, path);
+            Walk::from_start(walls, body, character, self.pressures, rank).go(tools, &mut self.company.planes, path);
         }
         self.company.riders = riders;
     }
@@ -76,12 +86,14 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
         })
     }
 
-    /// Whether a character has tried every way round the body in slot `other`, and meets it again without any headway.
-    /// It must stop before both are out of budget, or they would keep their velocities and do the same in every step.
-    pub fn is_cornered(&self, rank: usize, other: u32, time: f64) -> bool {
-        self.meetings.view.body(self.meetings.plans.list[rank].slot).character.is_some()
-            && self.company.bumps.count(rank, other) > LAST_PATIENCE
-            && time - stretch_at(self.meetings.paths.stretches(rank), time).leg.span()[0] < BRIEF
+    /// Whether a character keeps meeting the other body, so that the two are better solved with all that is around them. An impact
+    /// cannot tell what a dynamic body leans on. Another character is first tried every way round.
+    pub fn is_cornered(&self, sides: &Sides<'w, D>, side: usize) -> bool {
+        let repeats = self.company.bumps.count(sides.ranks[side], sides.slots[1 - side]);
+        match sides.movers[1 - side].body.character {
+            Some(_) => repeats > LAST_PATIENCE && sides.time - sides.stretches[side].leg.span()[0] < BRIEF,
+            None => repeats >= PATIENCE,
+        }
     }
 
     /// Resolves a meeting with a character in it. Returns whose paths it has made again.
@@ -92,7 +104,7 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
         }
     }
 
-    /// A character pushes a light body, stands on or steps onto a low one, and is stopped by a heavy one.
+    /// The two exchange momentum by their masses. The character's walk takes it over a body that is low, and so is no part of that.
     fn meet_body(&mut self, sides: &mut Sides<'w, D>, own: usize, tools: &mut Tools<'w, D>) -> [bool; 2] {
         let context = self.meetings.view.context;
         let other = 1 - own;
@@ -101,47 +113,41 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
         let Some(character) = &walker.body.character else { return [false; 2] };
         self.meetings.gather_impact(sides, tools);
         let [first, second] = sides.stretches.map(|stretch| stretch.leg.rate(context.seconds).linear);
-        let (point, normal) = tools.impact.pair_point(first - second).unwrap_or((walker.pose.position, Vector::ZERO));
+        let (point, normal, part) =
+            tools.impact.pair_point(first - second).unwrap_or((walker.pose.position, Vector::ZERO, 0));
         let towards = if own == 0 { normal } else { -normal };
         let rules = character.controller.rules(context);
-        let mut before = sides.velocities();
-        let heavy = !character.can_push(context, walker.body, thing.body);
-        let low = thing.body.top(&thing.pose, rules.up)
-            <= walker.body.feet(&walker.pose, rules.up) + rules.step_height + context.tolerances.touch();
-        let standing = rules.is_walkable(-towards) || (heavy && low && sides.stretches[own].heading.walking);
-        let repeats = self.company.bumps.count(sides.ranks[own], sides.slots[other]);
+        let is_below = rules.is_walkable(-towards);
+        let treads = sides.stretches[own].heading.walking
+            && (is_below || is_step(context, walker.body, thing.body, [&walker.pose, &thing.pose]));
         let arm = point - thing.body.collider.centre_at(&thing.pose);
-        let idle = carried(walker.body, thing.body);
-        let speed = before.0[own].linear.dot(towards);
-        let retreat = before.0[other].at(arm).dot(towards);
-        let mobility = &mut sides.movers[own].mobility;
-        let idle = idle.dot(towards);
-        // Once the two touch, the solver does the pushing: it knows what else the body leans on.
-        let solved =
-            self.meetings.contacts.of(sides.ranks[0]).iter().any(|contact| contact.other_slot == sides.slots[1]);
-        let pushes = !(standing || heavy || solved || repeats > PATIENCE);
-        if pushes {
-            mobility.linear = mobility.linear * character.give(context, speed - idle).max(1.0);
-        } else {
-            before.0[own].linear -= towards * f64::max(speed - retreat.max(idle), 0.0);
+        let mut before = sides.velocities();
+        before.0[own].angular = Vector::ZERO;
+        let unwalked = character.stance.momentum;
+        if treads || character.controller.strength == 0.0 {
+            before.0[own].linear -= towards * (before.0[own].linear - unwalked).dot(towards).max(0.0);
         }
-        if repeats > PATIENCE && !standing {
-            *mobility = Mobility { linear: mobility.linear * STUBBORN_YIELD, angular: DMat3::ZERO };
+        let approach = (before.0[own].linear - before.0[other].at(arm)).dot(towards);
+        let stands_firm =
+            character.controller.immovable && !is_below && (unwalked - before.0[other].at(arm)).dot(towards) > 0.0;
+        if stands_firm {
+            sides.movers[own].mobility.linear = walker.mobility.linear * IMMOVABLE_YIELD;
         }
         let rebound = self.meetings.rebound(sides, before, tools);
-        // A body that is only leant on keeps its path, and its sleep, unless that has the two meet again.
-        let closing = retreat < speed.min(idle) - context.tolerances.least_bounce();
-        let struck = pushes || closing || repeats > 0 || rebound.squeeze.is_some();
+        let change = rebound.velocities.0[own].linear - before.0[own].linear;
+        // A body that is only stepped onto keeps its path.
+        let struck = !treads || approach > context.tolerances.least_bounce() || rebound.squeeze.is_some();
         let velocity =
             if struck { rebound.courses[other].mean } else { sides.stretches[other].lasting_rate(context.seconds) };
-        let role = if standing && repeats <= 2 * PATIENCE {
-            BumpRole::Underfoot(onward(context, thing.body, thing.pose, velocity, sides.time))
-        } else if repeats > PATIENCE {
-            BumpRole::Plane(towards * velocity.at(arm).dot(towards).min(idle))
-        } else {
-            BumpRole::Plane(velocity.at(arm))
+        let role = match treads || (is_below && -change.dot(towards) >= LANDING_SHARE * approach) {
+            true => BumpRole::Underfoot(onward(context, thing.body, thing.pose, velocity, sides.time)),
+            false => BumpRole::Held(velocity.at(arm)),
         };
-        self.company.bumps.add(sides.ranks[own], Bump { slot: sides.slots[other], point, normal: -towards, role });
+        let kick = if stands_firm { Vector::ZERO } else { kick_of(character, before.0[own].linear, change) };
+        let part = if own == 0 { part } else { 0 };
+        self.company
+            .bumps
+            .add(sides.ranks[own], Bump { slot: sides.slots[other], part, point, normal: -towards, role, kick });
         let squeeze = rebound.squeeze.filter(|squeeze| squeeze.0 == own).map(|squeeze| squeeze.1);
         self.walk_on(sides, own, squeeze, tools, |impact, path| rebound.note(sides, own, impact, path));
         if struck {
@@ -150,7 +156,8 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
         [own == 0 || struck, own == 1 || struck]
     }
 
-    /// Neither pushes the other, unless a wall leaves it no choice, and neither has priority.
+    /// Neither pushes the other, unless a wall leaves it no choice, and neither has priority. Two that jostle do their pushing in
+    /// the solver, from the next step on.
     fn part_characters(&mut self, sides: &Sides<'w, D>, tools: &mut Tools<'w, D>) -> [bool; 2] {
         let context = self.meetings.view.context;
         let bodies = sides.movers.map(|mover| mover.body);
@@ -162,8 +169,10 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
         let outward = [-note.normal, note.normal];
         let stands =
             |&side: &usize| bodies[side].character.as_ref().is_some_and(|own| own.can_stand_on(context, outward[side]));
+        let blocks = bodies[0].blocks(bodies[1]);
+        let plane = if blocks { BumpRole::Plane } else { BumpRole::Held };
         let mut roles = [None; 2];
-        if let Some(upper) = (0..2).find(stands).filter(|_| repeats < PATIENCE) {
+        if let Some(upper) = (0..2).find(stands).filter(|_| repeats < PATIENCE && blocks) {
             let lower = sides.movers[1 - upper];
             let stretch = &sides.stretches[1 - upper];
             let mean = velocities[1 - upper] + stretch.heading.gain * (0.5 * (1.0 - sides.time));
@@ -183,19 +192,22 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
             } else {
                 idle
             };
-            roles = leaving.map(|leaves| (!leaves).then_some(BumpRole::Plane(note.normal * speed)));
+            roles = leaving.map(|leaves| (!leaves).then_some(plane(note.normal * speed)));
             let mut driven = (0..2).filter(|_| repeats > 0 && !self.meetings.view.drives.legs().is_empty());
             if let Some((side, (velocity, wall))) =
                 driven.find_map(|side| Some((side, self.driven_along(sides, side, outward[1 - side], tools)?)))
             {
-                roles[side] = Some(BumpRole::Plane(velocity));
+                roles[side] = Some(plane(velocity));
                 roles[1 - side] = Some(BumpRole::Driven(velocity, wall));
             }
         }
         for (side, role) in (0..2).filter_map(|side| Some((side, roles[side]?))) {
             let rank = sides.ranks[side];
             let other = sides.slots[1 - side];
-            self.company.bumps.add(rank, Bump { slot: other, point: note.point, normal: outward[side], role });
+            self.company.bumps.add(
+                rank,
+                Bump { slot: other, part: 0, point: note.point, normal: outward[side], role, kick: Vector::ZERO },
+            );
 
             let first = side == 0 || roles[0].is_none();
             let own = TouchNote { other, normal: -outward[side], ..note };
@@ -284,7 +296,8 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
             return path.close(squeezed(walls, body, blockage), None);
         }
         walls.set_underfoot(underfoot);
-        let walk = Walk::from_bump(&path.track, character, &sides.stretches[side], self.company.bumps.of(rank));
+        let walk = Walk::from_start(walls, body, character, self.pressures, rank);
+        let walk = walk.after_bump(&path.track, &sides.stretches[side], self.company.bumps.of(rank));
         walk.go(tools, &mut self.company.planes, path);
     }
 }

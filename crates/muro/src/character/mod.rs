@@ -2,14 +2,19 @@
 
 mod company;
 
+mod dodging;
 mod footing;
+mod mass;
 mod meeting;
+mod momentum;
 mod sensing;
 mod stepping;
 mod walk;
 
 pub(crate) use footing::Plane;
+pub(crate) use mass::Pressures;
 pub(crate) use meeting::{Company, Encounters};
+pub(crate) use momentum::stance_after_shove;
 pub(crate) use walk::Walk;
 
 use crate::base::tolerance::SAME_HIT;
@@ -17,13 +22,28 @@ use crate::body::{Body, CharacterHit};
 use crate::motion::TouchNote;
 use muro_geometry::{Dim, Vector};
 
-/// The surfaces that a character's notes say it ran into, each once.
-pub(crate) fn list_hits<D: Dim>(bodies: &[Body<D>], notes: &[TouchNote<D>], hits: &mut Vec<CharacterHit<D>>) {
+/// The surfaces that a character's notes say it ran into, and the bodies that press on it, each once.
+pub(crate) fn list_hits<D: Dim>(
+    bodies: &[Body<D>],
+    notes: &[TouchNote<D>],
+    pressed: Option<(&Pressures<D>, usize)>,
+    hits: &mut Vec<CharacterHit<D>>,
+) {
     hits.clear();
-    for &TouchNote { other, part, point, normal, .. } in notes.iter().filter(|note| note.impulse > 0.0) {
-        let hit = CharacterHit { body: bodies[other as usize].id, part, point, normal: -normal };
-        if !hits.iter().any(|known| known.body == hit.body && known.normal.dot(hit.normal) > SAME_HIT) {
-            hits.push(hit);
+    let bumps = pressed.map_or(&[][..], |(pressures, rank)| pressures.bumps(rank));
+    let held = bumps.iter().filter(|bump| matches!(bump.role, company::BumpRole::Held(_)));
+    let struck =
+        notes.iter().filter(|note| note.impulse > 0.0).map(|note| (note.other, note.part, note.point, -note.normal));
+    for (slot, part, point, normal) in held.map(|bump| (bump.slot, bump.part, bump.point, bump.normal)).chain(struck) {
+        let other = &bodies[slot as usize];
+        // The triangles of one face are one surface, but each tile counts.
+        let is_known = |known: &CharacterHit<D>| {
+            known.body == other.id
+                && known.normal.dot(normal) > SAME_HIT
+                && (known.part == part || !other.shape().facets().is_empty())
+        };
+        if !hits.iter().any(is_known) {
+            hits.push(CharacterHit { body: other.id, part, point, normal });
         }
     }
 }

@@ -1,15 +1,17 @@
 //! What a character finds around it, between two legs of its walk.
 
+use std::cmp::Ordering;
+
+use muro_geometry::raw::{Core, GO_ON, Piece, Probe, separation};
+use muro_geometry::{Dim, Vector};
+
 use super::footing::{Plane, PlaneKind};
 use super::walk::{Walk, WalkOutput};
 use crate::base::tolerance::{FEELER, ONE_WAY_FACING, PARALLEL_ROUNDING, WEDGED_FALL};
 use crate::base::{Constraint, project};
-use crate::body::Ground;
+use crate::body::{BodyKind, Ground};
 use crate::contact::{Near, gather};
 use crate::motion::{Tools, TouchNote};
-use muro_geometry::raw::{Core, GO_ON, Piece, Probe, separation};
-use muro_geometry::{Dim, Vector};
-use std::cmp::Ordering;
 
 impl<'w, D: Dim> Walk<'_, 'w, D> {
     /// Finds the planes that it touches now, and from them its ground and what is left of its momentum.
@@ -22,15 +24,22 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
         planes
             .extend((0..near.len()).filter(|&index| !near[index].ghost).map(|index| self.footing().plane(index, near)));
         let arriving = self.now.walk + self.now.stance.momentum;
+        out.path.summary.near_walls = !planes.is_empty();
         for plane in
             planes.iter().filter(|plane| self.by_hand || self.body.is_reported_with(self.walls.body(plane.slot)))
         {
-            let impulse = self.body.inertia.mass * f64::max((plane.velocity - arriving).dot(plane.normal), 0.0);
+            // The solver or a meeting has the true impulse of a mover.
+            let mass = if plane.wall.is_some() || self.by_hand { self.body.inertia.mass } else { 0.0 };
+            let impulse = mass * f64::max((plane.velocity - arriving).dot(plane.normal), 0.0);
             let time = self.now.time;
             let Plane { slot: other, part, point, normal, .. } = *plane;
             out.path.notes.push(TouchNote { time, other, part, point, normal: -normal, impulse, stays: true });
         }
-        planes.extend(self.bumps.iter().filter_map(|bump| self.footing().plane_of_bump(bump)));
+        planes.extend(
+            self.bumps
+                .iter()
+                .filter_map(|bump| self.footing().plane_of_bump(bump, self.now.stance.momentum + self.drift)),
+        );
         self.now.sunk = planes.iter().fold(0.0, |most, plane| most.max(-plane.gap));
         self.find_ground(planes, near, constraints);
         let stance = &mut self.now.stance;
@@ -48,8 +57,11 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
             project(constraints, &mut stance.momentum);
         } else if stance.knocked {
             let skid = stance.skid(self.rules.up);
-            let still =
-                |plane: &Plane<D>| plane.upright(self.rules.up).map(|normal| Constraint::new(normal, normal, 0.0));
+            let floor = stance.momentum - skid;
+            let still = |plane: &Plane<D>| {
+                let normal = plane.upright(self.rules.up)?;
+                Some(Constraint::new(normal, normal, (plane.velocity - floor).dot(normal).min(0.0)))
+            };
             let mut left = skid;
             constraints.clear();
             constraints.extend(planes.iter().filter_map(still));
@@ -77,7 +89,10 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
         let normal_of = |plane: &Plane<D>| if plane.kind == PlaneKind::Floor { plane.normal } else { up };
         let landing = |plane: &&Plane<D>| {
             let leaving = now.stance.momentum - plane.velocity;
-            now.walking || leaving.dot(normal_of(plane)) <= gentle || (leaving.dot(up) <= gentle && now.time > 0.0)
+            !self.is_lifted
+                && (now.walking
+                    || leaving.dot(normal_of(plane)) <= gentle
+                    || (leaving.dot(up) <= gentle && now.time > 0.0))
         };
         let better = |a: &&Plane<D>, b: &&Plane<D>| self.compare_grounds(a, b, near);
         let mut ground = planes.iter().filter(|plane| plane.is_ground()).filter(landing).min_by(better);
@@ -85,14 +100,19 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
             // Wedged between slopes that are each too steep, it must still be able to jump out.
             let mut fall = -up;
             constraints.clear();
-            constraints.extend(planes.iter().map(|plane| Constraint::new(plane.normal, plane.normal, 0.0)));
+            let is_firm = |plane: &&Plane<D>| plane.near.is_some() || self.body.blocks(self.walls.body(plane.slot));
+            constraints
+                .extend(planes.iter().filter(is_firm).map(|plane| Constraint::new(plane.normal, plane.normal, 0.0)));
             project(constraints, &mut fall);
             ground = planes
                 .iter()
+                .filter(is_firm)
                 .min_by(better)
                 .filter(landing)
                 .filter(|_| fall.length() <= self.rules.sin.min(WEDGED_FALL));
         }
+        // A loose body does not give its velocity at once.
+        self.now.stance.knocked |= ground.is_some_and(|plane| self.walls.body(plane.slot).kind == BodyKind::Dynamic);
         self.now.stance.ground = ground.map(|plane| Ground {
             body: self.walls.body(plane.slot).id,
             part: plane.part,
@@ -100,20 +120,20 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
             normal: normal_of(plane),
             velocity: self.carry(plane),
         });
-        if let Some(ground) = self.now.stance.ground {
+        if let Some(ground) = self.now.stance.ground.filter(|_| !self.controller.flying) {
             self.now.walking = true;
             self.now.stance.momentum = ground.velocity + self.now.stance.skid(up);
             self.now.foothold = ground.point.dot(up) - self.footing().feet();
         }
     }
 
-    /// The flatter ground comes first. A flat foot on two that move differently goes with the one under its middle,
+    /// The flatter ground comes first. A flat foot on two goes with the one under its middle,
     /// and else with the slower: so it changes over once, and does not jitter where a platform meets a ledge.
     fn compare_grounds(&self, a: &Plane<D>, b: &Plane<D>, near: &[Near<D>]) -> Ordering {
         let up = self.rules.up;
         let touch = self.context.tolerances.touch();
         let flatter = b.normal.dot(up).total_cmp(&a.normal.dot(up));
-        if a.velocity == b.velocity || a.slot == b.slot || a.normal.dot(b.normal) < 1.0 - PARALLEL_ROUNDING {
+        if a.normal.dot(b.normal) < 1.0 - PARALLEL_ROUNDING {
             return flatter;
         }
         let away = |plane: &Plane<D>| {
@@ -138,10 +158,10 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
         if ground.near.is_none() || leg.span()[1] <= time {
             return ground.velocity;
         }
-        let other = self.walls.body(ground.slot);
-        if other.is_mover() && other.inertia.mass < self.body.inertia.mass {
-            // A spinning pebble would fling it away.
-            return leg.rate(self.context.seconds).linear;
+        let is_loose = self.walls.body(ground.slot).kind == BodyKind::Dynamic;
+        // A can that rolls underfoot is not something to go round with.
+        if is_loose && self.walls.body(ground.slot).collider.extent < self.body.collider.extent {
+            return ground.velocity;
         }
         let under = self.under_middle(ground);
         let motion = leg.between([time, 1.0]).1;

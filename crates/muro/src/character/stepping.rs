@@ -8,7 +8,7 @@ use muro_geometry::{Dim, Vector};
 
 impl<'w, D: Dim> Walk<'_, 'w, D> {
     /// Goes by `shift` in next to no time, along with its ground. True if it hit something.
-    fn hop(&mut self, out: &mut WalkOutput<'_, 'w, D>, shift: D::Vector) -> bool {
+    pub(super) fn hop(&mut self, out: &mut WalkOutput<'_, 'w, D>, shift: D::Vector) -> bool {
         let from = self.now.time;
         let momentum = self.now.stance.momentum;
         let until = f64::min(from + HOP, 1.0);
@@ -17,7 +17,7 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
     }
 
     /// Does `attempt`, and takes it all back if that fails.
-    fn attempt(
+    pub(super) fn attempt(
         &mut self,
         out: &mut WalkOutput<'_, 'w, D>,
         attempt: impl FnOnce(&mut Self, &mut WalkOutput<'_, 'w, D>) -> bool,

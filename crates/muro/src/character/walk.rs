@@ -1,26 +1,35 @@
 //! A character's way through one step. Walking, stepping up, snapping down and getting out of an overlap are all legs
 //! that the guard certifies.
 
+use muro_geometry::raw::{Motion, Probe};
+use muro_geometry::{Dim, Pose, Vector};
+
 use super::company::{Bump, BumpRole};
 use super::footing::{Footing, Plane, along_floors, along_walls};
+use super::mass::Pressures;
 use crate::base::tolerance::{
     HITS_BEFORE_PATIENCE, PRESSED, SNAP_TIME, SPEED_ROUNDING, STEEPEST_LOOK, STRIDES, WALK_END, WEDGED,
 };
 use crate::base::{Constraint, StepContext, Twist, project, project_with_extra};
-use crate::body::{Body, Character, CharacterHit, Coast, Response, Stance, WalkRules};
+use crate::body::{Body, Character, CharacterHit, Coast, Controller, Response, Stance, WalkRules};
 use crate::guard::{Blockage, Heading, Proposal, Stretch, Track, Underfoot, Walls};
 use crate::motion::{Allowance, Flight, OpenPath, Outcome, Stop, Tools, blame, squeezed, sweep_walls, wait_out};
-use muro_geometry::raw::{Motion, Probe};
-use muro_geometry::{Dim, Pose, Vector};
 
 pub(crate) struct Walk<'a, 'w, D: Dim> {
     pub(super) walls: &'a Walls<'w, D>,
     pub(super) context: &'a StepContext<D>,
     pub(super) body: &'w Body<D>,
     pub(super) rules: WalkRules<D>,
-    response: Response<D>,
+    pub(super) controller: &'w Controller<D>,
     pub(super) bumps: &'a [Bump<D>],
     gravity: D::Vector,
+    /// A velocity that it has for this step alone.
+    pub(super) drift: D::Vector,
+    /// The solver has applied this step's forces, and has done its braking.
+    pub(super) is_solved: bool,
+    pub(super) has_grip: bool,
+    /// A force outweighs it.
+    pub(super) is_lifted: bool,
     /// The game is moving it by hand: every hit is noted.
     pub(super) by_hand: bool,
     may_step: bool,
@@ -46,6 +55,8 @@ pub(super) struct WalkState<D: Dim> {
     pub(super) sunk: f64,
     /// How far above its feet it last touched the ground.
     pub(super) foothold: f64,
+    /// How far it has turned.
+    pub(super) turned: D::Angular,
 }
 
 /// Where the legs and notes go, and the lists that a walk works in.
@@ -57,36 +68,39 @@ pub(super) struct WalkOutput<'a, 'w, D: Dim> {
 }
 
 impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
-    pub fn from_start(walls: &'a Walls<'w, D>, body: &'w Body<D>, character: &Character<D>) -> Self {
+    /// A walk with nothing but walls around it.
+    fn alone(walls: &'a Walls<'w, D>, body: &'w Body<D>, character: &'w Character<D>) -> Self {
         let context = walls.context();
-        let rules = character.controller.rules(context);
+        let controller = &character.controller;
+        let rules = controller.rules(context);
         let stance = Stance { on_ceiling: false, ..character.stance };
-        let walking = stance.ground.is_some() && rules.snap > 0.0 && rules.up != Vector::ZERO;
+        let gravity = character.fall(context, body, rules.up);
+        let is_lifted = gravity.dot(rules.up) > 0.0 && body.applied_acceleration.linear.dot(rules.up) > 0.0;
+        let keeps_to_ground = rules.snap > 0.0 && rules.up != Vector::ZERO && !(is_lifted || controller.flying);
         let now = WalkState {
             time: 0.0,
             pose: *body.pose,
             stance,
             walk: stance.walk,
             owed: 1.0,
-            walking,
+            walking: stance.ground.is_some() && keeps_to_ground,
             velocity: Vector::ZERO,
             sunk: 0.0,
             foothold: stance.ground.map_or(0.0, |ground| ground.point.dot(rules.up) - body.feet(&body.pose, rules.up)),
+            turned: Vector::ZERO,
         };
-        let response = character.controller.response;
-        let mut gravity = body.acceleration(context.gravity).linear;
-        if let Some(most) = character.controller.max_fall_speed {
-            let allowed = f64::max(most + stance.momentum.dot(rules.up), 0.0) / context.seconds;
-            gravity += rules.up * f64::max(-gravity.dot(rules.up) - allowed, 0.0);
-        }
         Self {
             walls,
             context,
             body,
             rules,
-            response,
+            controller,
             bumps: &[],
             gravity,
+            drift: Vector::ZERO,
+            is_solved: false,
+            has_grip: false,
+            is_lifted,
             by_hand: false,
             may_step: true,
             hits: 0,
@@ -95,14 +109,40 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
         }
     }
 
-    /// Takes up a walk again where its track ends, which is on `stretch`.
-    pub fn from_bump(
-        track: &Track<'a, 'w, D>,
-        character: &Character<D>,
-        stretch: &Stretch<D>,
-        bumps: &'a [Bump<D>],
+    /// The walk of a rank through a whole step, after what the solver has done to it.
+    pub fn from_start(
+        walls: &'a Walls<'w, D>,
+        body: &'w Body<D>,
+        character: &'w Character<D>,
+        pressures: &'a Pressures<D>,
+        rank: usize,
     ) -> Self {
-        let mut walk = Self { bumps, ..Self::from_start(track.walls(), track.body(), character) };
+        let mut walk = Self::alone(walls, body, character);
+        let Some((pressure, bumps)) = pressures.of(rank) else { return walk };
+        walk.bumps = bumps;
+        let stance = &mut walk.now.stance;
+        if pressure.loses_ground {
+            stance.ground = None;
+            walk.now.walking = false;
+        }
+        if pressure.is_pressed {
+            let change = pressure.momentum - stance.momentum;
+            stance.shove(change.across(walk.rules.up));
+            stance.momentum = pressure.momentum;
+            walk = Self {
+                gravity: Vector::ZERO,
+                drift: pressure.drift,
+                is_solved: true,
+                has_grip: pressure.has_grip,
+                ..walk
+            };
+        }
+        walk
+    }
+
+    /// Takes it up again where its track ends, which is on `stretch`, at the last of its `bumps`.
+    pub fn after_bump(self, track: &Track<'a, 'w, D>, stretch: &Stretch<D>, bumps: &'a [Bump<D>]) -> Self {
+        let mut walk = Self { bumps, ..self };
         let time = track.time();
         let now = &mut walk.now;
         let up = walk.rules.up;
@@ -110,16 +150,24 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
         now.pose = *track.pose();
         now.walking = stretch.heading.walking;
         now.owed = f64::max(1.0 - if stretch.heading.walking { time / WALK_END } else { time }, 0.0);
+        now.turned = track.stretches().iter().fold(Vector::ZERO, |sum: D::Angular, own| sum + own.leg.motion().turn);
+        bumps.iter().for_each(|bump| now.stance.shove(bump.kick.across(up)));
+        let lift = bumps.last().map_or(0.0, |bump| bump.kick.dot(up));
         if !stretch.heading.walking {
-            let rise = (stretch.velocity_at(time).linear - now.walk).dot(up);
-            now.stance.momentum = now.stance.momentum.across(up) + up * rise;
+            let rise = (stretch.velocity_at(time).linear - now.walk - walk.drift).dot(up);
+            now.stance.momentum = now.stance.momentum.across(up) + up * (rise + lift);
+        } else if lift > walk.context.tolerances.resting_speed() {
+            now.stance.momentum += up * lift;
+            now.stance.ground = None;
+            now.walking = false;
         }
         walk
     }
 
     /// A move `by` some distance, in which the game supplies all gravity.
-    pub fn at_once(walls: &'a Walls<'w, D>, body: &'w Body<D>, character: &Character<D>, by: D::Vector) -> Self {
-        let mut walk = Self { gravity: Vector::ZERO, by_hand: true, ..Self::from_start(walls, body, character) };
+    pub fn at_once(walls: &'a Walls<'w, D>, body: &'w Body<D>, character: &'w Character<D>, by: D::Vector) -> Self {
+        let mut walk =
+            Self { gravity: Vector::ZERO, by_hand: true, is_lifted: false, ..Self::alone(walls, body, character) };
         let velocity = by / walls.context().seconds;
         let up = walk.rules.up;
         walk.now.walk = velocity.across(up);
@@ -139,14 +187,15 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
         if let Outcome::Stalled(time, _) = outcome {
             path.summary.frozen_from = time;
         }
-        path.summary.velocity = Twist::straight(self.now.velocity);
+        path.summary.velocity = Twist { linear: self.now.velocity, angular: self.now.turned / self.context.seconds };
         path.close(outcome, Some(stance));
     }
 
     fn walk_on(&mut self, out: &mut WalkOutput<'_, 'w, D>) -> Outcome<D> {
         self.look_ahead();
         self.sense(out);
-        self.brake();
+        self.wear();
+        self.turn(out);
         let mut strode = false;
         while self.now.time < 1.0 {
             let may_snap = self.now.time >= WALK_END || (strode && self.now.time < WALK_END - SNAP_TIME);
@@ -161,12 +210,16 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
             }
             let velocity = match if self.is_settled(out.planes) { Ok(Vector::ZERO) } else { self.velocity(out, pace) } {
                 Ok(velocity) => velocity,
+                Err(blockage) if self.lets_pass(out, blockage.wall) => continue,
                 Err(blockage) => return squeezed(self.walls, self.body, blockage),
             };
             let (stop, moved) = self.stride(out, velocity, self.next_pause(end), pace);
             strode = true;
             if let Stop::Hit { slot, .. } = stop {
                 self.hits += 1;
+                if self.slip_past_corner(out) {
+                    continue;
+                }
                 if self.context.budget > 0 && self.hits > self.context.budget / 2 {
                     return self.be_shoved(out, velocity);
                 }
@@ -180,8 +233,23 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
                 self.sense(out);
             }
         }
-        self.brake();
+        self.wear();
         Outcome::Arrived
+    }
+
+    /// Has a one-way wall that squeezes it pass through it instead. False if the wall is not one-way.
+    fn lets_pass(&mut self, out: &mut WalkOutput<'_, 'w, D>, wall: u32) -> bool {
+        let is_one_way_tile =
+            out.tools.near.iter().any(|one| one.wall.slot == wall && one.wall.found.one_way.is_some());
+        let passes = self.walls.drop_through(wall, is_one_way_tile);
+        if passes {
+            let up = self.rules.up;
+            let momentum = self.now.stance.momentum.across(up);
+            self.now.stance = Stance { dropping: true, ground: None, momentum, ..self.now.stance };
+            self.now.walking = false;
+            self.sense(out);
+        }
+        passes
     }
 
     /// Spends the rest of the step as a dynamic body would. That copes better with ground that keeps turning into it.
@@ -195,11 +263,6 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
         self.now.pose = *out.path.track.pose();
         self.sense(out);
         outcome
-    }
-
-    /// Half a step's braking comes before the move and half after, so that a skid is as long at any tick rate.
-    fn brake(&mut self) {
-        self.now.stance.brake(self.rules.up, 0.5 * self.rules.braking * self.context.seconds);
     }
 
     /// Searches the static walls once, along the way that it will most likely take.
@@ -219,7 +282,7 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
     /// Whether its walk is done, and nothing that it touches is moving it.
     fn is_settled(&self, planes: &[Plane<D>]) -> bool {
         let calm = self.now.sunk <= self.context.tolerances.graze(self.body.collider.skin)
-            && self.now.stance.momentum == Vector::ZERO;
+            && self.now.stance.momentum + self.drift == Vector::ZERO;
         self.now.walking && self.now.owed == 0.0 && calm && planes.iter().all(|plane| plane.velocity == Vector::ZERO)
     }
 
@@ -252,7 +315,7 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
     /// The velocity that it would have if nothing were in the way.
     pub(super) fn wish(&self, pace: f64) -> D::Vector {
         let walk = if self.now.walking { self.now.walk.across(self.rules.up) } else { self.now.walk };
-        walk * pace + self.now.stance.momentum
+        walk * pace + self.now.stance.momentum + self.drift
     }
 
     /// The wall that it walks into most directly.
@@ -293,7 +356,7 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
     /// Changes the walk as the game wants at this wall. True if it bounced.
     fn respond(&mut self, wall: &Plane<D>) -> bool {
         let other = self.walls.body(wall.slot);
-        let mut response = self.response;
+        let mut response = self.controller.response;
         if self.body.hooks || other.hooks {
             let hit = CharacterHit { body: other.id, part: wall.part, point: wall.point, normal: wall.normal };
             response = self.walls.hooks().respond(self.body, &hit, response).checked().unwrap_or(response);
@@ -323,9 +386,13 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
             true => along_floors(planes, up, along_walls(planes, up, |_| true, constraints, self.wish(pace))),
             false => {
                 let steep = |plane: &Plane<D>| plane.normal.dot(up) > 0.0 && plane.velocity == Vector::ZERO;
-                along_walls(planes, up, steep, constraints, self.now.walk * pace)
-                    + self.now.stance.momentum
-                    + self.gravity * (0.5 * rest)
+                let walk = self.now.walk * pace;
+                let walk =
+                    if self.controller.flying { walk } else { along_walls(planes, up, steep, constraints, walk) };
+                let wanted = walk + self.now.stance.momentum + self.drift + self.gravity * (0.5 * rest);
+                // A slope that rises faster than a jump takes it up, and costs no speed.
+                let climbing = along_floors(planes, up, wanted);
+                if climbing.dot(up) > wanted.dot(up) { climbing } else { wanted }
             }
         };
         constraints.clear();
@@ -341,10 +408,15 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
         };
         let mut velocity = wanted;
         let unmet = project_with_extra(constraints, &mut velocity, outward);
-        let fastest = planes.iter().map(|plane| plane.velocity.dot(plane.normal)).fold(0.0, f64::max);
-        if unmet > 0.0
-            || (velocity - wanted).length() > WEDGED * (wanted.length() + fastest + context.tolerances.push_out())
-        {
+        // Only a moving wall may shoot it out of a wedge.
+        let pushing =
+            |plane: &Plane<D>| plane.velocity.dot(plane.normal) * if plane.wall.is_some() { WEDGED } else { 1.0 };
+        let explained = (1.0 + SPEED_ROUNDING) * (wanted.length() + planes.iter().map(pushing).fold(0.0, f64::max));
+        if unmet == 0.0 && velocity.length() > explained + context.tolerances.push_out() {
+            velocity = wanted;
+            project(constraints, &mut velocity);
+        }
+        if unmet > 0.0 || velocity.length() > explained + context.tolerances.push_out() {
             velocity = self.velocity_when_squeezed(out)?;
         }
         // What is left in a corner is rounding, and would make it tremble.
@@ -379,7 +451,7 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
                 .map(|constraint| Constraint::new(constraint.measure, constraint.response, constraint.least.min(0.0))),
         );
         let mut held = momentum;
-        if project(constraints, &mut held) == 0.0 && held.length() <= WEDGED * (momentum.length() + fastest) {
+        if project(constraints, &mut held) == 0.0 && held.length() <= velocity.length() + momentum.length() + fastest {
             velocity = held;
         }
         let overrun = |plane: &Plane<D>| (plane.velocity - velocity).dot(plane.normal) > 0.0;
@@ -428,7 +500,19 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
         #[cfg(test)]
         let shift = crate::base::sabotage::nonsense::<D>(crate::base::sabotage::Proposer::Walk)
             .map_or(shift, |nonsense| nonsense.linear * self.context.seconds);
-        let motion = Motion { pivot: self.body.collider.centre_at(&self.now.pose), shift, turn: Vector::ZERO };
+        self.sweep(out, Twist::straight(shift), until, velocity, gain)
+    }
+
+    /// Adds as much of a shift and a turn as there is room for. `velocity` and `gain` are those of its [`Heading`].
+    pub(super) fn sweep(
+        &mut self,
+        out: &mut WalkOutput<'_, 'w, D>,
+        Twist { linear: shift, angular: turn }: Twist<D>,
+        until: f64,
+        velocity: D::Vector,
+        gain: D::Vector,
+    ) -> Stop {
+        let motion = Motion { pivot: self.body.collider.centre_at(&self.now.pose), shift, turn };
         let proposal = Proposal { motion, until };
         let heading =
             Heading { velocity: Twist::straight(velocity), gain: Twist::straight(gain), walking: self.now.walking };

@@ -3,6 +3,12 @@
 //! Everything else is left to the sweeps, which find the exact moment and so never hit what they would miss. So is
 //! every bounce, unless a body bears a load.
 
+use std::ops::Range;
+
+use muro_geometry::glam::Vec3;
+use muro_geometry::raw::{Manifold, Motion, Moving, Piece, Separation, first_within, gap, manifold, separation};
+use muro_geometry::{Dim, Vector};
+
 use super::near::{Near, gather, recycled, wall_velocity};
 use super::pairs::{for_part_pairs, is_with_character, unwatched_clearance};
 use super::plan::{Plan, Plans};
@@ -11,13 +17,9 @@ use crate::base::tolerance::{
     BOUNCE_STEPS, CLEARANCE_ROUNDING, INTERVALS, LEAST_SHARE, MOST_DRIFT, NORMAL_ROUNDING, PARTING_GAP, POINT_DRIFT,
     WARM_ALIGNMENT,
 };
-use crate::base::{StepContext, Threads, Twist, slice};
-use crate::body::{Body, mixed_surface};
+use crate::base::{StepContext, Threads, slice};
+use crate::body::{Body, BodyKind, mixed_surface};
 use crate::guard::{Leg, StepView, Walls};
-use muro_geometry::glam::Vec3;
-use muro_geometry::raw::{Manifold, Motion, Moving, Piece, Separation, first_within, gap, manifold, separation};
-use muro_geometry::{Dim, Vector};
-use std::ops::Range;
 
 /// How much nearer two bodies can come before they need a sweep.
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,7 +54,7 @@ pub(crate) struct Contacts {
     ends: Vec<u32>,
     /// For each candidate pair.
     pub clearance: Vec<Clearance>,
-    /// The candidate pairs that have a contact.
+    /// The candidate pairs that have a contact for the solver.
     pub joined: Vec<[u32; 2]>,
 }
 
@@ -154,7 +156,7 @@ fn collect_share<'w, D: Dim>(
                 let before = out.list.len();
                 let clearance = ContactMaker { view, body, old, out: &mut out.list }.afresh(other.slot, [plan, other]);
                 out.clearance.push(clearance);
-                out.joined.extend((out.list.len() > before).then_some(pair));
+                out.joined.extend((out.list.len() > before && !plan.blocks(other)).then_some(pair));
             }
         }
         if plan.near_walls {
@@ -270,7 +272,7 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
         let before = self.out.len();
         let clearance =
             self.with_piece(other_slot, [0, 0], [&own.at(&body.pose), &theirs.at(&other.pose)], plans, closing);
-        if self.out.len() == before {
+        if self.out.len() == before || plans[0].blocks(plans[1]) {
             return clearance;
         }
         Clearance::new::<D>(unwatched_clearance(body, other, self.out[before].least_gap()), Vector::ZERO)
@@ -296,8 +298,7 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
             return clearance;
         }
         let old = find_contact(self.old, other.id, parts);
-        let rigid = !is_with_character([body, other]);
-        let crowded = rigid && !context.discrete && (body.memory.crowded || other.memory.crowded);
+        let crowded = !plans[0].blocks(plans[1]) && !context.discrete && (body.memory.crowded || other.memory.crowded);
         // Over so short a way, a flat stand-in for the surfaces is true to well within a touch.
         let creeping = distance < margin && closing < margin && (crowded || old.is_some());
         if distance > context.tolerances.touch() && !creeping {
@@ -331,11 +332,11 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
         }
         if let Some(surface) = mixed_surface(self.view.hooks, [body, other], parts, apart.normal) {
             let points = manifold(a, b, &apart, apart.distance.max(0.0) + margin);
-            let theirs = if other.character.is_some() { Twist::ZERO } else { other.velocity };
+
             let centre = other.centre_of_mass();
             let draft = ContactDraft { bodies: [body, other], other_slot, parts, apart, surface };
             let before = self.out.len();
-            self.add(&draft, &points, old, time, |point| theirs.at(point - centre));
+            self.add(&draft, &points, old, time, |point| other.velocity.at(point - centre));
             if let (Some(contact), Some(old)) = (self.out.get_mut(before), old) {
                 let way = f64::from(old.drift) + relative_way([body, other], plans);
                 contact.steady(old, (way / plans[0].inradius.min(plans[1].inradius)) as f32);
@@ -359,7 +360,8 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
         let centre = body.centre_of_mass();
         let Some(first) = points.first() else { return };
         let mut contact = Contact::new(draft, points, centre, context.tolerances.touch());
-        if draft.surface.material.restitution > 0.0 {
+        // A character does not bounce off walls, nor off its like.
+        if draft.surface.material.restitution > 0.0 && draft.bodies.iter().any(|own| own.kind == BodyKind::Dynamic) {
             // Only the solver parts an overlap.
             let is_deep = other.is_mover() && draft.apart.distance < -body.collider.skin.min(other.collider.skin);
             let loaded = body.memory.loaded || other.memory.loaded || is_deep;

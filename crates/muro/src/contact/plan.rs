@@ -1,12 +1,13 @@
 //! What each awake body is about to do, and which other bodies it may meet.
 
+use muro_geometry::raw::simd::prefetch;
+use muro_geometry::{Aabb, BroadPhase, Dim, Vector};
+
 use super::pairs::distance_at_least;
 use crate::base::StepContext;
 use crate::base::tolerance::{AHEAD, MOSTLY_ASLEEP, PAIRS_AHEAD};
-use crate::body::{Body, Firmness, Hooks, PairKey, fetch_in_turn};
+use crate::body::{Body, Firmness, Hooks, PairKey, Stance, fetch_in_turn};
 use crate::index::Indexes;
-use muro_geometry::raw::simd::prefetch;
-use muro_geometry::{Aabb, BroadPhase, Dim, Vector};
 
 const NO_RANK: u32 = u32::MAX;
 
@@ -30,13 +31,14 @@ pub(crate) struct Plan<D: Dim> {
     pub bouncy: bool,
 
     pub is_character: bool,
+    pub jostles: bool,
     /// Its layers let it meet other movers.
     pub near_movers: bool,
-    /// It must look for walls to rest on.
+    /// It must look for walls to rest on. A character does so only where the solver may come to move it.
     pub near_walls: bool,
     /// It is being squeezed, so the solver has asked the impossible of it.
     pub squeezed: bool,
-    /// It has a contact with another mover.
+    /// It has a contact with another mover, which the solver sees to.
     pub crowded: bool,
     /// One of those bears a load.
     pub loaded: bool,
@@ -71,6 +73,7 @@ impl<D: Dim> Plan<D> {
             bouncy: false,
             bounds,
             is_character,
+            jostles: body.jostles(),
             near_movers,
             near_walls,
             squeezed: false,
@@ -89,14 +92,20 @@ impl<D: Dim> Plan<D> {
     fn with_course(self, body: &Body<D>, context: &StepContext<D>) -> Self {
         let mut velocity = body.velocity + body.acceleration(context.gravity) * (0.5 * context.seconds);
         if let Some(character) = &body.character {
-            velocity.linear = body.velocity.linear + character.walk();
+            let Stance { walk, lean, momentum, ground, .. } = character.stance;
+            let fall = if ground.is_some() { Vector::ZERO } else { character.fall(context, body, Vector::ZERO) };
+            velocity.linear = match body.memory.crowded && self.jostles {
+                true => body.velocity.linear,
+                false => momentum + walk + lean + fall * (0.5 * context.seconds),
+            };
         }
         let angle = if body.collider.swing == 0.0 { 0.0 } else { velocity.angular.length() * context.seconds };
         let shift = velocity.linear * context.seconds;
         let extent = body.collider.extent;
         let arc = body.collider.swing * angle.min(2.0);
         let bounds = body.collider.swept_bounds(&body.pose, shift, angle).grown(body.collider.skin);
-        let lasting = !(body.memory.edited || body.hooks) && body.collider.solid().parts().len() == 1;
+        let lasting =
+            !(body.memory.edited || body.hooks || self.is_character) && body.collider.solid().parts().len() == 1;
         Self {
             turned: if lasting { body.memory.moved.angular.length() * extent } else { f64::INFINITY },
             bouncy: body.bounciness() > 0.0,
@@ -113,10 +122,10 @@ impl<D: Dim> Plan<D> {
         }
     }
 
-    /// Whether the solver may move it.
+    /// See [`Body::blocks`].
     #[inline(always)]
-    pub fn is_solved(&self) -> bool {
-        !(self.is_character || self.crushed)
+    pub fn blocks(&self, other: &Self) -> bool {
+        self.is_character && other.is_character && !(self.jostles && other.jostles)
     }
 
     /// How much nearer the two may come.
@@ -126,8 +135,19 @@ impl<D: Dim> Plan<D> {
     }
 }
 
+/// How a character sets out, for the solver.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Launch<D: Dim> {
+    pub velocity: D::Vector,
+    pub acceleration: D::Vector,
+    /// The share by which it yields, of what its mass would.
+    pub yielding: f64,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Plans<D: Dim> {
+    /// By rank, for the characters that the solver moves.
+    pub launches: Vec<Launch<D>>,
     pub list: Vec<Plan<D>>,
     /// The slots of the awake bodies that have not coasted through the step, in order of id.
     pub busy: Vec<u32>,
@@ -212,6 +232,9 @@ impl<D: Dim> Plans<D> {
             match (self.rank(a), self.rank(b)) {
                 (Some(i), Some(j)) if self.list[i].key.meets(self.list[j].key, hooks, pair) => {
                     self.candidates.push([i.min(j) as u32, i.max(j) as u32]);
+                    if self.list[i].is_character || self.list[j].is_character {
+                        self.brace_characters([i, j], bodies);
+                    }
                 }
                 (Some(_), None) if meets() => self.sleepers.push([a, b]),
                 (None, Some(_)) if meets() => self.sleepers.push([b, a]),
@@ -222,13 +245,23 @@ impl<D: Dim> Plans<D> {
         self.candidates.sort_unstable_by_key(|&[first, second]| u64::from(first) << 32 | u64::from(second));
     }
 
+    /// A character that may be pushed needs its contacts with walls.
+    fn brace_characters(&mut self, ranks: [usize; 2], bodies: &[Body<D>]) {
+        let [a, b] = ranks.map(|rank| &self.list[rank]);
+        if !a.blocks(b) && a.bounds.overlaps(&b.bounds) {
+            for rank in ranks {
+                self.list[rank].near_walls = bodies[self.list[rank].slot as usize].memory.near_walls;
+            }
+        }
+    }
+
     /// The slots of the sleeping bodies that an awake one may touch in this step.
     pub fn touched_sleepers(&self, context: &StepContext<D>, bodies: &[Body<D>]) -> impl Iterator<Item = u32> {
         self.sleepers.iter().filter_map(move |&[awake, asleep]| {
             let plan = &self.list[self.rank(awake)?];
             let sleeper = &bodies[asleep as usize];
             let reach = context.tolerances.touch() + plan.shift.length() + plan.arc;
-            let touches = !plan.is_character
+            let touches = !bodies[awake as usize].is_idle(context)
                 && plan.bounds.overlaps(&sleeper.bounds())
                 && distance_at_least(&bodies[awake as usize], sleeper, reach) < reach;
             touches.then_some(asleep)

@@ -35,7 +35,7 @@ impl Islands {
             let root = self.sets.root(rank);
             let number = match root < rank {
                 true => self.numbers[root],
-                false if plan.crowded || owned > 0 => {
+                false if plan.crowded || (owned > 0 && !plan.is_character) => {
                     self.list.push((0..0, 0));
                     self.list.len() as u32 - 1
                 }

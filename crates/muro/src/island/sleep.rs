@@ -57,7 +57,7 @@ impl Bedtime {
         for (rank, plan) in plans.list.iter().enumerate() {
             let island = &mut self.list[islands.root(rank)];
             // Bodies that drift slowly through empty space are not at rest.
-            if island.drowsy && (island.anchored || !island.drifting) {
+            if island.drowsy && !plan.is_character && (island.anchored || !island.drifting) {
                 let number = *island.number.get_or_insert_with(|| sleep.sleepers.open());
                 sleep.put_to_sleep(plan.slot, number);
             }
@@ -71,7 +71,9 @@ impl Rest {
         let mut walls = own.iter().filter(|contact| contact.with_wall);
         let is_pulled = body.acceleration(context.gravity).linear != Vector::ZERO && body.drag.ground == 0.0;
         let is_on_belt = own.iter().any(|contact| contact.surface_velocity != Vec3::ZERO);
-        let may_sleep = body.enabled && !body.is_sleeping() && has_rested(body) && !is_on_belt;
+        // A character stays awake, but one that stands still does not keep the rest from sleeping.
+        let is_calm = has_rested(body) || body.is_idle(context);
+        let may_sleep = body.enabled && !body.is_sleeping() && is_calm && !is_on_belt;
         Self {
             anchored: walls.clone().next().is_some(),
             drowsy: may_sleep && walls.all(|contact| drives.leg(contact.other_slot).is_none()),

@@ -4,14 +4,15 @@
 //! wall stops a heavy ram at once. The bounce is the inelastic change of velocity taken `1 + e` times (Moreau's
 //! law), which can never gain energy.
 
+use muro_geometry::raw::Manifold;
+use muro_geometry::{Dim, Pose, Vector};
+
 use super::path::TouchNote;
 use crate::base::tolerance::{BOUNCE_ROUNDS, DEPTH_ALLOWED, FRICTION_PASSES, JAMMED, OVERSHOOT, TINY};
 use crate::base::{Constraint, StepContext, Twist, TwistPair, VelocitySpace, project, project_with_extra};
-use crate::body::{Body, Coast, Mobility, Surface};
+use crate::body::{Body, Coast, Material, Mobility, Surface};
 use crate::contact::{Near, bounce_threshold, turning_threshold, wall_velocity};
 use crate::guard::{Blockage, Walls};
-use muro_geometry::raw::Manifold;
-use muro_geometry::{Dim, Pose, Vector};
 
 /// A body in an impact.
 #[derive(Clone, Copy, Debug)]
@@ -72,6 +73,9 @@ impl<D: Dim> Impact<D> {
         let context = walls.context();
         let least_bounce = if mover.body.memory.loaded { context.tolerances.loaded_bounce() } else { 0.0 };
         for one in near {
+            // A character neither rubs against walls nor bounces off them.
+            let slick = Surface { material: Material { friction: 0.0, restitution: 0.0 }, ..one.surface };
+            let surface = if mover.body.character.is_some() { slick } else { one.surface };
             for found in one.manifold(mover.body, &mover.pose, context.tolerances.touch()) {
                 let velocity = wall_velocity(walls, one.wall.slot, found.position, self.time);
                 self.points.push(ImpactPoint {
@@ -82,7 +86,7 @@ impl<D: Dim> Impact<D> {
                     position: found.position,
                     normal: one.apart.normal,
                     wall_velocity: velocity,
-                    surface: one.surface,
+                    surface,
                     gap: found.gap,
                     depth_allowed: DEPTH_ALLOWED * mover.body.collider.skin,
                     bounces_above: least_bounce.max(
@@ -315,9 +319,10 @@ impl<D: Dim> Impact<D> {
             .fold(0.0, |most, point| most.max(-point.gap))
     }
 
-    /// Of the points between the bodies, the one that most faces their `closing` velocity, and the normal there.
-    pub fn pair_point(&self, closing: D::Vector) -> Option<(D::Vector, D::Vector)> {
-        let between = self.points.iter().filter(|point| !point.on_wall).map(|point| (point.position, point.normal));
+    /// Of the points between the bodies, the one that most faces their `closing` velocity, and its normal and part.
+    pub fn pair_point(&self, closing: D::Vector) -> Option<(D::Vector, D::Vector, u64)> {
+        let between =
+            self.points.iter().filter(|point| !point.on_wall).map(|point| (point.position, point.normal, point.part));
         between.reduce(|best, other| if other.1.dot(closing) > best.1.dot(closing) { other } else { best })
     }
 

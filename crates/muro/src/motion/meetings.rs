@@ -22,7 +22,7 @@ use std::collections::BinaryHeap;
 struct Sketch<D: Dim> {
     bounds: Aabb<D>,
     shift: D::Vector,
-    /// How far any core strays from that shift; infinite if the path is not one plain leg.
+    /// How far any core strays from that shift.
     stray: f64,
     /// It left its box in the broad phase.
     escaped: bool,
@@ -58,7 +58,7 @@ impl<D: Dim> Sides<'_, D> {
 
 /// How the two go on from their impact.
 pub(crate) struct Rebound<D: Dim> {
-    velocities: TwistPair<D>,
+    pub velocities: TwistPair<D>,
     pub courses: [Coast<D>; 2],
     solved: [bool; 2],
     sunk: [f64; 2],
@@ -107,13 +107,17 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         }
         let motion = stretches[0].leg.motion();
         let arc = if plan.swing > 0.0 { plan.swing * motion.turn.length() } else { 0.0 };
-        let stray = if stretches.len() == 1 && !plan.is_character { arc } else { f64::INFINITY };
+        let (shift, stray) = match stretches.len() {
+            _ if plan.is_character => straightened(stretches, plan.swing),
+            1 => (motion.shift, arc),
+            _ => (motion.shift, f64::INFINITY),
+        };
         // A path that keeps this close to the plan stays in the plan's box.
         if rank < self.plans.busy.len()
-            && (motion.shift - plan.shift).abs().max_element() + stray < plan.spare
+            && (shift - plan.shift).abs().max_element() + stray < plan.spare
             && motion.pivot == plan.centre
         {
-            return Sketch { bounds: plan.bounds, shift: motion.shift, stray, escaped: false };
+            return Sketch { bounds: plan.bounds, shift, stray, escaped: false };
         }
         let body = self.view.body(plan.slot);
         let bounds = path_bounds(body, stretches);
@@ -122,7 +126,7 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         if escaped {
             _ = self.index.set(plan.slot, bounds.grown(body.collider.skin));
         }
-        Sketch { bounds, shift: motion.shift, stray, escaped }
+        Sketch { bounds, shift, stray, escaped }
     }
 
     /// Queues the first meeting of every pair.
@@ -383,4 +387,17 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
             tools.impact.add_walls(&self.walls, side, mover, &tools.near);
         }
     }
+}
+
+/// The whole shift of a walk, and how far its cores stray from going there evenly.
+fn straightened<D: Dim>(stretches: &[Stretch<D>], swing: f64) -> (D::Vector, f64) {
+    let whole = stretches.iter().fold(D::Vector::ZERO, |sum, own| sum + own.leg.motion().shift);
+    let mut gone = D::Vector::ZERO;
+    let [mut square, mut angle] = [0.0; 2];
+    for Stretch { leg, .. } in stretches {
+        gone += leg.motion().shift;
+        square = f64::max(square, (gone - whole * leg.span()[1]).length_squared());
+        angle += if leg.motion().turns() { leg.motion().turn.length() } else { 0.0 };
+    }
+    (whole, square.sqrt() + swing * angle)
 }

@@ -98,7 +98,7 @@ enum MeetingDepth {
 impl<D: Dim> SweptPair<'_, D> {
     /// The step's fraction at which they first meet from `from` on.
     fn first_meeting(&self, view: &StepView<D>, from: f64) -> Option<f64> {
-        if view.context.discrete && self.is_rigid() {
+        if view.context.discrete && !is_with_character(self.bodies) {
             return self.meeting_at_the_end();
         }
         let [mut own, mut theirs] = self.paths;
@@ -117,8 +117,9 @@ impl<D: Dim> SweptPair<'_, D> {
         None
     }
 
+    /// Whether the solver would see to their contacts.
     fn is_rigid(&self) -> bool {
-        !is_with_character(self.bodies)
+        !self.bodies[0].blocks(self.bodies[1])
     }
 
     fn meeting_at_the_end(&self) -> Option<f64> {
@@ -171,11 +172,14 @@ impl<D: Dim> SweptPair<'_, D> {
         let arc = |one: &Moving<D>| one.swing * f64::min(one.motion.turn.length(), 2.0);
         let closing = (a.motion.shift - b.motion.shift).length() + arc(a) + arc(b);
         let contact = find_contact(self.contacts, self.bodies[1].id, parts).filter(|_| self.is_rigid());
-        let undisturbed = self.paths.iter().all(|path| path.len() == 1);
+        // A walk has several legs even if nothing gets in its way.
+        let is_plain =
+            |side: usize| self.paths[side].len() == 1 || (self.bodies[side].character.is_some() && self.meetings == 0);
+        let undisturbed = is_plain(0) && is_plain(1);
         let solved = contact.is_some();
         let room =
             contact.map_or(0.0, |contact| unwatched_clearance(self.bodies[0], self.bodies[1], contact.least_gap()));
-        if closing == 0.0 || (undisturbed && closing < room) {
+        if closing == 0.0 || (self.paths.iter().all(|path| path.len() == 1) && closing < room) {
             return None;
         }
         let start = separation(a.piece, b.piece);
@@ -245,13 +249,12 @@ impl<D: Dim> SweptPair<'_, D> {
             return MeetingDepth::Deep(bounded(distance.min(0.0) - skin - dip));
         }
         if !self.is_rigid() && touching && dip > CURVING_DIP * graze && self.meetings >= MEETINGS_BEFORE_CURVING {
-            // No change of velocity keeps a spinning body from curving into a character again at once.
+            // No change of velocity keeps one that turns from curving into the other again at once.
             return MeetingDepth::Deep(bounded(distance.min(0.0) - graze - dip));
         }
         if !self.is_rigid() {
             // The slack is tiny, or a character that leans gently on another would creep into it.
-            let slack = if a.character.is_some() && b.character.is_some() { CHARACTER_SLACK * graze } else { graze };
-            return MeetingDepth::Exact(f64::min(-graze, distance - slack));
+            return MeetingDepth::Exact(f64::min(-graze, distance - CHARACTER_SLACK * graze));
         }
         let bouncy = a.bounciness().max(b.bounciness()) > 0.0 && !(a.memory.loaded || b.memory.loaded);
         if (solved && undisturbed) || (self.clustered && (solved || touching)) {

@@ -1,14 +1,15 @@
 //! Some bodies, their contacts and a span of time: what the rigid solver, bounces and the check for jams work on. It is
 //! an island for a whole step, or a cluster for the rest of one.
 
+use muro_geometry::glam::{DMat3, Vec3};
+use muro_geometry::{Dim, Pose, Vector};
+
 use super::jam::{Jam, JamCheck};
 use crate::base::tolerance::{FRICTION_SPREAD, JAM_GIVE, MOST_FRICTION_LOAD};
 use crate::base::{StepContext, Twist};
 use crate::body::{Body, Coast, Mobility};
-use crate::contact::{Contact, widen};
+use crate::contact::{Contact, Launch, widen};
 use crate::guard::Leg;
-use muro_geometry::glam::{DMat3, Vec3};
-use muro_geometry::{Dim, Pose, Vector};
 
 /// In place of a link's second member.
 pub(crate) const WALL: u32 = u32::MAX;
@@ -18,7 +19,7 @@ pub(crate) struct AssemblyBody<D: Dim> {
     pub slot: u32,
     pub centre: D::Vector,
     pub mobility: Mobility<D>,
-    /// Zero if it only stands in for a character, or for a body that cannot be moved.
+    /// Zero if it has been crushed.
     pub mass: f64,
     extent: f64,
     graze: f64,
@@ -58,9 +59,26 @@ impl<D: Dim> AssemblyBody<D> {
         Self { free, course: free, ..self }
     }
 
-    /// The same as a point that yields by `inverse_mass`, and is not itself moved.
-    pub fn standing_in(self, inverse_mass: f64) -> Self {
-        Self { mobility: Mobility { linear: Vector::splat(inverse_mass), angular: DMat3::ZERO }, mass: 0.0, ..self }
+    /// A character, for `seconds` from the start of the step.
+    pub fn launched(context: &StepContext<D>, slot: u32, body: &Body<D>, launch: &Launch<D>, seconds: f64) -> Self {
+        let end = Twist::straight(launch.velocity + launch.acceleration * seconds);
+        let free = Coast { mean: end, end };
+        let own = Self::coasting(context, slot, body, &body.pose, Twist::straight(launch.velocity));
+        Self { free, course: free, ..own }.yielding(launch.yielding)
+    }
+
+    /// The same as a heavier body, which yields by only this share.
+    pub fn yielding(self, share: f64) -> Self {
+        Self {
+            mobility: Mobility { linear: self.mobility.linear * share, ..self.mobility },
+            mass: self.mass / share,
+            ..self
+        }
+    }
+
+    /// The same as a body that takes no part.
+    pub fn left_out(self) -> Self {
+        Self { mobility: Mobility { linear: Vector::ZERO, angular: DMat3::ZERO }, mass: 0.0, ..self }
     }
 
     /// How fast its fastest point moves at this velocity, at most.
@@ -156,11 +174,7 @@ impl<D: Dim> Assembly<D> {
     /// How much deeper two bodies may give way to a jam.
     fn room(&self, link: &Link<D>) -> f64 {
         let [Some(own), Some(other)] = link.members.map(|member| self.bodies.get(member as usize)) else { return 0.0 };
-        if own.mass * other.mass == 0.0 {
-            0.0
-        } else {
-            JAM_GIVE * own.inradius.min(other.inradius) + link.contact.least_gap()
-        }
+        JAM_GIVE * own.inradius.min(other.inradius) + link.contact.least_gap()
     }
 
     /// Lets the links of a jam give way, each by its share of the room that they have. False if they have none.

@@ -48,7 +48,8 @@ impl Chooser {
         let strain = Strain::of(inputs, ranks);
         let most_work = worthwhile_work(inputs, ranks, &strain, last == Firmness::RIGID);
         let pairs = ranks.iter().zip(0..).flat_map(|(&rank, place)| {
-            let others = contacts.of(rank as usize).iter().filter_map(|contact| plans.rank(contact.other_slot));
+            let others =
+                contacts.of(rank as usize).iter().filter_map(move |contact| inputs.other_side(rank, contact)?);
             others.map(move |other| [place, islands.place(other)])
         });
         // A body with d neighbours costs d (d + 1) / 2, and that is least if all have equally many.

@@ -6,7 +6,7 @@
 
 use crate::base::tolerance::{ALWAYS_RIGID, JAM_SHARE, JAM_SOFTNESS, JAMMED, LATEST_HALT};
 use crate::base::{StepContext, Twist};
-use crate::body::{Body, BodyKind, Coast, WhenBlocked};
+use crate::body::{Body, Coast, WhenBlocked};
 use crate::contact::{Contact, widen};
 use crate::guard::Blockage;
 use muro_geometry::{Dim, Vector};
@@ -143,7 +143,7 @@ impl<D: Dim> JamCheck<D> {
         let pressed = loads.flat_map(move |load| load.slots.map(|slot| (slot, load.slots[1] == wall)));
         pressed.filter_map(move |(slot, by_wall)| {
             let body = &bodies[slot as usize];
-            (body.kind == BodyKind::Dynamic && (body.crushable || (crushes && by_wall))).then_some(slot)
+            (body.is_mover() && (body.crushable || (crushes && by_wall))).then_some(slot)
         })
     }
 }

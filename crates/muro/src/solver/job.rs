@@ -6,9 +6,9 @@ use super::jam::{Jam, JamCheck};
 use super::rigid::RigidSolver;
 use super::soft::Pace;
 use super::soft::problem::Problem;
-use crate::base::tolerance::{ALWAYS_RIGID, LEAST_CHARACTER_YIELD};
-use crate::base::{StepContext, Twist};
-use crate::body::{Body, Coast, Firmness, Solid, as_solid};
+use crate::base::StepContext;
+use crate::base::tolerance::ALWAYS_RIGID;
+use crate::body::{Body, Coast, Firmness};
 use crate::contact::{Contact, Contacts, Plans, widen};
 use crate::guard::{Blockage, Drives};
 use crate::island::Islands;
@@ -38,12 +38,14 @@ impl<'a, D: Dim> Inputs<'a, D> {
         wall_course(self.drives.leg(contact.other_slot), centre, 0.0, self.context.seconds)
     }
 
-    /// What stands in for the character of a contact, and which side that is. `None` if the pair is to be left alone.
-    pub fn character_of(&self, rank: u32, contact: &Contact) -> Option<(usize, &'a Body<D>, Solid<D>)> {
-        let pair = [self.body(rank), &self.bodies[contact.other_slot as usize]];
-        let side = usize::from(pair[0].character.is_none());
-        let towards = widen::<D>(contact.normal) * if side == 0 { 1.0 } else { -1.0 };
-        Some((side, pair[side], as_solid(self.context, pair[side], pair[1 - side], towards)?))
+    /// The rank of the other mover of a contact, or `Some(None)` for a wall. `None` if the solver is to leave the contact alone.
+    #[inline(always)]
+    pub fn other_side(&self, rank: u32, contact: &Contact) -> Option<Option<usize>> {
+        let own = &self.plans.list[rank as usize];
+        let other = self.plans.rank(contact.other_slot);
+        let is_left =
+            other.map(|other| &self.plans.list[other]).is_some_and(|other| other.crushed || own.blocks(other));
+        (!(own.crushed || is_left)).then_some(other)
     }
 
     /// Whether a moving wall touches any of these.
@@ -78,48 +80,28 @@ impl<'a, D: Dim> Inputs<'a, D> {
         assembly.bodies.extend(ranks.iter().map(|&rank| {
             let body = self.body(rank);
             let plan = &plans.list[rank as usize];
+            if plan.is_character {
+                return AssemblyBody::launched(
+                    context,
+                    plan.slot,
+                    body,
+                    &plans.launches[rank as usize],
+                    context.seconds,
+                );
+            }
             let velocity = if is_heap { body.settling_velocity(context) } else { body.starting_velocity(context) };
             let own = AssemblyBody::coasting(context, plan.slot, body, &body.pose, velocity);
-            if plan.is_solved() { own.under_forces(context, body, context.seconds) } else { own.standing_in(0.0) }
+            if plan.crushed { own.left_out() } else { own.under_forces(context, body, context.seconds) }
         }));
         for (&rank, own) in ranks.iter().zip(0..) {
             for number in contacts.range(rank as usize) {
                 let contact = contacts.list[number as usize];
-                let members = match plans.rank(contact.other_slot) {
-                    None => plans.list[rank as usize].is_solved().then_some([own, WALL]),
-                    Some(other) => {
-                        place(other).and_then(|place| self.members(rank, other, [own, place], &contact, assembly))
-                    }
-                };
+                let members =
+                    self.other_side(rank, &contact).and_then(|other| Some([own, other.map_or(Some(WALL), &place)?]));
                 let wall = self.wall_course(rank, &contact);
                 assembly.links.extend(members.map(|members| Link { wall, number, ..Link::new(contact, members) }));
             }
         }
-    }
-
-    /// The members of a contact between two movers. A character gets one of its own for each contact.
-    fn members(
-        &self,
-        rank: u32,
-        other: usize,
-        mut members: [u32; 2],
-        contact: &Contact,
-        assembly: &mut Assembly<D>,
-    ) -> Option<[u32; 2]> {
-        let plans = [&self.plans.list[rank as usize], &self.plans.list[other]];
-        if plans.iter().any(|plan| plan.crushed) {
-            return None;
-        }
-        if plans.iter().any(|plan| plan.is_character) {
-            let (side, walker, solid) = self.character_of(rank, contact)?;
-            let velocity = Twist::straight(solid.velocity + solid.acceleration * self.context.seconds);
-            let stand_in = AssemblyBody::coasting(self.context, plans[side].slot, walker, &walker.pose, velocity);
-            // It must yield a little, or two that close on a body would leave it no solution.
-            let inverse_mass = solid.inverse_mass.max(LEAST_CHARACTER_YIELD * plans[1 - side].inverse_mass);
-            members[side] = assembly.bodies.len() as u32;
-            assembly.bodies.push(stand_in.standing_in(inverse_mass));
-        }
-        Some(members)
     }
 }
 

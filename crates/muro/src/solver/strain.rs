@@ -60,7 +60,9 @@ impl Strain {
                 let load = contact.last_load();
                 let grip = SLIPPING * contact.friction * load;
                 strain.slipping += usize::from(contact.friction_impulse.length_squared() > grip * grip);
-                let Some(other) = plans.rank(contact.other_slot).map(|other| &plans.list[other]) else { continue };
+                let Some(other) = inputs.other_side(rank, contact).flatten().map(|other| &plans.list[other]) else {
+                    continue;
+                };
                 let inverse_thickness = 0.5 / Vector::min(plan.inradius, other.inradius);
                 let yielding = (plan.inverse_mass + other.inverse_mass) * compliance * inverse_thickness;
                 let depth = f64::from(load) * yielding;

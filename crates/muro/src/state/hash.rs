@@ -151,8 +151,14 @@ fn of_movable<D: Dim>(body: &Body<D>, contacts: &[Contact]) -> Digest {
 }
 
 fn with_character<D: Dim>(digest: Digest, &Character { controller, stance }: &Character<D>) -> Digest {
-    let Controller { up, slope, step_height, snap, strength, braking, max_fall_speed, response } = controller;
-    let Stance { walk, momentum, ground, wall, on_ceiling, dropping, knocked } = stance;
+    #[rustfmt::skip]
+    let Controller {
+        up, slope, step_height, snap, strength, braking, max_fall_speed, response, air_braking, corner_correction, jostles,
+        immovable, flying, pushes_by_hand,
+    } = controller;
+    let Stance { walk, momentum, ground, wall, on_ceiling, dropping, knocked, shoved, spin, moved, lean } = stance;
+    let digest = digest.number(air_braking).number(corner_correction).vector(spin).optional(moved).vector(lean);
+    let digest = digest.flags([jostles, immovable, flying, pushes_by_hand, shoved]);
     let digest = slope.unwrap_or_default().into_iter().fold(digest, Digest::number);
     let digest = digest
         .optional(up)

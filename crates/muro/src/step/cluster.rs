@@ -4,18 +4,20 @@
 //! all at once, so its members have no more reason to meet. A character that finds no way through is *shoved*: it is a
 //! body of its mass for the rest of the step.
 
+use muro_geometry::raw::{Manifold, Motion, manifold, separation};
+use muro_geometry::{Aabb, Dim, Pose, Vector};
+
 use crate::base::tolerance::{
-    BRIEF, CLUSTER_CHECKS, CLUSTER_DOUBLINGS, CLUSTERS_BEFORE_PARTING, FIRST_CLUSTER_LOOPS, MEETINGS_BEFORE_CLUSTER,
-    MEETINGS_BEFORE_SHOVING, MOST_CLUSTER, MOST_CLUSTERS_JOINED, SMALL_CLUSTER,
+    BRIEF, CLUSTER_CHECKS, CLUSTER_DOUBLINGS, CLUSTERS_BEFORE_PARTING, FIRST_CLUSTER_LOOPS, IMMOVABLE_YIELD,
+    MEETINGS_BEFORE_CLUSTER, MEETINGS_BEFORE_SHOVING, MOST_CLUSTER, MOST_CLUSTERS_JOINED, SMALL_CLUSTER,
 };
 use crate::base::{StepContext, Twist};
 use crate::body::{Firmness, Surface, mixed_surface};
+use crate::character::stance_after_shove;
 use crate::contact::{Contact, ContactDraft, Near, for_part_pairs, gather, is_with_character, widen};
 use crate::guard::{Blockage, Leg, StepView, stretch_at};
 use crate::motion::{Allowance, Flight, Meetings, Outcome, Sides, Tools, TouchNote};
 use crate::solver::{Assembly, AssemblyBody, Bouncer, Jam, JamCheck, Link, RigidSolver, WALL, wall_course};
-use muro_geometry::raw::{Manifold, Motion, manifold, separation};
-use muro_geometry::{Aabb, Dim, Pose, Vector};
 
 /// A body of a cluster, at the cluster's moment.
 #[derive(Clone, Copy, Debug)]
@@ -114,7 +116,13 @@ impl<D: Dim> Cluster<D> {
         let stretch = stretch_at(meetings.paths.stretches(rank), self.time);
         let pose = stretch.leg.until(self.time).end();
         let velocity = body.carry_spin(stretch.velocity_at(self.time), [stretch.leg.start(), &pose]);
-        let own = AssemblyBody::coasting(context, slot, body, &pose, velocity);
+        let own = match body.character() {
+            Some(character) => {
+                let own = AssemblyBody::coasting(context, slot, body, &pose, Twist::straight(velocity.linear));
+                own.yielding(if character.controller.immovable { IMMOVABLE_YIELD } else { 1.0 })
+            }
+            None => AssemblyBody::coasting(context, slot, body, &pose, velocity),
+        };
         let left = (1.0 - self.time) * context.seconds;
         self.assembly.bodies.push(if meetings.paths.list[rank].solved {
             own
@@ -270,10 +278,14 @@ impl<D: Dim> Cluster<D> {
     /// Makes the rest of a member's path again.
     fn fly_on<'w>(&self, meetings: &mut Meetings<'_, 'w, D>, member: usize, tools: &mut Tools<'w, D>) {
         let Meetings { view, walls, paths, .. } = meetings;
-        let AssemblyBody { slot, centre, course, .. } = self.assembly.bodies[member];
+        let AssemblyBody { slot, centre, before, course, .. } = self.assembly.bodies[member];
         let body = view.body(slot);
-        let stance = paths.stance(self.members[member].rank);
-        let mut path = paths.reopen(self.members[member].rank, walls, body, self.time);
+        let rank = self.members[member].rank;
+        let stance = paths.stance(rank).zip(body.character()).map(|(stance, character)| {
+            let stretch = stretch_at(paths.stretches(rank), self.time);
+            stance_after_shove(view.context, character, stance, stretch, [before.linear, course.end.linear])
+        });
+        let mut path = paths.reopen(rank, walls, body, self.time);
         // Only the two that have met spend their budgets.
         path.summary.meetings -= u32::from(member > 1);
         path.summary.clusters += 1;

@@ -1,14 +1,15 @@
 //! Has the guard move every body to the end of its path, and notes what the next step needs to know.
 
+use muro_geometry::{Dim, Vector};
+
 use crate::base::tolerance::AHEAD;
 use crate::base::{StepContext, Twist};
 use crate::body::{Body, CharacterHit};
-use crate::character::list_hits;
+use crate::character::{Pressures, list_hits};
 use crate::contact::{Contacts, Plan};
 use crate::island::time_rest;
 use crate::motion::{Outcome, StepMotion};
 use crate::state::Access;
-use muro_geometry::Dim;
 
 #[derive(Debug, Default)]
 pub(super) struct Commit<D: Dim> {
@@ -27,6 +28,7 @@ impl<D: Dim> Commit<D> {
         context: &StepContext<D>,
         motion: StepMotion<D>,
         contacts: &Contacts,
+        pressures: &Pressures<D>,
         access: &mut Access<D>,
     ) -> bool {
         let StepMotion { plans, paths, drives } = motion;
@@ -43,6 +45,9 @@ impl<D: Dim> Commit<D> {
             paths.tracks.prefetch(rank + AHEAD);
             let before = access.bodies[plan.slot as usize].velocity.linear;
             self.commit_path(context, motion, rank, access);
+            if plan.is_character {
+                self.commit_stance(context, motion, pressures, rank, access);
+            }
             let body = &mut access.bodies[plan.slot as usize];
             body.memory.contacts = contacts.range(rank);
             any_drowsy |= context.sleeping && time_rest(body, before, context);
@@ -88,20 +93,35 @@ impl<D: Dim> Commit<D> {
         if body.memory.overlaps_wall {
             self.in_walls.push(slot);
         }
-        if let Some(character) = &mut body.character {
-            character.stance = paths.stance(rank).unwrap_or(character.stance);
-            if body.report_contacts {
-                let id = body.id;
-                list_hits(bodies, paths.notes(rank), &mut self.hits);
-                state.output.tick_hits.extend(self.hits.iter().map(|&hit| (id, hit)));
-            }
-        }
         indexes.moved(slot);
         if !awake {
             state.roster.stopped.push(slot);
         }
         if crushed || !finished || !awake {
             self.roused.push((slot, crushed || !finished));
+        }
+    }
+
+    fn commit_stance(
+        &mut self,
+        context: &StepContext<D>,
+        motion: StepMotion<D>,
+        pressures: &Pressures<D>,
+        rank: usize,
+        access: &mut Access<D>,
+    ) {
+        let body = &mut access.bodies[motion.plans.list[rank].slot as usize];
+        let Some(character) = &mut body.character else { return };
+        character.stance = motion.paths.stance(rank).unwrap_or(character.stance);
+        if context.ends_tick() {
+            let by_hand = character.stance.moved.take().map(|moved| Twist::straight(moved / context.tick_seconds()));
+            body.actual_velocity = by_hand.map(|by_hand| body.velocity + by_hand);
+            character.stance.lean = Vector::ZERO;
+        }
+        if body.report_contacts {
+            let id = body.id;
+            list_hits(access.bodies, motion.paths.notes(rank), Some((pressures, rank)), &mut self.hits);
+            access.state.output.tick_hits.extend(self.hits.iter().map(|&hit| (id, hit)));
         }
     }
 }

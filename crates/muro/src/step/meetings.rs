@@ -18,7 +18,6 @@ impl<D: Dim> Chair<D> {
     /// Holds every meeting, or stops at the first after which a wall has to halt.
     #[inline(never)]
     pub fn hold_meetings<'w>(&mut self, encounters: &mut Encounters<'_, '_, 'w, D>, tools: &mut Tools<'w, D>) {
-        encounters.company.bumps.clear();
         encounters.seat_riders(tools);
         encounters.meetings.find_first();
         while let Some(mut sides) = encounters.meetings.next() {
@@ -40,7 +39,7 @@ impl<D: Dim> Chair<D> {
     ) -> [bool; 2] {
         let Sides { slots, ranks, time, .. } = *sides;
         let out_of_budget = ranks.map(|rank| encounters.meetings.is_spent(rank, time));
-        let cornered = [0, 1].map(|side| encounters.is_cornered(ranks[side], slots[1 - side], time));
+        let cornered = [0, 1].map(|side| encounters.is_cornered(sides, side));
         if out_of_budget == [false; 2]
             && (cornered != [false; 2] || needs_cluster(encounters.meetings, sides))
             && self.cluster.solve(encounters.meetings, sides, tools, &mut self.remade)

@@ -6,11 +6,11 @@ mod commit;
 mod meetings;
 mod travel;
 
-use commit::Commit;
-use travel::{Travel, TravelInputs};
+use muro_geometry::Dim;
 
 use crate::base::{Event, StepContext, Threads};
 use crate::body::{Body, Coast, Hooks};
+use crate::character::Pressures;
 use crate::contact::{Collector, Contacts, Plans};
 use crate::guard::{Blockage, Corridor, Drives, StepView};
 use crate::index::Indexes;
@@ -21,7 +21,8 @@ use crate::observe::{
 };
 use crate::solver::{Given, Solver, SolverOutput};
 use crate::state::Access;
-use muro_geometry::Dim;
+use commit::Commit;
+use travel::{Travel, TravelInputs};
 
 /// The working memory of a step. It is kept only to save work: nothing in it affects a later step's result.
 ///
@@ -36,6 +37,7 @@ pub(crate) struct Scratch<D: Dim> {
     contacts: Contacts,
     islands: Islands,
     solver: Solver<D>,
+    pressures: Pressures<D>,
     /// How the solver would have each body move that has contacts.
     proposals: Vec<Option<Coast<D>>>,
     /// The bodies that the solver has found crushed.
@@ -143,13 +145,28 @@ impl<D: Dim> Scratch<D> {
 
     /// Makes the contacts, and has the solver propose how the bodies that have any should move.
     fn propose(&mut self, context: &StepContext<D>, access: &Access<D>, hooks: &dyn Hooks<D>) {
-        let Self { threads, drives, plans, collector, contacts, islands, solver, proposals, crushed, travel, .. } =
-            self;
+        let Self {
+            threads,
+            drives,
+            plans,
+            collector,
+            contacts,
+            islands,
+            solver,
+            pressures,
+            proposals,
+            crushed,
+            travel,
+            ..
+        } = self;
         let view = StepView { context, bodies: access.bodies, indexes: access.indexes, drives, hooks };
         collector.collect(view, threads, &access.state.contacts, plans, contacts);
         islands.connect(plans, contacts);
+        pressures.brace(view, plans, contacts);
         let output = SolverOutput { plans, contacts, drives, proposals, crushed, blockages: &mut travel.blockages };
         solver.propose(Given { context, bodies: access.bodies, islands, threads }, output);
+        let view = StepView { context, bodies: access.bodies, indexes: access.indexes, drives, hooks };
+        pressures.take_results(view, plans, contacts, proposals);
     }
 
     fn make_paths(
@@ -159,8 +176,8 @@ impl<D: Dim> Scratch<D> {
         indexes: &mut Indexes<D>,
         hooks: &dyn Hooks<D>,
     ) {
-        let Self { threads, drives, coasting, plans, contacts, proposals, crushed, travel, .. } = self;
-        let inputs = TravelInputs { context, bodies, hooks, threads, contacts, proposals, crushed };
+        let Self { threads, drives, coasting, plans, contacts, proposals, pressures, crushed, travel, .. } = self;
+        let inputs = TravelInputs { context, bodies, hooks, threads, contacts, proposals, pressures, crushed };
         travel.make_paths(inputs, indexes, drives, plans, &mut coasting.corridors);
     }
 
@@ -179,7 +196,7 @@ impl<D: Dim> Scratch<D> {
     fn commit(&mut self, context: &StepContext<D>, access: &mut Access<D>, hooks: &dyn Hooks<D>) {
         let motion = StepMotion { plans: &self.plans, paths: &self.travel.paths, drives: &self.drives };
         std::mem::swap(&mut access.state.contacts, &mut self.contacts.list);
-        self.bedtime.any_drowsy = self.commit.run(context, motion, &self.contacts, access);
+        self.bedtime.any_drowsy = self.commit.run(context, motion, &self.contacts, &self.pressures, access);
         let events = &mut access.state.output.events;
         report_overlaps(context, hooks, access.indexes, &self.commit.in_walls, access.bodies, events);
     }

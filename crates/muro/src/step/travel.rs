@@ -1,17 +1,18 @@
 //! Makes every awake body's path: first against the walls alone, then against each other. Whenever a moving wall
 //! turns out to be blocked, it is halted, and the paths that counted on it are made again.
 
+use muro_geometry::Dim;
+use muro_geometry::raw::simd::prefetch;
+
 use super::meetings::Chair;
 use crate::base::tolerance::{AHEAD, CAREFUL_ROUNDS, LEAST_SHARE};
 use crate::base::{StepContext, Threads};
 use crate::body::{Body, Coast, Hooks};
-use crate::character::{Company, Encounters, Plane, Walk};
+use crate::character::{Company, Encounters, Plane, Pressures, Walk};
 use crate::contact::{Contacts, Plan, Plans};
 use crate::guard::{Blockage, Corridor, Drives, StepView, Walls};
 use crate::index::Indexes;
 use crate::motion::{Allowance, Flight, MeetingQueue, Meetings, Outcome, Paths, Tools};
-use muro_geometry::Dim;
-use muro_geometry::raw::simd::prefetch;
 
 /// One thread's lists. Those of all threads are joined in order, so no result depends on how the work was split.
 #[derive(Debug, Default)]
@@ -41,6 +42,7 @@ pub(super) struct TravelInputs<'w, D: Dim> {
     pub threads: &'w Threads,
     pub contacts: &'w Contacts,
     pub proposals: &'w [Option<Coast<D>>],
+    pub pressures: &'w Pressures<D>,
     /// The bodies that the solver has found crushed, by slot.
     pub crushed: &'w [(u32, Blockage<D>)],
 }
@@ -130,7 +132,7 @@ impl<D: Dim> Travel<D> {
             let walls = view.walls();
             let index = &mut index;
             let meetings = &mut Meetings { view, walls, index, plans, contacts, threads, paths, queue };
-            chair.hold_meetings(&mut Encounters { meetings, company }, tools);
+            chair.hold_meetings(&mut Encounters { meetings, company, pressures: inputs.pressures }, tools);
         });
         indexes.movers = index;
     }
@@ -195,7 +197,11 @@ impl<'w, D: Dim> Start<'_, 'w, D> {
         }
         if let Some(character) = &body.character {
             let path = outset.paths.open(outset.place, outset.walls, body);
-            return Walk::from_start(outset.walls, body, character).go(outset.tools, outset.planes, path);
+            return Walk::from_start(outset.walls, body, character, self.inputs.pressures, rank).go(
+                outset.tools,
+                outset.planes,
+                path,
+            );
         }
         let flight = self.flight(rank, outset.walls);
         let touches_wall = plan.near_walls && self.inputs.contacts.of(rank).iter().any(|contact| contact.with_wall);

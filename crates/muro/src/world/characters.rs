@@ -51,11 +51,13 @@ impl<D: Dim> World<D> {
     /// Changes how a character walks.
     pub fn set_controller(&mut self, id: BodyId, controller: Controller<D>) -> Result<(), Error> {
         self.character_mut(id)?.controller = controller.checked()?;
+        self.wake_around(id)?;
         Ok(())
     }
 
     /// Moves a character `by` some distance now, and returns what it hit, in order. It slides, steps and snaps as it
-    /// does in a step, and every other body stands still and blocks it.
+    /// does in a step, and every other body stands still and blocks it. The moves between two ticks count
+    /// towards its [`velocity`](crate::Body::velocity) and its [`interpolated_pose`](crate::Body::interpolated_pose).
     ///
     /// This is for games that do their own physics. Include gravity in `by`, and if the world is also stepped, give the
     /// character a [`gravity_scale`](crate::BodyDef::gravity_scale) of zero.

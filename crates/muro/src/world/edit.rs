@@ -19,12 +19,14 @@ impl<D: Dim> World<D> {
         Ok(())
     }
 
-    /// Sets a body's angular velocity, in radians a second. Characters and points do not turn.
+    /// Sets a body's angular velocity, in radians a second. A character turns at that rate until the next call,
+    /// as far as there is room. Points do not turn.
     pub fn set_angular_velocity(&mut self, id: BodyId, angular: impl IntoVector<D::Angular>) -> Result<(), Error> {
         let angular = check::finite("angular velocity", angular.into_vector())?;
         let body = self.movable(id)?;
-        if body.character.is_none() {
-            body.set_velocity(Twist { angular, ..body.velocity });
+        match &mut body.character {
+            Some(character) => character.stance.spin = angular * body.mass_def.free.angular,
+            None => body.set_velocity(Twist { angular, ..body.velocity }),
         }
         self.state.targets.remove(id);
         Ok(())

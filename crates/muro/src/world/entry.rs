@@ -76,21 +76,33 @@ impl<D: Dim> World<D> {
     /// Changes a body's shape, if there is room. A character's feet stay where they are. A dynamic body is moved out
     /// of the walls that it grows into, but never through one.
     pub fn set_shape(&mut self, id: BodyId, shape: Shape<D>) -> Result<(), Error> {
-        self.reshape(id, shape, Entry::Checked)
+        self.reshape(id, shape, false, Entry::Checked)
+    }
+
+    /// Changes a character's shape, if there is room, so that its head stays where it is. Crouching in the air then lifts the
+    /// feet.
+    pub fn set_shape_from_top(&mut self, id: BodyId, shape: Shape<D>) -> Result<(), Error> {
+        self.body(id)?.character().ok_or(Error::WrongKind { body: id, needed: "a character" })?;
+        self.reshape(id, shape, true, Entry::Checked)
     }
 
     /// Changes a body's shape even where there is no room.
     pub fn set_shape_forced(&mut self, id: BodyId, shape: Shape<D>) -> Result<(), Error> {
-        self.reshape(id, shape, Entry::Forced)
+        self.reshape(id, shape, false, Entry::Forced)
     }
 
     /// Changes what moves a body, as when a crate is picked up, unless that would leave a body in a wall. It keeps its
-    /// velocity unless it becomes static, and a new character has the default [`Controller`](crate::Controller).
+    /// velocity, a character's walk included, unless it becomes static. A new character has the default
+    /// [`Controller`](crate::Controller), and does not spin.
     #[doc(alias = "set_body_type")]
     pub fn set_kind(&mut self, id: BodyId, kind: BodyKind) -> Result<(), Error> {
         match self.body(id)? {
             body if body.kind == kind => Ok(()),
-            body => self.redefine(id, body.definition().of_kind(kind)),
+            body => {
+                let velocity =
+                    body.character().map_or(body.velocity.linear, |own| own.whole_velocity(self.tick_rate()));
+                self.redefine(id, body.definition().velocity(velocity).of_kind(kind))
+            }
         }
     }
 
@@ -170,6 +182,7 @@ impl<D: Dim> World<D> {
             body.place(pose);
             if let Some(character) = &mut body.character {
                 character.stance.ground = None;
+                character.stance.moved = None;
             }
             room.check_other_characters(body, entry)
         })?;
@@ -184,7 +197,7 @@ impl<D: Dim> World<D> {
         })
     }
 
-    fn reshape(&mut self, id: BodyId, shape: Shape<D>, entry: Entry) -> Result<(), Error> {
+    fn reshape(&mut self, id: BodyId, shape: Shape<D>, from_top: bool, entry: Entry) -> Result<(), Error> {
         let slot = self.slot(id)?;
         self.change(id, entry, |room, entrant| {
             let body: &mut Body<D> = entrant;
@@ -195,7 +208,10 @@ impl<D: Dim> World<D> {
                 return Ok(());
             }
             body.velocity = body.inertia.allowed(body.velocity);
-            entrant.settle_new_shape(room, &room.bodies[slot as usize], entry)
+            if let Some(character) = body.character.as_mut().filter(|_| from_top) {
+                character.stance.ground = None;
+            }
+            entrant.settle_new_shape(room, &room.bodies[slot as usize], from_top, entry)
         })
     }
 

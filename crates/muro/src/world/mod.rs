@@ -14,7 +14,7 @@ pub use moment::{Moment, Overlapping, Targets};
 pub use query::{BodyHit, Filter};
 
 use crate::base::{BodyId, Error, Event, Settings, StepContext, Threads};
-use crate::body::{Bodies, Body, BodyKind, Hooks};
+use crate::body::{Bodies, Body, Hooks};
 use crate::contact::widen;
 use crate::index::Indexes;
 use crate::state::{Access, Ledger, State};
@@ -145,7 +145,7 @@ impl<D: Dim> World<D> {
         Ok(())
     }
 
-    /// The force with which dynamic bodies pressed on a body in the last step, also if they have fallen asleep since. It
+    /// The force with which dynamic bodies and characters pressed on a body in the last step, also if they have fallen asleep since. It
     /// is what a pressure plate or a scale reads. A blow that bounces off is not in it: see
     /// [`report_impulses`](crate::BodyDef::report_impulses).
     ///
@@ -168,15 +168,21 @@ impl<D: Dim> World<D> {
         self.indexes.others(&self.bodies).index.overlapping(&reach, |slot| owners.push(&self.bodies[slot as usize]));
         owners.sort_unstable_by_key(|owner| owner.id);
         owners.dedup_by_key(|owner| owner.id);
-        let is_dynamic =
-            |id: BodyId| self.bodies.by_id(id).is_some_and(|other| other.enabled && other.kind == BodyKind::Dynamic);
+        let is_mover = |id: BodyId| self.bodies.by_id(id).is_some_and(|other| other.enabled && other.is_mover());
         let mut impulse = D::Vector::ZERO;
         for owner in owners {
+            // The solver leaves a character alone that touches nothing awake.
+            if let Some(character) = owner.character().filter(|_| !owner.memory.crowded && owner.is_solid())
+                && character.ground().is_some_and(|ground| ground.body == id)
+            {
+                impulse +=
+                    character.fall(&self.context(), owner, Vector::ZERO) * (owner.mass() * self.context().seconds);
+            }
             for contact in self.state.sleepers.contacts_of(owner, &self.state.contacts) {
                 let on_other = widen::<D>(contact.normal * contact.total_normal_impulse + contact.friction_impulse);
-                if contact.other == id && is_dynamic(owner.id) {
+                if contact.other == id && is_mover(owner.id) {
                     impulse += on_other;
-                } else if owner.id == id && is_dynamic(contact.other) {
+                } else if owner.id == id && is_mover(contact.other) {
                     impulse -= on_other;
                 }
             }

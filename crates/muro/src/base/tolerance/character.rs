@@ -55,21 +55,38 @@ pub const PATIENCE: usize = 2;
 /// After this many, such a plane has not parted them either, and a character stands still.
 pub const LAST_PATIENCE: usize = 4 * PATIENCE;
 
-/// The share of its mobility that a character keeps once it has stopped yielding. At zero, a body between it and a
-/// moving wall would have no solution.
-pub const STUBBORN_YIELD: f64 = 1e-6;
+/// The share of its mobility that an immovable character keeps. At zero, a body between it and a wall would have no solution.
+pub const IMMOVABLE_YIELD: f64 = 1e-4;
 
-/// A character leans on a still body with at most this many times its weight. More squeezes light ones into each other.
-pub const HARDEST_PUSH: f64 = 30.0;
+/// A body of less than this share of a character's mass is litter: it does not hinder the walk, unless it bears this share of
+/// the character's push.
+pub const LITTER: f64 = 0.05;
 
-/// How many times that it adds for a body that keeps up with it, and may have a heavy row to push in its turn.
-pub const PUSH_AT_PACE: f64 = 8.0;
+/// A body below a character becomes ground once it bears this share of its weight. More would leave it without ground on a heap
+/// of small things.
+pub const BEARING: f64 = 0.2;
 
-/// The least and the most by which a character's mobility is scaled when it pushes. They keep it within an `f32`.
-pub const YIELDING: [f64; 2] = [1e-3, 1e9];
+/// It stays ground while all that is underfoot bears this share. With none, a falling plank would be ground.
+pub const STILL_BEARING: f64 = 0.02;
+
+/// A body that a character lands on becomes ground if it takes this share of their approach from the character.
+pub const LANDING_SHARE: f64 = 0.5;
+
+/// The seconds in which a character that is jostled gets back to its walk. With less, a deep crowd presses its front row
+/// together.
+pub const JOSTLE_TIME: f64 = 0.1;
+
+/// The metres a second at which a character slides off another's head.
+pub const HEAD_SLIDE: f64 = 1.0;
+
+/// How many touches beyond a corner a character is moved. It must be above 1, or it would still touch.
+pub const CORNER_ROOM: f64 = 2.0;
 
 /// Hits on one body whose normals have this cosine, within 1°, are listed as one.
 pub const SAME_HIT: f64 = 0.9999;
 
 /// A character is wedged if it would have to move this many times faster than what pushes it, as in a wedge of 3°.
 pub const WEDGED: f64 = 20.0;
+
+/// How often a character tries to finish a turn that a wall has stopped, each time backing away from that wall too.
+pub const TURN_TRIES: u32 = 3;

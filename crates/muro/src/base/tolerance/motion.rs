@@ -90,7 +90,7 @@ pub const DEEP_LENIENCE: f64 = 0.25;
 /// pair, an inelastic collapse would go on for ever, while bouncing pairs come apart by themselves.
 pub const MEETINGS_BEFORE_CLUSTER: [f64; 2] = [4.0, 32.0];
 
-/// After this many, a character is shoved along with what it meets. With fewer, it would lose its stride in clutter.
+/// After this many, a character is shoved along with what it meets. With fewer, it would lose its stride in a crowd.
 pub const MEETINGS_BEFORE_SHOVING: u32 = 20;
 
 /// After this many meetings, a body that spins against another is let curve into it a little.

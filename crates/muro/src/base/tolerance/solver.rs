@@ -131,9 +131,6 @@ pub const PARTING_STIFFNESS: [f64; 2] = [10.0, 100.0];
 /// No body moves faster than this many times the fastest parting to bring that about.
 pub const FASTEST_PARTING: f64 = 4.0;
 
-/// A character that stands firm yields to the rigid solver by this share of what the other body does.
-pub const LEAST_CHARACTER_YIELD: f64 = 1e-3;
-
 /// Passes that spread a bounce among the bodies that it presses on. With fewer, a heavy one bounces less off a light.
 pub const BOUNCE_PASSES: u32 = 8;
 

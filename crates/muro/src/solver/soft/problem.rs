@@ -1,16 +1,16 @@
 //! One block's bodies and contacts, as the solver's passes take them.
 
+use muro_geometry::glam::{DVec3, Mat3, Vec3};
+use muro_geometry::raw::simd::prefetch;
+use muro_geometry::{Dim, Vector, with_simd};
+
 use super::Pace;
 use super::passes::Batches;
 use crate::base::tolerance::AHEAD;
 use crate::base::{StepContext, Twist};
 use crate::body::Coast;
-use crate::contact::{Contact, narrow};
+use crate::contact::{Contact, Launch, narrow};
 use crate::solver::job::Inputs;
-use muro_geometry::glam::{DVec3, Mat3, Vec3};
-use muro_geometry::raw::simd::prefetch;
-use muro_geometry::with_simd;
-use muro_geometry::{Dim, Vector};
 
 /// Colours, each a bit of a mask. Contacts that find none free are solved one at a time.
 pub const COLOURS: usize = 64;
@@ -93,7 +93,7 @@ impl SoftLink {
 }
 
 /// Member 0 stands for everything that is fixed. The block's bodies follow in order, and then, for each of their
-/// contacts with a moving wall or a character, a member that stands for that.
+/// contacts with a moving wall, a member that stands for that.
 #[derive(Debug, Default)]
 pub(crate) struct Problem {
     members: Vec<Member>,
@@ -115,7 +115,7 @@ impl Problem {
     pub fn solve<D: Dim>(&mut self, inputs: &Inputs<D>, pace: &Pace, ranks: &[u32]) {
         self.substeps = pace.substeps;
         self.enrol(inputs, pace, ranks);
-        self.link_contacts(inputs, pace, ranks);
+        self.link_contacts(inputs, ranks);
         self.sort();
         let Self { members, states, sorted, planar, spatial, .. } = self;
         if const { D::N == 2 } {
@@ -135,7 +135,7 @@ impl Problem {
         }
     }
 
-    /// How the body at a place in the block should move, unless it is a character.
+    /// How the body at a place in the block should move, unless it has been crushed.
     #[inline(always)]
     pub fn proposal<D: Dim>(&self, place: usize, context: &StepContext<D>) -> Option<Coast<D>> {
         self.colours[place + 1]?;
@@ -168,42 +168,39 @@ impl Problem {
         for (place, rank) in ranks.iter().enumerate() {
             prefetch(ranks.get(place + AHEAD).map(body_of), usize::MAX);
             let body = body_of(rank);
-            let centre = D::lift(plans.list[*rank as usize].centre);
-            let mobility = body.inertia.mobility(&body.pose);
-            let dragged = body.coast(
-                body.settling_velocity(context),
-                Twist::ZERO,
-                context.seconds,
-                context.gravity,
-                context.tolerances,
-            );
-            let member = Member::new(centre, narrow::<D>(mobility.linear), mobility.angular.as_mat3());
-            self.add(
-                member,
-                dragged.end,
-                body.acceleration(context.gravity) * pace.substep,
-                plans.list[*rank as usize].is_solved(),
-            );
+            let plan = &plans.list[*rank as usize];
+            let mut mobility = body.inertia.mobility(&body.pose);
+            let (dragged, acceleration) = if plan.is_character {
+                let Launch { velocity, acceleration, yielding } = plans.launches[*rank as usize];
+                mobility.linear = mobility.linear * yielding;
+                (
+                    Coast { mean: Twist::straight(velocity), end: Twist::straight(velocity) },
+                    Twist::straight(acceleration),
+                )
+            } else {
+                let velocity = body.settling_velocity(context);
+                let dragged = body.coast(velocity, Twist::ZERO, context.seconds, context.gravity, context.tolerances);
+                (dragged, body.acceleration(context.gravity))
+            };
+            let member = Member::new(D::lift(plan.centre), narrow::<D>(mobility.linear), mobility.angular.as_mat3());
+            self.add(member, dragged.end, acceleration * pace.substep, !plan.crushed);
             push_twist(&mut self.glides, dragged.mean - dragged.end);
         }
     }
 
     #[inline(never)]
-    fn link_contacts<D: Dim>(&mut self, inputs: &Inputs<D>, pace: &Pace, ranks: &[u32]) {
-        let Inputs { plans, contacts, islands, .. } = inputs;
+    fn link_contacts<D: Dim>(&mut self, inputs: &Inputs<D>, ranks: &[u32]) {
+        let Inputs { contacts, islands, .. } = inputs;
         self.links.clear();
         for (&rank, own) in ranks.iter().zip(1..) {
             let first_of_island = own - islands.place(rank as usize);
             for index in contacts.range(rank as usize) {
                 let contact = &contacts.list[index as usize];
-                let members = match plans.rank(contact.other_slot).map(|other| first_of_island + islands.place(other)) {
-                    Some(other) if self.colours[own as usize].and(self.colours[other as usize]).is_some() => {
-                        Some([own, other])
-                    }
-                    Some(other) => self.with_character(inputs, pace, rank, contact, [own, other]),
-                    None => self.colours[own as usize].map(|_| [own, self.add_wall(inputs, rank, contact)]),
-                };
-                if let Some(members) = members {
+                if let Some(other) = inputs.other_side(rank, contact) {
+                    let members = match other {
+                        Some(other) => [own, first_of_island + islands.place(other)],
+                        None => [own, self.add_wall(inputs, rank, contact)],
+                    };
                     let siblings = if D::N == 3 { siblings(contacts.of(rank as usize), contact) } else { 1 };
                     self.link(index, contact, members, siblings);
                 }
@@ -217,27 +214,6 @@ impl Problem {
             return 0;
         }
         self.add(Member::immovable(D::lift(inputs.plans.list[rank as usize].centre)), velocity, Twist::ZERO, false)
-    }
-
-    /// The members of a contact between a character and a body, if the character is solid to that.
-    fn with_character<D: Dim>(
-        &mut self,
-        inputs: &Inputs<D>,
-        pace: &Pace,
-        rank: u32,
-        contact: &Contact,
-        mut members: [u32; 2],
-    ) -> Option<[u32; 2]> {
-        let other = inputs.plans.rank(contact.other_slot)?;
-        if inputs.plans.list[rank as usize].crushed || inputs.plans.list[other].crushed {
-            return None;
-        }
-        let (side, walker, solid) = inputs.character_of(rank, contact)?;
-        let linear = narrow::<D>(Vector::splat(solid.inverse_mass));
-        let member = Member::new(D::lift(walker.centre_of_mass()), linear, Mat3::ZERO);
-        let gain = Twist::<D>::straight(solid.acceleration * pace.substep);
-        members[side] = self.add(member, Twist::straight(solid.velocity), gain, solid.inverse_mass > 0.0);
-        Some(members)
     }
 
     /// Takes the first colour that both members have free. Walls take the last, so that they have the last word.

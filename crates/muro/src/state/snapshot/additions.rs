@@ -1,12 +1,13 @@
 //! What version 2 holds besides version 1, and the way from the one to the other.
 
-use super::format;
-use super::numbers::{ensure, load_twist, load_vector, store_twist, store_vector};
-use crate::base::Error;
-use crate::body::{Body, BodyKind, Combine, Finish, Firmness, Trend};
-use crate::contact::Contact;
 use muro_geometry::Dim;
 use muro_geometry::raw::check;
+
+use super::format;
+use super::numbers::{ensure, load_optional, load_twist, load_vector, store_twist, store_vector};
+use crate::base::Error;
+use crate::body::{Body, BodyKind, Character, Combine, Controller, Finish, Firmness, Stance, Trend};
+use crate::contact::Contact;
 
 /// Each rule with its stored form.
 const RULES: [(Combine, format::Combine); 5] = [
@@ -17,7 +18,11 @@ const RULES: [(Combine, format::Combine); 5] = [
     (Combine::Max, format::Combine::Max),
 ];
 
-pub fn store_additions<D: Dim>(body: &Body<D>, contacts: &[Contact]) -> format::BodyAdditions {
+pub fn store_additions<D: Dim>(
+    body: &Body<D>,
+    character: Option<&Character<D>>,
+    contacts: &[Contact],
+) -> format::BodyAdditions {
     let Finish { rolling_resistance, velocity, friction_rule, restitution_rule } = body.finish();
     let Trend { still, shift, lingering, direction, seconds } =
         if body.memory.resting > 0.0 { body.trend } else { Trend::default() };
@@ -34,7 +39,51 @@ pub fn store_additions<D: Dim>(body: &Body<D>, contacts: &[Contact]) -> format::
         still,
         lingering: (store_vector(shift), lingering),
         contacts: contacts.iter().map(|contact| [contact.restitution, contact.rolling_lever]).collect(),
+        character: character.map(store_character),
     }
+}
+
+fn store_character<D: Dim>(&Character { controller, stance }: &Character<D>) -> format::CharacterAdditions {
+    #[rustfmt::skip]
+    let Controller {
+        air_braking, corner_correction, jostles, immovable, flying, pushes_by_hand,
+        // Version 1 holds these.
+        up: _, slope: _, step_height: _, snap: _, strength: _, braking: _, max_fall_speed: _, response: _,
+    } = controller;
+    #[rustfmt::skip]
+    let Stance {
+        shoved, spin, moved, lean,
+        walk: _, momentum: _, ground: _, wall: _, on_ceiling: _, dropping: _, knocked: _,
+    } = stance;
+    let spin = store_vector(spin);
+    let moved = moved.map(store_vector);
+    let lean = store_vector(lean);
+    format::CharacterAdditions {
+        air_braking,
+        corner_correction,
+        jostles,
+        immovable,
+        flying,
+        pushes_by_hand,
+        shoved,
+        spin,
+        moved,
+        lean,
+    }
+}
+
+fn load_character<D: Dim>(stored: &format::CharacterAdditions, character: &mut Character<D>) -> Result<(), Error> {
+    #[rustfmt::skip]
+    let &format::CharacterAdditions {
+        air_braking, corner_correction, jostles, immovable, flying, pushes_by_hand, shoved, ref spin, ref moved, ref lean,
+    } = stored;
+    let Character { controller, stance } = *character;
+    character.controller =
+        Controller { air_braking, corner_correction, jostles, immovable, flying, pushes_by_hand, ..controller }
+            .checked()?;
+    character.stance =
+        Stance { shoved, spin: load_vector(spin)?, moved: load_optional(moved)?, lean: load_vector(lean)?, ..stance };
+    Ok(())
 }
 
 /// Gives them to a body that has been loaded, and to its contacts.
@@ -46,14 +95,17 @@ pub fn load_additions<D: Dim>(
     #[rustfmt::skip]
     let &format::BodyAdditions {
         crushable, rolling_resistance, ref surface_velocity, ref rules, ref actual_velocity, loaded, firmness,
-        trend: (ref direction, seconds), still, lingering: (ref shift, lingering), contacts: ref numbers,
+        trend: (ref direction, seconds), still, lingering: (ref shift, lingering), contacts: ref numbers, ref character,
     } = stored;
     let load_rule =
         |rule: &Option<format::Combine>| RULES.iter().find(|both| Some(&both.1) == rule.as_ref()).map(|both| both.0);
     let [friction_rule, restitution_rule] = rules.each_ref().map(load_rule);
     let velocity = load_vector(surface_velocity)?;
     ensure(!crushable || body.is_mover(), "a wall is crushable")?;
-    ensure(actual_velocity.is_none() || body.kind == BodyKind::Kinematic, "a body that is not kinematic was held up")?;
+    let is_steered = matches!(body.kind, BodyKind::Kinematic | BodyKind::Character);
+    ensure(actual_velocity.is_none() || is_steered, "a body that the game does not steer was held up")?;
+    ensure(character.is_some() == body.character.is_some(), "the additions do not fit a character")?;
+    character.iter().zip(&mut body.character).try_for_each(|(stored, own)| load_character(stored, own))?;
     ensure(
         numbers.as_flattened().iter().all(|number| (0.0..=f32::MAX).contains(number)),
         "a contact has a number out of range",

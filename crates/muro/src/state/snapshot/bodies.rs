@@ -163,8 +163,9 @@ pub fn load_memory<D: Dim>(stored: &format::Memory, body: &mut Body<D>) -> Resul
 }
 
 fn store_character<D: Dim>(&Character { controller, stance }: &Character<D>) -> format::Character {
-    let Controller { up, slope, step_height, snap, strength, braking, max_fall_speed, response } = controller;
-    let Stance { walk, momentum, ground, wall, on_ceiling, dropping, knocked } = stance;
+    // The rest is among the additions.
+    let Controller { up, slope, step_height, snap, strength, braking, max_fall_speed, response, .. } = controller;
+    let Stance { walk, momentum, ground, wall, on_ceiling, dropping, knocked, .. } = stance;
     format::Character {
         up: up.map(store_vector),
         slope: slope.unwrap_or_default(),
@@ -206,9 +207,18 @@ fn load_character<D: Dim>(stored: &format::Character) -> Result<Character<D>, Er
     };
     let angle: muro_geometry::glam::DVec2 = load_direction(&[slope[0], slope[1], 0.0])?;
     let slope = (angle.x > 0.0 && angle.y >= 0.0).then_some(slope);
-    let controller =
-        Controller { up: load_optional(&up)?, slope, step_height, snap, strength, braking, max_fall_speed, response }
-            .checked()?;
+    let controller = Controller {
+        up: load_optional(&up)?,
+        slope,
+        step_height,
+        snap,
+        strength,
+        braking,
+        max_fall_speed,
+        response,
+        ..Controller::new()
+    }
+    .checked()?;
     let load_ground = |format::Ground { body, part, point, normal, velocity }: &format::Ground| {
         let [point, normal, velocity] = [point, normal, velocity].map(load_vector);
         Ok::<_, Error>(Ground { body: BodyId(*body), part: *part, point: point?, normal: normal?, velocity: velocity? })
@@ -223,6 +233,7 @@ fn load_character<D: Dim>(stored: &format::Character) -> Result<Character<D>, Er
         on_ceiling,
         dropping,
         knocked,
+        ..Stance::default()
     };
     Ok(Character { controller, stance })
 }

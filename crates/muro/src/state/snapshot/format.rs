@@ -74,6 +74,20 @@ stored! {
         pub lingering: (Vector, f64),
         /// For each of its contacts, the restitution and the lever of rolling resistance.
         pub contacts: Vec<[f32; 2]>,
+        pub character: Option<CharacterAdditions>,
+    }
+
+    pub struct CharacterAdditions {
+        pub air_braking: f64,
+        pub corner_correction: f64,
+        pub jostles: bool,
+        pub immovable: bool,
+        pub flying: bool,
+        pub pushes_by_hand: bool,
+        pub shoved: bool,
+        pub spin: Vector,
+        pub moved: Option<Vector>,
+        pub lean: Vector,
     }
 
     pub enum Combine {

@@ -82,7 +82,10 @@ fn store_bodies<D: Dim>(
         let island = body.memory.island.map(|number| *lowest_ids.entry(number).or_insert(body.id.0));
         let shape = writer.shapes.place(body.shape(), body.id);
         let contacts = saved.state.sleepers.contacts_of(body, &saved.state.contacts);
-        (store_body(body, &Belongings { shape, character, island, contacts }), store_additions(body, contacts))
+        (
+            store_body(body, &Belongings { shape, character, island, contacts }),
+            store_additions(body, character, contacts),
+        )
     });
     stored.unzip()
 }

@@ -1,10 +1,10 @@
 //! What a character carries with it, and what it is to the bodies that it touches.
 
+use muro_geometry::{Dim, Vector};
+
 use super::Body;
 use super::controller::Controller;
-use crate::base::tolerance::{HARDEST_PUSH, PUSH_AT_PACE, TINY, YIELDING};
-use crate::base::{BodyId, StepContext};
-use muro_geometry::{Dim, Vector};
+use crate::base::{BodyId, StepContext, Twist};
 
 /// What a character stands on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,8 +48,16 @@ pub(crate) struct Stance<D: Dim> {
     pub on_ceiling: bool,
     /// It is falling through one-way surfaces, until it is in none's skin.
     pub dropping: bool,
-    /// The game has given it momentum, which the ground takes away by braking and not at once.
+    /// It has been given momentum, which the ground takes away by braking and not at once.
     pub knocked: bool,
+    /// Only dynamic bodies have given that, and not the game. It then wears off even where there is no ground.
+    pub shoved: bool,
+    /// The angular velocity that the game wants.
+    pub spin: D::Angular,
+    /// How far the game has moved it by hand since the last step, if at all.
+    pub moved: Option<D::Vector>,
+    /// The velocity at which it was moved by hand into a body that it is to push.
+    pub lean: D::Vector,
 }
 
 impl<D: Dim> Stance<D> {
@@ -59,12 +67,12 @@ impl<D: Dim> Stance<D> {
         ground.map_or(Vector::ZERO, |ground| (self.momentum - ground.velocity).across(up))
     }
 
-    /// Takes up to `speed` off its skid.
-    pub fn brake(&mut self, up: D::Vector, speed: f64) {
-        if let Some(ground) = self.ground.filter(|_| self.knocked) {
-            let skid = self.skid(up);
-            self.knocked = skid.length() > speed;
-            self.momentum = ground.velocity + skid * if self.knocked { 1.0 - speed / skid.length() } else { 0.0 };
+    /// Adds what a dynamic body has done to its momentum.
+    pub fn shove(&mut self, change: D::Vector) {
+        if change != Vector::ZERO {
+            self.shoved |= !self.knocked;
+            self.knocked = true;
+            self.momentum += change;
         }
     }
 }
@@ -77,13 +85,14 @@ pub struct Character<D: Dim> {
 }
 
 impl<D: Dim> Character<D> {
-    pub(crate) fn new(controller: Controller<D>, momentum: D::Vector) -> Self {
-        Self { controller, stance: Stance { momentum, knocked: momentum != Vector::ZERO, ..Stance::default() } }
+    pub(crate) fn new(controller: Controller<D>, velocity: Twist<D>) -> Self {
+        let Twist { linear: momentum, angular: spin } = velocity;
+        Self { controller, stance: Stance { momentum, spin, knocked: momentum != Vector::ZERO, ..Stance::default() } }
     }
 
     pub(crate) fn knock(&mut self, momentum: D::Vector) {
         if momentum != self.stance.momentum {
-            self.stance = Stance { momentum, ground: None, knocked: true, ..self.stance };
+            self.stance = Stance { momentum, ground: None, knocked: true, shoved: false, ..self.stance };
         }
     }
 
@@ -123,23 +132,51 @@ impl<D: Dim> Character<D> {
         self.stance.on_ceiling
     }
 
+    /// All that the game has asked of it for the next tick, and its momentum.
+    pub(crate) fn whole_velocity(&self, tick_rate: f64) -> D::Vector {
+        self.stance.momentum + self.stance.walk + self.stance.moved.unwrap_or(Vector::ZERO) * tick_rate
+    }
+
     pub(crate) fn can_stand_on(&self, context: &StepContext<D>, normal: D::Vector) -> bool {
         self.controller.rules(context).is_walkable(normal)
     }
 
-    /// Whether it is stronger than the friction that holds a body in place.
-    pub(crate) fn can_push(&self, context: &StepContext<D>, own: &Body<D>, other: &Body<D>) -> bool {
-        let earth = context.tolerances.gravity();
-        let grip =
-            other.material.friction * (context.gravity * other.gravity_scale).length() + other.drag.ground * earth;
-        other.inertia.mass * grip < self.controller.strength * own.inertia.mass * earth
+    /// The greatest acceleration that its push could give its own mass.
+    pub(crate) fn thrust(&self, context: &StepContext<D>, own: &Body<D>) -> f64 {
+        self.controller.strength * context.heaviest_gravity().max((context.gravity * own.gravity_scale).length())
     }
 
-    /// How many times more easily it yields than its mass would, when it walks at `speed` into a body. It can keep up
-    /// no more than its own strength.
-    pub(crate) fn give(&self, context: &StepContext<D>, speed: f64) -> f64 {
-        let gain = self.controller.strength * context.tolerances.gravity() * context.seconds;
-        (speed / gain.max(TINY)).clamp(YIELDING[0], YIELDING[1])
+    /// Its acceleration off the ground, from gravity and forces.
+    #[inline]
+    pub(crate) fn fall(&self, context: &StepContext<D>, own: &Body<D>, up: D::Vector) -> D::Vector {
+        let fall = own.acceleration(if self.controller.flying { Vector::ZERO } else { context.gravity }).linear;
+        self.controller.max_fall_speed.map_or(fall, |most| {
+            let allowed = f64::max(most + self.stance.momentum.dot(up), 0.0) / context.seconds;
+            fall + up * f64::max(-fall.dot(up) - allowed, 0.0)
+        })
+    }
+}
+
+impl<D: Dim> Body<D> {
+    #[inline(always)]
+    pub(crate) fn jostles(&self) -> bool {
+        self.character.as_ref().is_some_and(|own| own.controller.jostles)
+    }
+
+    /// Whether the two are characters that only block each other. The solver leaves such a pair alone.
+    #[inline(always)]
+    pub(crate) fn blocks(&self, other: &Self) -> bool {
+        self.character.is_some() && other.character.is_some() && !(self.jostles() && other.jostles())
+    }
+
+    /// Whether it is a character that stands still, and so lets what it touches sleep.
+    pub(crate) fn is_idle(&self, context: &StepContext<D>) -> bool {
+        self.character.as_ref().is_some_and(|own| {
+            let Stance { walk, momentum, spin, lean, dropping, .. } = own.stance;
+            let speed = momentum.length().max(self.velocity.linear.length());
+            let has_orders = walk != Vector::ZERO || lean != Vector::ZERO || spin != Vector::ZERO || dropping;
+            speed < context.tolerances.sleep_speed(false) && !has_orders && self.applied_acceleration == Twist::ZERO
+        })
     }
 }
 
@@ -147,47 +184,4 @@ impl<D: Dim> Character<D> {
 pub(crate) fn carried<D: Dim>(body: &Body<D>, other: &Body<D>) -> D::Vector {
     let ground = body.character.as_ref().and_then(|own| own.stance.ground);
     ground.filter(|ground| ground.body != other.id).map_or(Vector::ZERO, |ground| ground.velocity)
-}
-
-/// What a character is to the solver at one contact.
-pub(crate) struct Solid<D: Dim> {
-    pub velocity: D::Vector,
-    pub acceleration: D::Vector,
-    pub inverse_mass: f64,
-}
-
-/// A character at a contact with `other`, which lies in the direction `towards`. It is a wall that goes along with its
-/// ground, or else it pushes with a force that fades as the body reaches its pace.
-///
-/// `None` if the solver is to leave the pair alone. As a wall, a character would pin down what it stands on.
-pub(crate) fn as_solid<D: Dim>(
-    context: &StepContext<D>,
-    body: &Body<D>,
-    other: &Body<D>,
-    towards: D::Vector,
-) -> Option<Solid<D>> {
-    let character = body.character.as_ref().filter(|_| other.character.is_none())?;
-    let rules = character.controller.rules(context);
-    let stance = &character.stance;
-    let level = body.feet(&body.pose, rules.up) + body.collider.skin;
-    let below = rules.up != Vector::ZERO && other.top(&other.pose, rules.up) <= level;
-    if below || rules.is_walkable(-towards) || stance.ground.is_some_and(|ground| ground.body == other.id) {
-        return None;
-    }
-    let idle = carried(body, other);
-    let speed = stance.walk.dot(towards);
-    if speed <= context.tolerances.least_bounce() || !character.can_push(context, body, other) {
-        return Some(Solid { velocity: idle, acceleration: Vector::ZERO, inverse_mass: 0.0 });
-    }
-    let pace = (other.velocity.linear - idle).dot(towards).clamp(0.0, speed);
-    // A body that gives way is not being squeezed against a wall, and may have a heavy row to push in its turn.
-    let most = HARDEST_PUSH * (1.0 + PUSH_AT_PACE * pace / speed) * other.inertia.mass * context.tolerances.gravity();
-    Some(Solid {
-        velocity: idle + towards * pace,
-        acceleration: towards * ((speed - pace) / context.seconds),
-        inverse_mass: f64::max(
-            character.give(context, speed) / body.inertia.mass,
-            (speed - pace) / (most * context.seconds),
-        ),
-    })
 }

@@ -52,6 +52,12 @@ pub struct Controller<D: Dim> {
     pub(crate) braking: Option<f64>,
     pub(crate) max_fall_speed: Option<f64>,
     pub(crate) response: Response<D>,
+    pub(crate) air_braking: f64,
+    pub(crate) corner_correction: f64,
+    pub(crate) jostles: bool,
+    pub(crate) immovable: bool,
+    pub(crate) flying: bool,
+    pub(crate) pushes_by_hand: bool,
 }
 
 impl<D: Dim> Default for Controller<D> {
@@ -72,6 +78,12 @@ impl<D: Dim> Controller<D> {
             braking: None,
             max_fall_speed: None,
             response: Response::Slide,
+            air_braking: 0.0,
+            corner_correction: 0.0,
+            jostles: false,
+            immovable: false,
+            flying: false,
+            pushes_by_hand: false,
         }
         .max_slope(FRAC_PI_4)
     }
@@ -97,7 +109,8 @@ impl<D: Dim> Controller<D> {
         Self { snap: Some(distance), ..self }
     }
 
-    /// How hard it pushes dynamic bodies, as a multiple of its own weight on Earth: 1 by default.
+    /// How hard it pushes dynamic bodies, as a multiple of its own weight, or of its weight on Earth if that is more: 1 by
+    /// default. At zero it pushes nothing.
     pub fn strength(self, strength: f64) -> Self {
         Self { strength, ..self }
     }
@@ -117,6 +130,41 @@ impl<D: Dim> Controller<D> {
         Self { response, ..self }
     }
 
+    /// How much speed a knock loses in each second off the ground. It loses none by default. A fall is not slowed.
+    pub fn air_braking(self, deceleration: f64) -> Self {
+        Self { air_braking: deceleration, ..self }
+    }
+
+    /// How far it may be moved aside in the air, to get past a corner that its head would hit or a ledge that its feet would
+    /// clip. It is zero by default.
+    pub fn corner_correction(self, distance: f64) -> Self {
+        Self { corner_correction: distance, ..self }
+    }
+
+    /// Whether it pushes and is pushed by other characters that jostle. Two that press on each other go on at the mean of
+    /// their walks, weighted by mass. They slide off each other's heads, and part gently where they overlap.
+    pub fn jostles(self, jostles: bool) -> Self {
+        Self { jostles, ..self }
+    }
+
+    /// Whether no dynamic body and no other character can move it, as befits a boss. Walls and the game still do.
+    pub fn immovable(self, immovable: bool) -> Self {
+        Self { immovable, ..self }
+    }
+
+    /// Whether its walk also goes up and down, for ladders, swimming and flying. Gravity then does not act on it, and it
+    /// neither steps nor snaps. It still reports the ground that it touches.
+    #[doc(alias("ladder", "swimming"))]
+    pub fn flying(self, flying: bool) -> Self {
+        Self { flying, ..self }
+    }
+
+    /// Whether it leans on the dynamic bodies that block [`World::move_character`](crate::World::move_character), so that
+    /// the next tick pushes them along.
+    pub fn pushes_by_hand(self, pushes_by_hand: bool) -> Self {
+        Self { pushes_by_hand, ..self }
+    }
+
     pub(crate) fn checked(self) -> Result<Self, Error> {
         check::finite("up", self.up.unwrap_or(Vector::ZERO))?;
         check::not_negative("step height", self.step_height.unwrap_or(0.0))?;
@@ -124,6 +172,8 @@ impl<D: Dim> Controller<D> {
         check::not_negative("strength", self.strength)?;
         check::not_negative("braking", self.braking.unwrap_or(0.0))?;
         check::not_negative("max fall speed", self.max_fall_speed.unwrap_or(0.0))?;
+        check::not_negative("air braking", self.air_braking)?;
+        check::not_negative("corner correction", self.corner_correction)?;
         self.response.checked()?;
         self.slope.map(|_| self).ok_or(Error::MAX_SLOPE_OUT_OF_RANGE)
     }

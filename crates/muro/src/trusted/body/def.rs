@@ -64,7 +64,9 @@ impl<D: Dim> Body<D> {
             kind: self.kind,
             shape: self.collider.shape.clone(),
             pose: *self.pose,
-            velocity: self.character().map_or(self.velocity, |own| Twist::straight(own.free_velocity())),
+            velocity: self
+                .character()
+                .map_or(self.velocity, |own| Twist { linear: own.free_velocity(), angular: own.stance.spin }),
             mass: *self.mass_def,
             density: Some(self.mass_def.density),
             bad_axis: false,
@@ -138,7 +140,7 @@ impl<D: Dim> BodyDef<D> {
         Self::new(BodyKind::Dynamic, shape)
     }
 
-    /// A character, of a convex shape or a compound. It never turns.
+    /// A character, of a convex shape or a compound. It turns only when the game tells it to.
     pub fn character(shape: Shape<D>) -> Self {
         Self::new(BodyKind::Character, shape)
     }
@@ -347,7 +349,11 @@ impl<D: Dim> BodyDef<D> {
 
     /// The same body as another kind, without what that kind cannot have.
     pub(crate) fn of_kind(self, kind: BodyKind) -> Self {
-        let velocity = if kind == BodyKind::Static { Twist::ZERO } else { self.velocity };
+        let velocity = match kind {
+            BodyKind::Static => Twist::ZERO,
+            BodyKind::Character => Twist::straight(self.velocity.linear),
+            BodyKind::Kinematic | BodyKind::Dynamic => self.velocity,
+        };
         let crushable = self.crushable && matches!(kind, BodyKind::Dynamic | BodyKind::Character);
         Self { kind, velocity, crushable, controller: Controller::new(), when_blocked: WhenBlocked::Stop, ..self }
     }
@@ -398,7 +404,10 @@ impl<D: Dim> BodyDef<D> {
         let collider = Collider::new(self.shape, self.kind, self.mass.centre, tolerances)?;
         let inertia = Inertia::new(&self.mass, &collider, self.kind)?;
         let character = match self.kind {
-            BodyKind::Character => Some(Box::new(Character::new(self.controller.checked()?, self.velocity.linear))),
+            BodyKind::Character => {
+                let velocity = Twist { angular: self.velocity.angular * self.mass.free.angular, ..self.velocity };
+                Some(Box::new(Character::new(self.controller.checked()?, velocity)))
+            }
             _ => None,
         };
         Ok(Body {

@@ -130,6 +130,9 @@ impl<D: Dim> Body<D> {
     }
 
     pub(crate) fn set_velocity(&mut self, velocity: Twist<D>) {
+        if self.character().is_some_and(|own| own.stance.momentum == velocity.linear) {
+            return;
+        }
         self.velocity = if self.is_mover() { self.inertia.allowed(velocity) } else { velocity };
         self.actual_velocity = None;
         if let Some(character) = &mut self.character {
@@ -140,7 +143,7 @@ impl<D: Dim> Body<D> {
     /// Notes how a step went, just before the guard moves the body.
     #[inline(always)]
     pub(crate) fn conclude_step(&mut self, context: &StepContext<D>, velocity: Twist<D>, moved: Twist<D>) {
-        if context.substep == 0 {
+        if context.substep == 0 && self.character().is_none_or(|own| own.stance.moved.is_none()) {
             self.previous = *self.pose;
         }
         if velocity.linear.is_finite() && velocity.angular.is_finite() {

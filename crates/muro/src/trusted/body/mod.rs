@@ -14,7 +14,7 @@ mod spin;
 mod store;
 
 pub use character::{Character, CharacterHit, Ground};
-pub(crate) use character::{Solid, Stance, as_solid, carried};
+pub(crate) use character::{Stance, carried};
 pub(crate) use collider::Collider;
 pub(crate) use controller::WalkRules;
 pub use controller::{Controller, Response};
@@ -98,7 +98,7 @@ pub struct Body<D: Dim> {
     /// In the body's own frame.
     pub(crate) one_way: Option<D::Vector>,
     pub(crate) user_data: u64,
-    /// How a kinematic body really moved in the last tick, if `velocity` does not say.
+    /// How a kinematic body or a character really moved in the last tick, if `velocity` does not say.
     pub(crate) actual_velocity: Option<Twist<D>>,
     /// It counts only while `memory.resting` is above zero.
     pub(crate) trend: Trend<D>,
@@ -279,7 +279,7 @@ impl<D: Dim> Body<D> {
     pub(crate) const SHAPE_END: usize = std::mem::offset_of!(Self, gravity_scale);
     pub(crate) const MOTION_END: usize = std::mem::offset_of!(Self, inertia) + 2 * size_of::<f64>();
 
-    fn true_velocity(&self) -> Twist<D> {
+    pub(crate) fn true_velocity(&self) -> Twist<D> {
         self.actual_velocity.unwrap_or(self.velocity)
     }
 

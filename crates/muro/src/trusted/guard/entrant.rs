@@ -48,12 +48,19 @@ impl<D: Dim> Entrant<D> {
         self.0.pose = Placement(pose);
     }
 
-    /// Finds the place for a mover that has a new shape, and was `old` before. A character's feet stay where they are.
+    /// Finds the place for a mover that has a new shape, and was `old` before. A character's feet stay where they are,
+    /// or with `from_top` its head.
     /// A dynamic body is moved out of the walls that it has grown into, but never through one.
-    pub fn settle_new_shape(&mut self, room: Room<D>, old: &Body<D>, entry: Entry) -> Result<(), Error> {
+    pub fn settle_new_shape(
+        &mut self,
+        room: Room<D>,
+        old: &Body<D>,
+        from_top: bool,
+        entry: Entry,
+    ) -> Result<(), Error> {
         let body = &mut self.0;
         if let Some(character) = &body.character {
-            let up = character.controller.up_under(room.context.gravity);
+            let up = character.controller.up_under(room.context.gravity) * if from_top { -1.0 } else { 1.0 };
             body.pose.0.position += up * (old.feet(&old.pose, up) - body.feet(&body.pose, up));
         } else if entry == Entry::Checked {
             let shelves = |found: &Found<D>| is_solid_to(old, found);

@@ -148,6 +148,13 @@ impl<'w, D: Dim> Walls<'w, D> {
         result
     }
 
+    /// Lets the character under way drop through a one-way wall that moves, rather than be squeezed by it. False if that is not
+    /// what `wall` is, or if it drops already.
+    pub fn drop_through(&self, wall: u32, is_one_way_tile: bool) -> bool {
+        let is_one_way = is_one_way_tile || self.body(wall).one_way.is_some();
+        is_one_way && self.drive(wall).is_some() && !self.dropping.replace(true)
+    }
+
     /// Says which one-way piece the character under way is passing through. True if that has changed.
     pub fn set_passage(&self, passage: Option<Passage>) -> bool {
         self.passage.replace(passage) != passage
