@@ -5,16 +5,16 @@
 
 use std::ops::Range;
 
-use muro_geometry::raw::separation;
-use muro_geometry::{Dim, Pose, Vector};
+use muro_geometry::{Dim, Vector};
 
 use super::company::{Bump, BumpRole};
+use super::treading::{Tread, is_low, tread};
 use crate::base::tolerance::{
     BEARING, HEAD_SLIDE, IMMOVABLE_YIELD, JOSTLE_TIME, LITTER, STEEPEST_LOOK, STILL_BEARING, TINY, UPRIGHT,
 };
 use crate::base::{Constraint, StepContext, project, slice};
-use crate::body::{Body, BodyKind, Character, Coast, Stance, WalkRules};
-use crate::contact::{Contact, Contacts, Launch, Plans, for_part_pairs, narrow, wall_velocity, widen};
+use crate::body::{Body, BodyKind, Character, Coast, Ground, Stance, WalkRules};
+use crate::contact::{Contact, Contacts, Launch, Plans, narrow, wall_velocity, widen};
 use crate::guard::{StepView, Walls};
 
 /// One of a character's contacts, from its own side.
@@ -73,33 +73,6 @@ pub(crate) struct Pressures<D: Dim> {
 /// The demand that a velocity go no faster than `speed` along `direction`.
 fn at_most<V: Vector>(direction: V, speed: f64) -> Constraint<V> {
     Constraint::new(-direction, -direction, -speed)
-}
-
-/// Whether a character would rather step onto a body than push it: the body is low, and heavy, wide or held by joints.
-pub(super) fn is_step<D: Dim>(
-    context: &StepContext<D>,
-    walker: &Body<D>,
-    thing: &Body<D>,
-    poses: [&Pose<D>; 2],
-) -> bool {
-    let Some(character) = &walker.character else { return false };
-    let grip = thing.material.friction * (context.gravity * thing.gravity_scale).length();
-    let is_heavy = thing.inertia.mass * grip >= character.thrust(context, walker) * walker.inertia.mass;
-    let is_wide = thing.collider.extent > 2.0 * walker.collider.inradius;
-    (is_heavy || is_wide) && is_low(context, &character.controller.rules(context), [walker, thing], poses)
-}
-
-/// Whether the second body is no more than a step high. A long one that leans need be so only where it is near.
-fn is_low<D: Dim>(context: &StepContext<D>, rules: &WalkRules<D>, bodies: [&Body<D>; 2], poses: [&Pose<D>; 2]) -> bool {
-    let touch = context.tolerances.touch();
-    let raised = Pose { position: poses[0].position + rules.up * (rules.step_height + 2.0 * touch), ..*poses[0] };
-    let mut is_clear = rules.up != Vector::ZERO && rules.step_height > 0.0;
-    for_part_pairs(bodies, [&raised, poses[1]], bodies[0].collider.skin, &mut |_, own, theirs| {
-        let apart = separation(own, theirs);
-        let is_below = theirs.reach(rules.up) <= -own.reach(-rules.up);
-        is_clear &= is_below || rules.is_walkable(-apart.normal) && theirs.reach(rules.up) > own.centre().dot(rules.up);
-    });
-    is_clear
 }
 
 impl<D: Dim> Pressures<D> {
@@ -218,24 +191,28 @@ impl<D: Dim> Bracing<'_, '_, D> {
             contact.friction = 0.0;
             return Bearing::Neighbour;
         }
-        let is_ledge = ground.is_some_and(|ground| ground.body == other.id && ground.normal == rules.up)
-            && -normal.dot(rules.up) > UPRIGHT
-            && ground.is_some_and(|ground| !contact.with_wall || ground.part == contact.parts[1]);
-        if !self.character.controller.flying && (rules.is_walkable(-normal) || is_ledge) {
-            if !rules.is_walkable(-normal) {
-                contact.normal = narrow::<D>(-rules.up) * one.sign;
-            }
-            return Bearing::Foot;
-        }
-        // What lies on its head is carried along.
+        let is_ledge = || {
+            let is_here =
+                |ground: Ground<D>| (ground.body, ground.part, ground.normal) == (other.id, contact.parts[1], rules.up);
+            ground.is_some_and(is_here) && -normal.dot(rules.up) > UPRIGHT
+        };
+        let (bearing, normal) = match contact.with_wall {
+            true if self.character.controller.flying => (Bearing::Wall, normal),
+            true if rules.is_walkable(-normal) => (Bearing::Foot, normal),
+            true if is_ledge() => (Bearing::Foot, -rules.up),
+            true => (Bearing::Wall, normal),
+            false => match tread(context, [body, other], [&body.pose, &other.pose], normal, ground.is_some()) {
+                (Tread::On, normal) => (Bearing::Foot, normal),
+                (Tread::Onto, normal) => (Bearing::Step, normal),
+                (Tread::Against, normal) => (Bearing::Body, normal),
+            },
+        };
+        contact.normal = narrow::<D>(normal) * one.sign;
+        // Its feet get their grip later, and what lies on its head is carried along.
         if contact.with_wall || !rules.is_ceiling(-normal) {
             contact.friction = 0.0;
         }
-        match contact.with_wall {
-            true => Bearing::Wall,
-            false if ground.is_some() && is_step(context, body, other, [&body.pose, &other.pose]) => Bearing::Step,
-            false => Bearing::Body,
-        }
+        bearing
     }
 
     fn launch(
@@ -306,7 +283,11 @@ impl<D: Dim> Bracing<'_, '_, D> {
             walk +=
                 offset.unit().unwrap_or_else(|| D::perpendicular(up)) * (HEAD_SLIDE * self.context.tolerances.metre);
         }
+        let mut feet = own.iter().filter(|one| one.bearing == Bearing::Foot).map(|one| &contacts[one.number as usize]);
+        let is_on_wall =
+            feet.any(|contact| contact.with_wall && ground.is_some_and(|ground| ground.body == contact.other));
         match ground.filter(|_| !self.character.controller.flying) {
+            Some(_) if !is_on_wall => walk.across(up),
             Some(ground) => {
                 walk.across(up) - up * (walk.across(up).dot(ground.normal) / up.dot(ground.normal).max(STEEPEST_LOOK))
             }

@@ -5,8 +5,9 @@ use muro_geometry::{Dim, Vector};
 
 use super::company::{Bump, BumpRole, Bumps, find_underfoot, onward};
 use super::footing::Plane;
-use super::mass::{Pressures, is_step};
+use super::mass::Pressures;
 use super::momentum::kick_of;
+use super::treading::{Tread, tread};
 use super::walk::Walk;
 use crate::base::tolerance::{BRIEF, IMMOVABLE_YIELD, LANDING_SHARE, LAST_PATIENCE, PATIENCE};
 use crate::base::{Constraint, Twist, project};
@@ -115,11 +116,16 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
         let [first, second] = sides.stretches.map(|stretch| stretch.leg.rate(context.seconds).linear);
         let (point, normal, part) =
             tools.impact.pair_point(first - second).unwrap_or((walker.pose.position, Vector::ZERO, 0));
-        let towards = if own == 0 { normal } else { -normal };
+        let sign = if own == 0 { 1.0 } else { -1.0 };
         let rules = character.controller.rules(context);
-        let is_below = rules.is_walkable(-towards);
-        let treads = sides.stretches[own].heading.walking
-            && (is_below || is_step(context, walker.body, thing.body, [&walker.pose, &thing.pose]));
+        let is_walking = sides.stretches[own].heading.walking;
+        let take = |normal: D::Vector| {
+            tread(context, [walker.body, thing.body], [&walker.pose, &thing.pose], normal * sign, is_walking)
+        };
+        let (manner, towards) = take(normal);
+        tools.impact.turn_pair_normals(|normal| take(normal).1 * sign);
+        let is_below = manner == Tread::On;
+        let treads = is_walking && manner != Tread::Against;
         let arm = point - thing.body.collider.centre_at(&thing.pose);
         let mut before = sides.velocities();
         before.0[own].angular = Vector::ZERO;
@@ -143,7 +149,10 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
             true => BumpRole::Underfoot(onward(context, thing.body, thing.pose, velocity, sides.time)),
             false => BumpRole::Held(velocity.at(arm)),
         };
-        let kick = if stands_firm { Vector::ZERO } else { kick_of(character, before.0[own].linear, change) };
+        // What is underfoot is no ramp: it lifts the character no faster than it rises itself.
+        let most_lift = (before.0[other].at(arm) - before.0[own].linear).dot(rules.up).max(0.0);
+        let level = kick_of(character, before.0[own].linear, change.across(rules.up));
+        let kick = if stands_firm { Vector::ZERO } else { level + rules.up * change.dot(rules.up).min(most_lift) };
         let part = if own == 0 { part } else { 0 };
         self.company
             .bumps

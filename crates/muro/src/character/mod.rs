@@ -9,12 +9,14 @@ mod meeting;
 mod momentum;
 mod sensing;
 mod stepping;
+mod treading;
 mod walk;
 
 pub(crate) use footing::Plane;
 pub(crate) use mass::Pressures;
 pub(crate) use meeting::{Company, Encounters};
 pub(crate) use momentum::stance_after_shove;
+pub(crate) use treading::tread;
 pub(crate) use walk::Walk;
 
 use crate::base::tolerance::SAME_HIT;

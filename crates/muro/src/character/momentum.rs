@@ -63,20 +63,24 @@ pub(crate) fn kick_of<D: Dim>(character: &Character<D>, before: D::Vector, chang
 }
 
 /// How a character ends a step whose rest it has spent as a plain body. It left its walk on `stretch` with the velocity
-/// `before`, and had the velocity `after` from then on.
+/// `before`, and had the velocity `after` from then on. `others` are the velocities of what it met: none lifts it
+/// faster than it rises itself.
 pub(crate) fn stance_after_shove<D: Dim>(
     context: &StepContext<D>,
     character: &Character<D>,
     mut stance: Stance<D>,
     stretch: &Stretch<D>,
     [before, after]: [D::Vector; 2],
+    others: impl Iterator<Item = D::Vector>,
 ) -> Stance<D> {
     let up = character.controller.up_under(context.gravity);
     if !character.controller.immovable {
         stance.shove(kick_of(character, before, (after - before).across(up)));
     }
-    let rise = (after - stance.walk).dot(up);
-    let is_thrown = (after - before).dot(up) > context.tolerances.resting_speed() && !character.controller.immovable;
+    let most = others.map(|velocity| velocity.dot(up)).fold(stance.momentum.dot(up).max(0.0), f64::max);
+    let rise = (after - stance.walk).dot(up).min(most);
+    let is_thrown =
+        rise - stance.momentum.dot(up) > context.tolerances.resting_speed() && !character.controller.immovable;
     if !stretch.heading.walking || is_thrown {
         stance.momentum = stance.momentum.across(up) + up * rise;
         stance.ground = None;

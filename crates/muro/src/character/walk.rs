@@ -155,7 +155,10 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
         let lift = bumps.last().map_or(0.0, |bump| bump.kick.dot(up));
         if !stretch.heading.walking {
             let rise = (stretch.velocity_at(time).linear - now.walk - walk.drift).dot(up);
-            now.stance.momentum = now.stance.momentum.across(up) + up * (rise + lift);
+            // What a slope has added to that is no momentum.
+            let lifts: f64 = bumps.iter().map(|bump| bump.kick.dot(up).max(0.0)).sum();
+            let most = (now.stance.momentum + walk.gravity * (time * walk.context.seconds)).dot(up) + lifts;
+            now.stance.momentum = now.stance.momentum.across(up) + up * f64::min(rise + lift, most.max(0.0));
         } else if lift > walk.context.tolerances.resting_speed() {
             now.stance.momentum += up * lift;
             now.stance.ground = None;

@@ -319,6 +319,11 @@ impl<D: Dim> Impact<D> {
             .fold(0.0, |most, point| most.max(-point.gap))
     }
 
+    /// Replaces the normals between the two bodies.
+    pub fn turn_pair_normals(&mut self, turned: impl Fn(D::Vector) -> D::Vector) {
+        self.points.iter_mut().filter(|point| !point.on_wall).for_each(|point| point.normal = turned(point.normal));
+    }
+
     /// Of the points between the bodies, the one that most faces their `closing` velocity, and its normal and part.
     pub fn pair_point(&self, closing: D::Vector) -> Option<(D::Vector, D::Vector, u64)> {
         let between =

@@ -12,9 +12,9 @@ use crate::base::tolerance::{
     MEETINGS_BEFORE_CLUSTER, MEETINGS_BEFORE_SHOVING, MOST_CLUSTER, MOST_CLUSTERS_JOINED, SMALL_CLUSTER,
 };
 use crate::base::{StepContext, Twist};
-use crate::body::{Firmness, Surface, mixed_surface};
-use crate::character::stance_after_shove;
-use crate::contact::{Contact, ContactDraft, Near, for_part_pairs, gather, is_with_character, widen};
+use crate::body::{Character, Firmness, Surface, mixed_surface};
+use crate::character::{stance_after_shove, tread};
+use crate::contact::{Contact, ContactDraft, Near, for_part_pairs, gather, is_with_character, narrow, widen};
 use crate::guard::{Blockage, Leg, StepView, stretch_at};
 use crate::motion::{Allowance, Flight, Meetings, Outcome, Sides, Tools, TouchNote};
 use crate::solver::{Assembly, AssemblyBody, Bouncer, Jam, JamCheck, Link, RigidSolver, WALL, wall_course};
@@ -200,7 +200,18 @@ impl<D: Dim> Cluster<D> {
             if let Some(surface) = (apart.distance <= reach).then(surface).flatten() {
                 let points = manifold(a, b, &apart, apart.distance.max(0.0) + margin);
                 let draft = ContactDraft { bodies, other_slot: slot, parts, apart, surface };
-                let contact = bouncing(view.context, &draft, &points, owner.centre);
+                let mut contact = bouncing(view.context, &draft, &points, owner.centre);
+                let poses = [&self.members[members[0]].pose, pose];
+                if let Some(side) =
+                    (0..2).find(|&side| bodies[side].character.is_some() && bodies[1 - side].character.is_none())
+                {
+                    let sign = if side == 0 { 1.0 } else { -1.0 };
+                    let is_walking = bodies[side].character().is_some_and(Character::is_grounded);
+                    let pair = [bodies[side], bodies[1 - side]];
+                    let (_, normal) =
+                        tread(view.context, pair, [poses[side], poses[1 - side]], apart.normal * sign, is_walking);
+                    contact.normal = narrow::<D>(normal * sign);
+                }
                 let members = members.map(|member| member as u32);
                 self.assembly.links.push(Link::new(contact, members));
             }
@@ -283,7 +294,9 @@ impl<D: Dim> Cluster<D> {
         let rank = self.members[member].rank;
         let stance = paths.stance(rank).zip(body.character()).map(|(stance, character)| {
             let stretch = stretch_at(paths.stretches(rank), self.time);
-            stance_after_shove(view.context, character, stance, stretch, [before.linear, course.end.linear])
+            let others =
+                self.assembly.bodies.iter().filter(|other| other.slot != slot).map(|other| other.before.linear);
+            stance_after_shove(view.context, character, stance, stretch, [before.linear, course.end.linear], others)
         });
         let mut path = paths.reopen(rank, walls, body, self.time);
         // Only the two that have met spend their budgets.

@@ -87,8 +87,10 @@ impl<D: Dim> Scratch<D> {
         // Only bodies that moved in the last tick have a previous pose that differs from their pose.
         for slot in state.roster.stopped.drain(..) {
             let body = &mut bodies[slot as usize];
-            body.previous = *body.pose;
-            body.actual_velocity = None;
+            if body.character().is_none_or(|own| own.stance.moved.is_none()) {
+                body.previous = *body.pose;
+                body.actual_velocity = None;
+            }
         }
         state.targets.aim(bodies, state.settings.tick_rate);
     }

@@ -109,7 +109,20 @@ fn it_pushes_a_light_body_and_not_a_heavy_one<D: Space>() {
             rig.control(Controller::new().strength(strength));
             rig.walk(2.0, 0.0);
             rig.run_grounded(2.0);
-            near(rig.x(), if pushes { 3.7 } else { 0.6 }, if pushes { 0.301 } else { 2e-3 });
+            // The first bump shares its momentum with the load, and friction then stops the two against its push.
+            let bump = 160.0 * 160.0 / (80.0 + mass) / (2.0 * (5.0 * mass - 800.0));
+            let held = if strength > 0.0 { 0.6 + bump } else { 0.6 };
+            near(
+                rig.x(),
+                if pushes { 3.7 } else { held },
+                if pushes {
+                    0.301
+                } else if strength > 0.0 {
+                    0.012
+                } else {
+                    2e-3
+                },
+            );
             near(rig.at(load).at(0) - rig.x(), 1.9, 0.02);
         }
     }
