@@ -1,5 +1,6 @@
 //! A scene's actions: checked before the run, and applied during it.
 
+use crate::build::joint;
 use std::ops::Range;
 
 use muro::{BodyDef, BodyId, BodyKind, Controller, Dim, Error, Pose, Shape, TileKind, World};
@@ -17,12 +18,15 @@ pub(crate) struct Action<D: Dim> {
     pub actors: Range<usize>,
     /// In the order in which they are made.
     changes: Vec<Change<D>>,
+    /// In place of actors.
+    pub joint: Option<joint::Change<D>>,
 }
 
 /// In a pair, what is `None` stays as it is.
 #[derive(Debug)]
 enum Change<D: Dim> {
     Pose(Option<D::Vector>, Option<D::Rotation>),
+    AssemblyPose(Option<D::Vector>, Option<D::Rotation>),
     Shape(Shape<D>),
     ShapeFromTop(Shape<D>),
     Layers(Option<u64>, Option<u64>),
@@ -47,7 +51,13 @@ enum Change<D: Dim> {
 }
 
 impl<D: SceneDim> Action<D> {
-    pub fn new(file: &SceneFile, stage: &Stage<D>, action: &format::Action) -> Result<Self> {
+    pub fn new(file: &SceneFile, stage: &mut Stage<D>, action: &format::Action) -> Result<Self> {
+        if let Some(name) = &action.joint {
+            let joint = Some(joint::Change::new(stage, name, action)?);
+            return Ok(Self { tick: action.tick, actors: 0..0, changes: Vec::new(), joint });
+        }
+        ensure(!action.body.is_empty(), "body", "is missing: name a body, or a `joint`")?;
+        only_keys(action, "a body", |key| !joint::Change::<D>::KEYS.contains(&key))?;
         let actors = stage.cast.find(&action.body).under("body")?;
         ensure(!action.given_keys().is_empty(), "", "the action does nothing: give it a key such as `velocity`")?;
         let mut changes = changes_that_need_room(file, stage, action)?;
@@ -56,7 +66,7 @@ impl<D: SceneDim> Action<D> {
             changes.extend(optional!(action.hitbox, |given| hitbox::Change::new(actor, given))?.map(Change::Hitbox));
             check_subject(&stage.world, actor, action, &changes)?;
         }
-        Ok(Self { tick: action.tick, actors, changes })
+        Ok(Self { tick: action.tick, actors, changes, joint: None })
     }
 
     /// Makes every change, or none.
@@ -82,6 +92,8 @@ fn changes_that_need_room<D: SceneDim>(
     let has_materials = action.shape.as_ref().is_some_and(body::has_materials);
     ensure(!has_materials, "shape", "only a body's first shape can have parts with their own materials")?;
     ensure(action.from_top.is_none() || action.shape.is_some(), "from_top", "needs `shape`")?;
+    let moves = position.is_some() || turn.is_some();
+    ensure(action.with_assembly.is_none() || moves, "with_assembly", "needs `teleport` or `rotation`")?;
     let tile = |tile: &format::TileChange| -> Result<_> {
         one_for_each_axis(&tile.cell, D::N).under("cell")?;
         let mut cell = D::Cell::default();
@@ -91,7 +103,13 @@ fn changes_that_need_room<D: SceneDim>(
     // A disabled body needs no room, so it is disabled before it is changed, and enabled after.
     let changes = [
         (action.enabled == Some(false)).then_some(Change::Enabled(false)),
-        (position.is_some() || turn.is_some()).then_some(Change::Pose(position, turn)),
+        moves.then(|| {
+            if action.with_assembly == Some(true) {
+                Change::AssemblyPose(position, turn)
+            } else {
+                Change::Pose(position, turn)
+            }
+        }),
         optional!(action.shape, |shape| shape::whole::<D>(file, shape))?.map(if action.from_top == Some(true) {
             Change::ShapeFromTop
         } else {
@@ -144,7 +162,7 @@ fn check_subject<D: Dim>(
     only_keys(action, subject, |key| match key {
         "controller" | "from_top" | "walk" | "jump" | "drop_through" => body.kind() == BodyKind::Character,
         "target" => body.kind() == BodyKind::Kinematic,
-        "impulse" | "angular_impulse" | "force" | "torque" => {
+        "impulse" | "angular_impulse" | "force" | "torque" | "with_assembly" => {
             matches!(body.kind(), BodyKind::Dynamic | BodyKind::Character)
         }
         "velocity" | "angular_velocity" | "gravity_scale" => body.kind() != BodyKind::Static,
@@ -185,6 +203,7 @@ impl<D: Dim> Change<D> {
         };
         match *self {
             Self::Pose(position, rotation) => world.set_pose(id, moved(position, rotation)),
+            Self::AssemblyPose(position, rotation) => world.teleport_assembly(id, moved(position, rotation)),
             Self::Shape(ref shape) => world.set_shape(id, shape.clone()),
             Self::ShapeFromTop(ref shape) => world.set_shape_from_top(id, shape.clone()),
             Self::Layers(own, met) => {

@@ -27,6 +27,8 @@ pub(crate) struct Cast<D: Dim> {
     pub owners: Vec<usize>,
     /// The actors that a name stands for: one, or all the copies of a body.
     pub by_name: BTreeMap<String, Range<usize>>,
+    /// The names of the joints, by id and so in order.
+    pub joints: Vec<String>,
 }
 
 impl<D: Dim> Cast<D> {
@@ -42,6 +44,10 @@ impl<D: Dim> Cast<D> {
     pub fn name_of_hitbox(&self, id: HitboxId) -> Option<&str> {
         let actor = &self.actors[*self.owners.get(usize::try_from(id.body.0).ok()?)?];
         Some(&actor.hitboxes.get(id.number as usize)?.name)
+    }
+
+    pub fn name_of_joint(&self, id: muro::JointId) -> Option<&str> {
+        Some(self.joints.get(usize::try_from(id.0).ok()?)?)
     }
 
     pub fn find(&self, name: &str) -> Result<Range<usize>> {

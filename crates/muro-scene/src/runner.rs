@@ -1,5 +1,7 @@
 //! Runs a scene tick by tick.
 
+use crate::trace::JointState;
+use muro::JointId;
 use std::collections::{BTreeMap, BTreeSet};
 
 use muro::{BodyId, BodyKind, Checkpoint, Error, World};
@@ -30,8 +32,10 @@ pub struct Runner<D: SceneDim> {
 #[derive(Debug)]
 struct Refusal<D: SceneDim> {
     time: f64,
-    bodies: [BodyId; 2],
+    bodies: Option<[BodyId; 2]>,
     point: D::Vector,
+    /// In place of bodies.
+    joint: Option<JointId>,
 }
 
 impl<D: SceneDim> Runner<D> {
@@ -46,10 +50,11 @@ impl<D: SceneDim> Runner<D> {
     }
 
     fn build(file: &SceneFile, threads: usize) -> Result<Self> {
-        let (scene, stage) = (file.scene(), Stage::new(file, threads)?);
+        let (scene, mut stage) = (file.scene(), Stage::new(file, threads)?);
         let (mut actions, mut queries, mut asked) = (Vec::new(), Vec::new(), BTreeSet::new());
         for (index, action) in scene.action.iter().enumerate() {
-            actions.push(Action::new(file, &stage, action).about(format_args!("action[{index}]"), &action.body)?);
+            let subject = action.joint.as_ref().unwrap_or(&action.body);
+            actions.push(Action::new(file, &mut stage, action).about(format_args!("action[{index}]"), subject)?);
         }
         for (index, query) in scene.query.iter().enumerate() {
             let unique = ensure(asked.insert((query.tick, &query.name)), "name", "is used twice in one tick");
@@ -110,10 +115,18 @@ impl<D: SceneDim> Runner<D> {
         actors.iter().flat_map(|actor| &actor.members).map(|member| member.0).collect()
     }
 
+    /// The id of the joint with this name. The world no longer has it once it has broken.
+    pub fn joint_id(&self, name: &str) -> Option<JointId> {
+        self.stage.cast.joints.iter().position(|own| own == name).map(|index| JointId(index as u64))
+    }
+
     /// What happened in the last tick, in time order.
     pub fn events(&self) -> impl Iterator<Item = Event<'_>> {
         let Stage { world, cast, .. } = &self.stage;
-        let refusals = self.refusals.iter().map(|own| Event::new(cast, "refused", own.time, own.bodies, own.point));
+        let refusals = self.refusals.iter().map(|own| Event {
+            joint: own.joint.and_then(|id| cast.name_of_joint(id)),
+            ..Event::new(cast, "refused", own.time, own.bodies.into_iter().flatten(), own.point)
+        });
         refusals.chain(world.events().iter().map(|event| Event::of(cast, event)))
     }
 
@@ -133,6 +146,10 @@ impl<D: SceneDim> Runner<D> {
             time: world.time(),
             hash: format!("{:016x}", world.state_hash()),
             bodies,
+            joints: world
+                .joints()
+                .filter_map(|joint| Some((self.stage.cast.name_of_joint(joint.id())?, JointState::of(joint))))
+                .collect(),
             events: self.events().collect(),
             queries: &self.answers,
         }
@@ -142,12 +159,16 @@ impl<D: SceneDim> Runner<D> {
         let Stage { world, cast, .. } = &mut self.stage;
         self.refusals.clear();
         for action in due(&self.actions, world.ticks(), |action| action.tick) {
+            if let Some(change) = action.joint.as_ref().filter(|change| change.apply(world).is_err()) {
+                let point = muro::Vector::ZERO;
+                self.refusals.push(Refusal { time: world.time(), bodies: None, point, joint: Some(change.id) });
+            }
             for actor in &cast.actors[action.actors.clone()] {
                 let Err(error) = action.apply(world, actor) else { continue };
                 let id = actor.members[0].0;
                 let obstacle = if let Error::NoRoom { obstacle, .. } = error { obstacle } else { id };
                 let point = world.body(id).map(|body| body.position()).unwrap_or_default();
-                self.refusals.push(Refusal { time: world.time(), bodies: [id, obstacle], point });
+                self.refusals.push(Refusal { time: world.time(), bodies: Some([id, obstacle]), point, joint: None });
             }
         }
     }

@@ -20,6 +20,9 @@ pub struct Line<'a> {
     pub hash: String,
     /// Every body that is not static.
     pub bodies: BTreeMap<&'a str, State>,
+    /// Every joint that has not broken.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub joints: BTreeMap<&'a str, JointState>,
     /// In time order.
     pub events: Vec<Event<'a>>,
     /// The answers to this tick's queries.
@@ -49,6 +52,26 @@ pub struct State {
     pub path: Vec<Vec<f64>>,
 }
 
+/// One joint after a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct JointState {
+    /// Its angle in degrees, its offset or its distance.
+    pub position: f64,
+    /// The size of its force.
+    pub force: f64,
+    /// The size of its torque.
+    pub torque: f64,
+}
+
+impl JointState {
+    pub(crate) fn of<D: Dim>(joint: &muro::Joint<D>) -> Self {
+        let is_angle = matches!(joint.kind(), muro::JointKind::Hinge | muro::JointKind::Ball);
+        let position = if is_angle { joint.position().to_degrees() } else { joint.position() };
+        Self { position: position + 0.0, force: joint.force().length(), torque: joint.torque().length() }
+    }
+}
+
 /// Something that happened within a tick.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -57,7 +80,7 @@ pub struct Event<'a> {
     pub r#type: &'static str,
     /// Seconds since the start.
     pub time: f64,
-    /// One or two names.
+    /// One or two names, or none if an action on a joint was refused.
     pub bodies: Vec<&'a str>,
     /// Where.
     pub point: Vec<f64>,
@@ -79,6 +102,9 @@ pub struct Event<'a> {
     /// For `clash`: the second body's hitbox.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub other_hitbox: Option<&'a str>,
+    /// For `joint_break`, `joint_strain` and a refused action on a joint: its name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub joint: Option<&'a str>,
 }
 
 /// The answer to a query.
@@ -147,7 +173,7 @@ impl<'a> Event<'a> {
         cast: &'a Cast<D>,
         r#type: &'static str,
         time: f64,
-        bodies: [muro::BodyId; 2],
+        bodies: impl IntoIterator<Item = muro::BodyId>,
         point: D::Vector,
     ) -> Self {
         let mut bodies: Vec<_> = bodies.into_iter().filter_map(|id| cast.name_of(id)).collect();
@@ -163,6 +189,7 @@ impl<'a> Event<'a> {
             hitbox: None,
             hurtbox: None,
             other_hitbox: None,
+            joint: None,
         }
     }
 
@@ -188,6 +215,8 @@ impl<'a> Event<'a> {
             EventKind::Blocked { hitbox, .. } => struck("blocked", hitbox),
             EventKind::Stall => plain("stall"),
             EventKind::Overlap => plain("overlap"),
+            EventKind::JointBreak { joint, .. } => Self { joint: cast.name_of_joint(joint), ..plain("joint_break") },
+            EventKind::JointStrain { joint, .. } => Self { joint: cast.name_of_joint(joint), ..plain("joint_strain") },
             _ => plain("other"),
         }
     }

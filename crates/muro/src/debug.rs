@@ -15,12 +15,14 @@
 //! # Ok::<(), muro::Error>(())
 //! ```
 
+use muro_geometry::{Aabb, Pose, Vector};
+
 use crate::base::{BodyId, EventKind, slice};
 use crate::body::{Body, BodyKind};
 use crate::contact::widen;
+use crate::joint::{Joint, JointKind};
 use crate::observe::{Hitbox, Role};
 use crate::world::{Dim, World};
-use muro_geometry::{Aabb, Pose, Vector};
 
 /// A group of lines that can be shown or hidden.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +42,8 @@ pub enum Layer {
     Cells,
     /// Hitboxes and hurtboxes.
     Hitboxes,
+    /// Joints: a line from each mover's centre to its anchor, one between the anchors, and a cross at each.
+    Joints,
 }
 
 /// What a [`Line`] stands for.
@@ -76,6 +80,8 @@ pub enum LineKind {
     Hurtbox,
     /// A hitbox or hurtbox that is not active.
     Inactive,
+    /// Part of a joint.
+    Joint,
 }
 
 impl LineKind {
@@ -97,6 +103,7 @@ impl LineKind {
             Self::Hitbox => 0xe8232a,
             Self::Hurtbox => 0x1aa7b8,
             Self::Inactive => 0xc8c8d0,
+            Self::Joint => 0x8a6d00,
         });
         rgb
     }
@@ -172,7 +179,7 @@ struct Pen<D: Dim> {
 }
 
 impl<D: Dim> World<D> {
-    /// The world as lines: cells, shapes, hitboxes, paths, contacts and normals, in that order and then in order of id.
+    /// The world as lines: cells, shapes, hitboxes, joints, paths, contacts and normals, in that order and then in order of id.
     pub fn debug_lines(&self, options: Options) -> Vec<Line<D>> {
         let marker_size = options.marker_size.unwrap_or(0.1 * self.units_per_metre());
         let mut pen = Pen { lines: Vec::new(), marker_size };
@@ -190,6 +197,11 @@ impl<D: Dim> World<D> {
         }
         if options.shows(Layer::Hitboxes) {
             self.hitboxes().for_each(|hitbox| pen.hitbox(&hitbox));
+        }
+        for joint in self.joints().filter(|_| options.shows(Layer::Joints)) {
+            if let [Ok(first), Ok(second)] = joint.bodies.map(|id| self.body(id)) {
+                pen.joint(joint, [first, second]);
+            }
         }
         if options.shows(Layer::Paths) {
             self.bodies().for_each(|body| pen.path(body, self.state.output.waypoints(body.id)));
@@ -269,6 +281,21 @@ impl<D: Dim> Pen<D> {
             true => self.cross(place(from), kind, hitbox.id.body),
             false => self.line(place(from), place(to), kind, Some(hitbox.id.body)),
         });
+    }
+
+    fn joint(&mut self, joint: &Joint<D>, bodies: [&Body<D>; 2]) {
+        let anchors = joint.frames_at(bodies.map(|body| &*body.pose)).0.map(|frame| frame.position);
+        let is_apart = (anchors[1] - anchors[0]).length() > 0.5 * self.marker_size;
+        for side in usize::from(!is_apart)..2 {
+            self.cross(anchors[side], LineKind::Joint, bodies[side].id);
+        }
+        let sides = usize::from(joint.kind() == JointKind::Grab)..2;
+        let arms = sides
+            .filter(|&side| bodies[side].is_mover())
+            .map(|side| (bodies[side].centre_of_mass(), anchors[side], side));
+        for (from, to, side) in arms.chain([(anchors[0], anchors[1], 1)]).filter(|(from, to, _)| from != to) {
+            self.line(from, to, LineKind::Joint, Some(bodies[side].id));
+        }
     }
 
     fn path(&mut self, body: &Body<D>, turns: impl Iterator<Item = D::Vector>) {

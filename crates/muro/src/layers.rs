@@ -3,13 +3,14 @@
 use std::path::Path;
 
 /// From the bottom up, each with the layers that it builds on. It may also import what those do.
-const LAYERS: [(&str, &[&str]); 14] = [
+const LAYERS: [(&str, &[&str]); 15] = [
     ("base", &[]),
     ("body", &["base"]),
     ("index", &["body"]),
     ("guard", &["index"]),
     ("contact", &["guard"]),
-    ("island", &["contact"]),
+    ("joint", &["body"]),
+    ("island", &["contact", "joint"]),
     ("solver", &["island"]),
     ("motion", &["contact"]),
     ("character", &["motion"]),

@@ -19,6 +19,8 @@ mod base;
 
 mod trusted;
 
+mod joint;
+
 mod contact;
 
 mod island;
@@ -46,11 +48,12 @@ mod promise;
 
 use trusted::{body, guard, index};
 
-pub use base::{BodyId, Clock, Detection, Error, Event, EventKind, HitboxId, Settings, safe_discrete_speed};
+pub use base::{BodyId, Clock, Detection, Error, Event, EventKind, HitboxId, JointId, Settings, safe_discrete_speed};
 pub use body::{
     Body, BodyDef, BodyKind, Character, CharacterHit, Combine, ContactEdit, Controller, Ground, Hooks, Response,
     WhenBlocked,
 };
+pub use joint::{Freedom, Joint, JointAxis, JointDef, JointKind, Motor, Spring};
 pub use muro_geometry as geometry;
 pub use muro_geometry::{
     Aabb, BroadPhaseKind, D2, D3, GeometryError, GridOptions, IntoRotation, IntoVector, Placed, Pose, Rot2, Rotation,
@@ -76,6 +79,7 @@ macro_rules! aliases {
             pub use crate::glam::$vector;
             pub use crate::{BodyId, BodyKind, Clock, Combine, Detection, Error, EventKind, Filter, HitboxId, Hooks};
             pub use crate::{Overlapping, Role, Rotation, Targets, TileKind, WhenBlocked, $dim};
+            pub use crate::{Freedom, JointAxis, JointId, JointKind, Motor, Spring};
             pub use $rotation;
             $(
                 #[doc = concat!("[`crate::", stringify!($name), "`] in ", $words, ".")]
@@ -103,6 +107,8 @@ aliases!(
     Event,
     Ground,
     HitboxDef,
+    Joint,
+    JointDef,
     Keyframe,
     Pose,
     Response,

@@ -73,7 +73,7 @@ fn attach<D: SceneDim>(
     Ok(())
 }
 
-fn single_body<D: SceneDim>(stage: &Stage<D>, name: &str) -> Result<BodyId> {
+pub(super) fn single_body<D: SceneDim>(stage: &Stage<D>, name: &str) -> Result<BodyId> {
     match &stage.cast.actors[stage.cast.find(name)?] {
         [actor] => Ok(actor.members[0].0),
         _ => Err(Mistake::new("", format!("`{name}` stands for several bodies: name one copy"))),

@@ -5,6 +5,7 @@ pub(crate) mod body;
 mod copies;
 pub(crate) mod grids;
 pub(crate) mod hitbox;
+pub(crate) mod joint;
 pub(crate) mod layers;
 mod settings;
 pub(crate) mod shape;
@@ -74,6 +75,7 @@ impl<D: SceneDim> Stage<D> {
             stage.add(entry).about(format_args!("body[{}]", entry.index), &entry.body.name)?;
         }
         hitbox::attach_all(file, &mut stage)?;
+        joint::add_all(scene, &mut stage)?;
         // Otherwise tick 0 would be recorded after its actions.
         stage.world.restart_history();
         Ok(stage)

@@ -18,12 +18,14 @@ mod macros;
 
 mod body;
 mod hitbox;
+mod joint;
 mod script;
 mod shape;
 mod values;
 
 pub use body::{Body, Combine, Controller, Grid, Kind, Response, Scatter, WhenBlocked};
 pub use hitbox::{Hitbox, HitboxChange, Key, Role, Targets};
+pub use joint::{Freedom, Joint, JointAxis, JointType, Motor, Orientation, Spring, Steering};
 pub use script::{Action, Query, QueryType, Target, TileChange};
 pub use shape::{Part, Shape, ShapeType};
 pub use values::{Axis, Numbers, Rotation};
@@ -41,6 +43,8 @@ table! {
         world: Option<World>,
         /// Its bodies, in any order.
         body: Vec<Body>,
+        /// Its joints, in any order.
+        joint: Vec<Joint>,
         /// What is done to them. Those of one tick apply in this order.
         action: Vec<Action>,
         /// What is asked about them.

@@ -1,13 +1,16 @@
 //! What is done and asked as a scene runs.
 
 use super::{Controller, HitboxChange, Numbers, Rotation, Shape, Targets};
+use super::{Motor, Orientation, Spring, Steering};
 
 table! {
-    /// Changes to a body. They are all made, or none is.
+    /// Changes to a body or a joint. They are all made, or none is.
     Action {
         /// It applies when this many ticks are done.
         tick: u64,
-        /// The body's name. The name that copies were made from stands for each of them.
+        /// The body's name. The name that copies were made from stands for each of them. It is empty if the action
+        /// names a joint.
+        #[serde(default, skip_serializing_if = "String::is_empty")]
         body: String;
         /// Moves it here, if there is room.
         teleport: Option<Vec<f64>>,
@@ -29,7 +32,7 @@ table! {
         velocity: Option<Vec<f64>>,
         /// Sets its angular velocity, in degrees a second.
         angular_velocity: Option<Numbers>,
-        /// Has a kinematic body sweep to a pose in the next tick.
+        /// Has a kinematic body sweep to a pose in the next tick, or moves the target of a grab.
         target: Option<Target>,
         /// Changes its momentum.
         impulse: Option<Vec<f64>>,
@@ -41,7 +44,7 @@ table! {
         torque: Option<Numbers>,
         /// The point of the world at which `impulse` and `force` act.
         at: Option<Vec<f64>>,
-        /// Sets its friction.
+        /// Sets its friction, or a joint's.
         friction: Option<f64>,
         /// Sets its restitution.
         restitution: Option<f64>,
@@ -61,6 +64,24 @@ table! {
         drop_through: Option<bool>,
         /// Changes one of its hitboxes or hurtboxes.
         hitbox: Option<HitboxChange>,
+        /// Whether `teleport` and `rotation` take along all that is joined to it.
+        with_assembly: Option<bool>,
+        /// The name of a joint, in place of a body's.
+        joint: Option<String>,
+        /// Replaces the joint's motor.
+        motor: Option<Motor>,
+        /// Replaces its limits.
+        limits: Option<[f64; 2]>,
+        /// Replaces its length.
+        length: Option<f64>,
+        /// Replaces its spring.
+        spring: Option<Spring>,
+        /// Steers it.
+        steer: Option<Steering>,
+        /// Drives it to a rotation.
+        orientation: Option<Orientation>,
+        /// Removes it.
+        remove: Option<bool>,
     }
 }
 

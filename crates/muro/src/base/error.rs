@@ -1,5 +1,6 @@
 //! Why a call was refused.
 
+use super::ids::JointId;
 use super::ids::{BodyId, HitboxId};
 use muro_geometry::GeometryError;
 
@@ -53,6 +54,9 @@ pub enum Error {
     /// Anything else, in words. [`code`](Self::code) tells these apart.
     #[error("{0}")]
     Invalid(&'static str),
+    /// No joint has this id, or no longer has: it may have broken, or lost a body.
+    #[error("there is no joint {0}")]
+    NoSuchJoint(JointId),
 }
 
 muro_geometry::refusals! {
@@ -94,6 +98,33 @@ muro_geometry::refusals! {
     EMPTY_WINDOW(to): "an active window must end after it starts",
     WINDOWS_OUT_OF_ORDER(from): "active windows must be in order, and must not overlap",
     PERIOD_TOO_SHORT(period): "an animation's period must be at least 0.001 seconds",
+    JOINT_ID_IN_USE(id): "there is already a joint with this id",
+    JOINT_MOVED(bodies): "a joint cannot be given other bodies or another id: remove it and add a new one",
+    JOINED_TO_ITSELF(bodies): "a body cannot be joined to itself",
+    JOINT_WITHOUT_MOVER(bodies): "one of a joint's bodies must be a dynamic body or a character",
+    LIMITS_OUT_OF_ORDER(limits): "the low limit must not be above the high one, and neither may be NaN",
+    SWING_OUT_OF_RANGE(limits): "limits and targets of a swing must be within 170 degrees of the middle",
+    NO_AXIS_FOR_LIMITS(limits): "this kind of joint has no main axis to limit",
+    NO_AXIS_FOR_MOTOR(motor): "this kind of joint has no main axis to drive",
+    NO_AXIS_FOR_SPRING(spring): "this kind of joint has no main axis for a spring",
+    NO_AXIS_FOR_FRICTION(friction): "this kind of joint has no free axis for friction",
+    DRIVE_ON_LOCKED_AXIS(motor): "a locked axis cannot have a motor, a spring or friction",
+    NO_SUCH_JOINT_AXIS(axis): "a 2D joint has only the axes X, Y, AboutZ and Distance",
+    AXIS_DOES_NOT_APPLY(axis): "only a 3D hinge, a 3D ball joint, a slider or a wheel takes an axis, and only before it is added",
+    AXLE_DOES_NOT_APPLY(axle): "only a 3D wheel takes an axle, and only before it is added",
+    AXLE_ALONG_SUSPENSION(axle): "a wheel's axle must not lie along its suspension",
+    LENGTH_DOES_NOT_APPLY(length): "only a rod, a rope or a spring has a length",
+    ROD_WITHOUT_LENGTH(length): "a rod needs a length above zero: use a ball joint or a hinge in its place",
+    CONE_DOES_NOT_APPLY(cone): "only a 3D ball joint or general joint has a cone",
+    CONE_OUT_OF_RANGE(cone): "a cone must be above 0 and at most 170 degrees",
+    TWIST_DOES_NOT_APPLY(twist): "only a ball joint has limits of twist",
+    STEERING_DOES_NOT_APPLY(steer): "only a 3D wheel can be steered",
+    ORIENTATION_DOES_NOT_APPLY(orientation): "only a joint that can turn can be driven to an orientation",
+    TARGET_DOES_NOT_APPLY(target): "only a grab has a target",
+    ASSEMBLY_IS_ANCHORED: "the assembly is joined to a wall, and cannot be moved away from it",
+    RAGDOLL_WITHOUT_BONES(bones): "a ragdoll needs at least one bone",
+    PARENT_OUT_OF_ORDER(parent): "a bone's parent must come before it in the list, and only the first bone has none",
+    POSES_DO_NOT_FIT(poses): "a ragdoll needs one pose for each bone",
 }
 
 impl Error {
@@ -120,6 +151,7 @@ impl Error {
             Self::NoRoom { .. } => "NO_ROOM",
             Self::WrongKind { .. } => "WRONG_KIND",
             Self::NoSuchHitbox(_) => "NO_SUCH_HITBOX",
+            Self::NoSuchJoint(_) => "NO_SUCH_JOINT",
             Self::OutsideHistory { .. } => "OUTSIDE_HISTORY",
             Self::Invalid(_) => self.refusal().map_or("INVALID", |refusal| refusal.code),
         }
@@ -131,7 +163,11 @@ impl Error {
             Self::Geometry(error) => error.field(),
             Self::IdInUse(_) => Some("id".into()),
             Self::OutsideHistory { .. } => Some("tick".into()),
-            Self::NoSuchBody(_) | Self::NoRoom { .. } | Self::WrongKind { .. } | Self::NoSuchHitbox(_) => None,
+            Self::NoSuchBody(_)
+            | Self::NoRoom { .. }
+            | Self::WrongKind { .. }
+            | Self::NoSuchHitbox(_)
+            | Self::NoSuchJoint(_) => None,
             Self::Invalid(_) => self.refusal()?.field.map(String::from),
         }
     }

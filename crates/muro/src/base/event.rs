@@ -1,5 +1,6 @@
 //! What happened during a tick.
 
+use super::ids::JointId;
 use super::ids::{BodyId, HitboxId};
 use muro_geometry::{Dim, Vector};
 
@@ -86,6 +87,21 @@ pub enum EventKind {
     /// The first body is deeper than its skin in the second, a wall, after a forced change or a hook's veto. It can
     /// go no deeper, but the guard does not cover those pieces. Repeated every step until it is clear.
     Overlap,
+    /// A joint between the two bodies bore more than it may, and has been removed. The impulse is what it bore in this step.
+    #[non_exhaustive]
+    JointBreak {
+        /// The joint that is gone.
+        joint: JointId,
+    },
+    /// A joint between the two bodies is open by more than a skin, because walls or other joints leave it no way to close.
+    /// Repeated in every step while they are awake.
+    #[non_exhaustive]
+    JointStrain {
+        /// The joint.
+        joint: JointId,
+        /// How far it is open. An angle counts by the way that it moves the bodies' far ends.
+        gap: f64,
+    },
 }
 
 impl<D: Dim> Event<D> {

@@ -28,3 +28,13 @@ impl std::fmt::Display for HitboxId {
         write!(formatter, "{} of body {}", self.number, self.body)
     }
 }
+
+/// The name of a joint. As with a [`BodyId`], a world never hands out the same one twice, and order goes by it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct JointId(pub u64);
+
+impl std::fmt::Display for JointId {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.fmt(formatter)
+    }
+}

@@ -19,7 +19,7 @@ pub use clock::Clock;
 pub(crate) use context::StepContext;
 pub use error::Error;
 pub use event::{Event, EventKind};
-pub use ids::{BodyId, HitboxId};
+pub use ids::{BodyId, HitboxId, JointId};
 pub(crate) use lists::{put, slice};
 pub(crate) use projection::{Constraint, TwistPair, VelocitySpace, project, project_with_extra};
 pub use settings::{Detection, Settings, safe_discrete_speed};

@@ -59,6 +59,15 @@ pub(crate) struct Pressure<D: Dim> {
     bumps: Range<u32>,
 }
 
+/// A character that has been solved together with joints.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Walker<D: Dim> {
+    pub rank: u32,
+    pub course: Coast<D>,
+    /// The impulse of its own joints.
+    pub pull: D::Vector,
+}
+
 /// The characters that the solver moves in a step.
 #[derive(Debug, Default)]
 pub(crate) struct Pressures<D: Dim> {
@@ -90,7 +99,7 @@ impl<D: Dim> Pressures<D> {
     pub fn brace(&mut self, view: StepView<D>, plans: &mut Plans<D>, contacts: &mut Contacts) {
         self.list.clear();
         self.touching.clear();
-        if contacts.list.is_empty() || !plans.list.iter().any(|plan| plan.is_character && plan.crowded) {
+        if contacts.joined.is_empty() || !plans.list.iter().any(|plan| plan.is_character && plan.crowded) {
             return;
         }
         self.list_contacts(plans, contacts);
@@ -141,6 +150,7 @@ impl<D: Dim> Pressures<D> {
         plans: &Plans<D>,
         contacts: &Contacts,
         proposals: &[Option<Coast<D>>],
+        walkers: &[Walker<D>],
     ) {
         self.bumps.clear();
         let mut rest = &self.touching[..];
@@ -151,9 +161,16 @@ impl<D: Dim> Pressures<D> {
             let body = view.body(plan.slot);
             let Some(character) = body.character().filter(|_| plan.is_character && plan.crowded) else { continue };
             let first = self.bumps.len() as u32;
-            let course = proposals.get(rank).copied().flatten().filter(|_| !plan.squeezed);
+            let walker =
+                walkers.binary_search_by_key(&(rank as u32), |walker| walker.rank).ok().map(|index| walkers[index]);
+            let course = walker.map(|walker| walker.course).or(proposals
+                .get(rank)
+                .copied()
+                .flatten()
+                .filter(|_| !plan.squeezed));
+            let pull = walker.map_or(Vector::ZERO, |walker| walker.pull);
             let outcome =
-                Solved { view, body, character, rules: character.controller.rules(view.context), own, contacts };
+                Solved { view, body, character, rules: character.controller.rules(view.context), own, contacts, pull };
             outcome.apply(course, pressure, &mut self.bumps, &mut self.constraints);
             pressure.bumps = first..self.bumps.len() as u32;
         }
@@ -248,7 +265,7 @@ impl<D: Dim> Bracing<'_, '_, D> {
             let contact = &mut contacts[one.number as usize];
             let normal = one.normal::<D>(contact);
             // The walk takes it over whatever rises ahead.
-            let closing = f64::max(achieved.dot(normal) * context.seconds, 0.0) as f32;
+            let closing = f64::max(2.0 * achieved.dot(normal) * context.seconds, 0.0) as f32;
             contact.points.iter_mut().take(contact.count.into()).for_each(|point| point.gap += closing);
             if one.bearing == Bearing::Foot {
                 let slope = normal.across(rules.up).length();
@@ -350,6 +367,7 @@ struct Solved<'a, D: Dim> {
     rules: WalkRules<D>,
     own: &'a [Touching],
     contacts: &'a Contacts,
+    pull: D::Vector,
 }
 
 impl<D: Dim> Solved<'_, D> {
@@ -382,7 +400,8 @@ impl<D: Dim> Solved<'_, D> {
         pressure.loses_ground = is_on_body && support < STILL_BEARING * weight;
         let presses =
             |contact: &Contact| !contact.with_wall && (contact.total_normal_impulse > 0.0 || contact.least_gap() < 0.0);
-        let course = course.filter(|_| self.loads().any(|(_, contact, ..)| presses(contact)));
+        let course =
+            course.filter(|_| self.pull != Vector::ZERO || self.loads().any(|(_, contact, ..)| presses(contact)));
         pressure.is_pressed = course.is_some();
         let mean = course.map_or(Vector::ZERO, |course| course.mean.linear);
         let gained = course.map_or(Vector::ZERO, |course| course.end.linear - pressure.before);
@@ -414,21 +433,27 @@ impl<D: Dim> Solved<'_, D> {
         let Some(course) = course else { return };
         let mut walked = pressure.walk;
         project(constraints, &mut walked);
+        // A rope that holds its walk back is no plane, so that part is taken off as a drift.
+        let unroped = walked;
+        constraints.extend((-self.pull).unit().map(|along| at_most(along, gained.dot(along).max(0.0))));
+        project(constraints, &mut walked);
         let change = gained - walked;
-        let is_knocked = self
-            .loads()
-            .any(|(one, contact, _, load)| load > 0.0 && !contact.with_wall && one.bearing != Bearing::Neighbour);
+        let is_knocked = self.pull != Vector::ZERO
+            || self
+                .loads()
+                .any(|(one, contact, _, load)| load > 0.0 && !contact.with_wall && one.bearing != Bearing::Neighbour);
         let kept = if is_knocked { change } else { up * change.dot(up) };
         pressure.momentum = pressure.before + kept;
         let sliding = (pressure.walk - character.stance.walk - character.stance.lean).across(up);
-        pressure.drift = change - kept + (course.mean - course.end).linear + sliding;
-        if character.controller.immovable {
+        pressure.drift = change - kept + (course.mean - course.end).linear + sliding + (walked - unroped);
+        if character.controller.immovable && self.pull == Vector::ZERO {
             // It still falls, and goes with what it stands on.
             pressure.is_pressed = is_on_body;
             pressure.drift = Vector::ZERO;
         }
         if let Some(ground) = character.stance.ground.filter(|_| !is_on_body && pressure.is_pressed) {
-            pressure.loses_ground = is_knocked && change.dot(ground.normal) > 0.5 * weight.max(push);
+            pressure.loses_ground =
+                is_knocked && support <= STILL_BEARING * weight.max(0.0) && change.dot(ground.normal) > 0.0;
         }
     }
 }

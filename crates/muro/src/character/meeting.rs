@@ -97,6 +97,16 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
         }
     }
 
+    /// Whether a character that walks is only stepping onto the other body, which then need not answer.
+    pub fn is_treading(&self, sides: &Sides<'w, D>, side: usize) -> bool {
+        let [own, other] = [&sides.movers[side], &sides.movers[1 - side]];
+        let normal = self.touch_between(sides, sides.velocities().0[0].linear - sides.velocities().0[1].linear).normal;
+        let normal = if side == 0 { normal } else { -normal };
+        let manner =
+            || tread(self.meetings.view.context, [own.body, other.body], [&own.pose, &other.pose], normal, true).0;
+        sides.stretches[side].heading.walking && other.body.character.is_none() && manner() != Tread::Against
+    }
+
     /// Resolves a meeting with a character in it. Returns whose paths it has made again.
     pub fn meet_character(&mut self, sides: &mut Sides<'w, D>, tools: &mut Tools<'w, D>) -> [bool; 2] {
         match sides.movers.map(|mover| mover.body.character.is_some()) {
@@ -142,7 +152,8 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
         let rebound = self.meetings.rebound(sides, before, tools);
         let change = rebound.velocities.0[own].linear - before.0[own].linear;
         // A body that is only stepped onto keeps its path.
-        let struck = !treads || approach > context.tolerances.least_bounce() || rebound.squeeze.is_some();
+        let struck = !treads
+            || (!thing.body.is_tied && (approach > context.tolerances.least_bounce() || rebound.squeeze.is_some()));
         let velocity =
             if struck { rebound.courses[other].mean } else { sides.stretches[other].lasting_rate(context.seconds) };
         let role = match treads || (is_below && -change.dot(towards) >= LANDING_SHARE * approach) {
@@ -152,12 +163,13 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
         // What is underfoot is no ramp: it lifts the character no faster than it rises itself.
         let most_lift = (before.0[other].at(arm) - before.0[own].linear).dot(rules.up).max(0.0);
         let level = kick_of(character, before.0[own].linear, change.across(rules.up));
-        let kick = if stands_firm { Vector::ZERO } else { level + rules.up * change.dot(rules.up).min(most_lift) };
+        let kick =
+            if stands_firm || !struck { Vector::ZERO } else { level + rules.up * change.dot(rules.up).min(most_lift) };
         let part = if own == 0 { part } else { 0 };
         self.company
             .bumps
             .add(sides.ranks[own], Bump { slot: sides.slots[other], part, point, normal: -towards, role, kick });
-        let squeeze = rebound.squeeze.filter(|squeeze| squeeze.0 == own).map(|squeeze| squeeze.1);
+        let squeeze = rebound.squeeze.filter(|squeeze| struck && squeeze.0 == own).map(|squeeze| squeeze.1);
         self.walk_on(sides, own, squeeze, tools, |impact, path| rebound.note(sides, own, impact, path));
         if struck {
             self.meetings.fly_on(sides, other, &rebound, false, tools);

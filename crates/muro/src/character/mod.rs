@@ -13,7 +13,7 @@ mod treading;
 mod walk;
 
 pub(crate) use footing::Plane;
-pub(crate) use mass::Pressures;
+pub(crate) use mass::{Pressures, Walker};
 pub(crate) use meeting::{Company, Encounters};
 pub(crate) use momentum::stance_after_shove;
 pub(crate) use treading::tread;

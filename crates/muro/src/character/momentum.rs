@@ -5,7 +5,6 @@ use muro_geometry::{Dim, Vector};
 use super::walk::Walk;
 use crate::base::StepContext;
 use crate::body::{Character, Drag, Stance};
-use crate::guard::Stretch;
 
 impl<D: Dim> Walk<'_, '_, D> {
     /// Applies half a step's forces along the ground, damping and braking. One half comes before the move and one after, so that
@@ -47,7 +46,8 @@ impl<D: Dim> Walk<'_, '_, D> {
             false if self.has_grip => 0.0,
             false => braking * seconds / skid.length(),
         };
-        stance.momentum = floor + if stops && ground.is_some() { Vector::ZERO } else { own - skid * lost };
+        let settles = ground.is_some() && own.length() <= braking * seconds;
+        stance.momentum = floor + if settles { Vector::ZERO } else { own - skid * lost };
         stance.knocked &= !(stops && (ground.is_some() || braking > 0.0));
         stance.shoved &= stance.knocked;
     }
@@ -62,14 +62,14 @@ pub(crate) fn kick_of<D: Dim>(character: &Character<D>, before: D::Vector, chang
     change + against * walked.clamp(0.0, change.length())
 }
 
-/// How a character ends a step whose rest it has spent as a plain body. It left its walk on `stretch` with the velocity
+/// How a character ends a step whose rest it has spent as a plain body. It left its walk with the velocity
 /// `before`, and had the velocity `after` from then on. `others` are the velocities of what it met: none lifts it
 /// faster than it rises itself.
 pub(crate) fn stance_after_shove<D: Dim>(
     context: &StepContext<D>,
     character: &Character<D>,
     mut stance: Stance<D>,
-    stretch: &Stretch<D>,
+    was_walking: bool,
     [before, after]: [D::Vector; 2],
     others: impl Iterator<Item = D::Vector>,
 ) -> Stance<D> {
@@ -81,7 +81,7 @@ pub(crate) fn stance_after_shove<D: Dim>(
     let rise = (after - stance.walk).dot(up).min(most);
     let is_thrown =
         rise - stance.momentum.dot(up) > context.tolerances.resting_speed() && !character.controller.immovable;
-    if !stretch.heading.walking || is_thrown {
+    if !was_walking || is_thrown {
         stance.momentum = stance.momentum.across(up) + up * rise;
         stance.ground = None;
     }

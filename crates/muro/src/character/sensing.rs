@@ -112,7 +112,8 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
                 .filter(|_| fall.length() <= self.rules.sin.min(WEDGED_FALL));
         }
         // A loose body does not give its velocity at once.
-        self.now.stance.knocked |= ground.is_some_and(|plane| self.walls.body(plane.slot).kind == BodyKind::Dynamic);
+        let is_loose = ground.is_some_and(|plane| self.walls.body(plane.slot).kind == BodyKind::Dynamic);
+        self.now.stance.knocked |= is_loose;
         self.now.stance.ground = ground.map(|plane| Ground {
             body: self.walls.body(plane.slot).id,
             part: plane.part,
@@ -122,7 +123,9 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
         });
         if let Some(ground) = self.now.stance.ground.filter(|_| !self.controller.flying) {
             self.now.walking = true;
-            self.now.stance.momentum = ground.velocity + self.now.stance.skid(up);
+            if !is_loose {
+                self.now.stance.momentum = ground.velocity + self.now.stance.skid(up);
+            }
             self.now.foothold = ground.point.dot(up) - self.footing().feet();
         }
     }

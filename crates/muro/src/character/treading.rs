@@ -42,10 +42,10 @@ pub(crate) fn tread<D: Dim>(
     let is_level_with_feet = || thing.top(poses[1], up) <= walker.feet(poses[0], up) + walker.collider.skin;
     let grip = thing.material.friction * (context.gravity * thing.gravity_scale).length();
     let is_heavy = thing.inertia.mass * grip >= character.thrust(context, walker) * walker.inertia.mass;
-    let is_firm = is_ground || is_heavy || thing.collider.extent > 2.0 * walker.collider.inradius;
+    let is_firm = is_ground || is_heavy || thing.is_tied || thing.collider.extent > 2.0 * walker.collider.inradius;
     let is_on_edge = is_ground && is_below && character.stance.ground.is_some_and(|ground| ground.normal == up);
     if (is_flat && is_firm)
-        || (is_below && is_level_with_feet())
+        || (up != Vector::ZERO && is_level_with_feet())
         || (is_on_edge && is_low(context, &rules, bodies, poses))
     {
         return (Tread::On, -up);

@@ -54,7 +54,7 @@ pub(crate) struct Contacts {
     ends: Vec<u32>,
     /// For each candidate pair.
     pub clearance: Vec<Clearance>,
-    /// The candidate pairs that have a contact for the solver.
+    /// The pairs that have a contact for the solver, or a joint. A body that is joined only to walls is paired with itself.
     pub joined: Vec<[u32; 2]>,
 }
 
@@ -109,6 +109,10 @@ impl<D: Dim> Collector<D> {
             all.list.extend_from_slice(list);
             all.clearance.extend_from_slice(clearance);
             all.joined.extend_from_slice(joined);
+        }
+        for (plan, rank) in plans.list.iter().zip(0..).take_while(|_| plans.any_tied).filter(|(plan, _)| plan.is_tied) {
+            let others = plans.tied_ranks(view.body(plan.slot)).map(|other| other as u32);
+            all.joined.extend(others.chain([rank]).map(|other| [rank, other]));
         }
         all.joined.as_flattened().iter().for_each(|&rank| plans.list[rank as usize].crowded = true);
     }

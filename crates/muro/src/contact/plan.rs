@@ -32,6 +32,10 @@ pub(crate) struct Plan<D: Dim> {
 
     pub is_character: bool,
     pub jostles: bool,
+    /// It has joints.
+    pub is_tied: bool,
+    /// It is moved in one convoy with jointed bodies.
+    pub in_convoy: bool,
     /// Its layers let it meet other movers.
     pub near_movers: bool,
     /// It must look for walls to rest on. A character does so only where the solver may come to move it.
@@ -55,7 +59,7 @@ impl<D: Dim> Plan<D> {
     pub fn of(slot: u32, body: &Body<D>, any_mover: PairKey, context: &StepContext<D>) -> Self {
         let near_movers = !body.sensor && body.pair_key().may_meet(any_mover);
         let is_character = body.character.is_some();
-        let near_walls = body.memory.near_walls && !is_character && !body.sensor;
+        let near_walls = body.memory.near_walls && (!is_character || body.is_tied) && !body.sensor;
         let centre = Vector::ZERO;
         let shift = Vector::ZERO;
         let bounds = Aabb::empty();
@@ -74,6 +78,8 @@ impl<D: Dim> Plan<D> {
             bounds,
             is_character,
             jostles: body.jostles(),
+            is_tied: body.is_tied,
+            in_convoy: false,
             near_movers,
             near_walls,
             squeezed: false,
@@ -85,7 +91,7 @@ impl<D: Dim> Plan<D> {
             inradius: 0.0,
         };
         // A body that is alone in free flight has no contacts, so the rest is never read.
-        if near_movers || near_walls { plan.with_course(body, context) } else { plan }
+        if near_movers || near_walls || body.is_tied { plan.with_course(body, context) } else { plan }
     }
 
     #[inline(always)]
@@ -160,12 +166,19 @@ pub(crate) struct Plans<D: Dim> {
     around: Vec<[u32; 2]>,
     /// Some awake body can meet other movers.
     pub any_near_movers: bool,
+    /// Some awake body has joints.
+    pub any_tied: bool,
 }
 
 impl<D: Dim> Plans<D> {
     #[inline(always)]
     pub fn rank(&self, slot: u32) -> Option<usize> {
         self.ranks.get(slot as usize).filter(|&&rank| rank != NO_RANK).map(|&rank| rank as usize)
+    }
+
+    /// The ranks of the awake bodies that one is joined to.
+    pub fn tied_ranks(&self, body: &Body<D>) -> impl Iterator<Item = usize> {
+        body.ties().iter().filter(|tie| tie.other != body.id).filter_map(|tie| self.rank(tie.other_slot))
     }
 
     #[inline]
@@ -199,6 +212,7 @@ impl<D: Dim> Plans<D> {
     pub fn make(&mut self, context: &StepContext<D>, bodies: &[Body<D>], indexes: &mut Indexes<D>) {
         self.truncate(0);
         self.any_near_movers = false;
+        self.any_tied = false;
         self.ranks.resize(self.ranks.len().max(bodies.len()), NO_RANK);
         for (slot, body) in fetch_in_turn(bodies, &self.busy, Body::<D>::MOTION_END) {
             let plan = Plan::of(slot, body, indexes.any_mover, context);
@@ -208,6 +222,7 @@ impl<D: Dim> Plans<D> {
                 indexes.movers.remove(slot);
             }
             self.any_near_movers |= plan.near_movers;
+            self.any_tied |= plan.is_tied;
             self.ranks[slot as usize] = self.list.len() as u32;
             self.list.push(plan);
         }

@@ -25,7 +25,7 @@ impl Islands {
         self.numbers.clear();
         self.places.clear();
         self.list.clear();
-        if contacts.list.is_empty() {
+        if contacts.list.is_empty() && contacts.joined.is_empty() {
             return;
         }
         self.sets.reset(plans.list.len());

@@ -1,5 +1,8 @@
 //! When an island falls asleep: once all of it has rested.
 
+use muro_geometry::glam::Vec3;
+use muro_geometry::{Dim, Vector};
+
 use super::connectivity::Islands;
 use super::sleepers::Sleep;
 use crate::base::tolerance::{LINGERING_RANGE, LINGERING_TIME, SLEEP_TIME, STEADY_TIME};
@@ -7,8 +10,7 @@ use crate::base::{StepContext, Twist, slice};
 use crate::body::{Body, Firmness, Trend};
 use crate::contact::{Contact, Plans};
 use crate::guard::Drives;
-use muro_geometry::glam::Vec3;
-use muro_geometry::{Dim, Vector};
+use crate::joint::Joints;
 
 /// What is known of a body, and at a root, of its whole island.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +42,7 @@ impl Bedtime {
         plans: &Plans<D>,
         islands: &Islands,
         drives: &Drives<D>,
+        joints: &Joints<D>,
         sleep: &mut Sleep<D>,
     ) {
         if !std::mem::take(&mut self.any_drowsy) {
@@ -47,7 +50,13 @@ impl Bedtime {
         }
         self.list.clear();
         for (rank, plan) in plans.list.iter().enumerate() {
-            let own = Rest::of(context, &sleep.bodies[plan.slot as usize], sleep.contacts, drives);
+            let body = &sleep.bodies[plan.slot as usize];
+            let mut own = Rest::of(context, body, sleep.contacts, drives);
+            for tie in body.ties().iter().filter(|tie| sleep.bodies[tie.other_slot as usize].enabled) {
+                let runs = joints.get(tie.joint).is_some_and(|joint| joint.rules.is_running());
+                own.anchored |= tie.other == body.id || !sleep.bodies[tie.other_slot as usize].is_mover();
+                own.drowsy &= !(runs || plan.is_character) && drives.leg(tie.other_slot).is_none();
+            }
             self.list.push(own);
             let island = &mut self.list[islands.root(rank)];
             island.drowsy &= own.drowsy;

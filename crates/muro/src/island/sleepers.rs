@@ -133,9 +133,16 @@ impl<D: Dim> Sleep<'_, D> {
         }
     }
 
-    /// Wakes a body and whatever touches it.
+    /// Wakes the bodies that one is joined to.
+    pub fn wake_tied(&mut self, slot: u32) {
+        self.sleepers.waking.extend(self.bodies[slot as usize].ties().iter().map(|tie| tie.other_slot));
+        self.wake_listed();
+    }
+
+    /// Wakes a body, and whatever touches it or is joined to it.
     pub fn disturb(&mut self, slot: u32) {
         self.wake(slot);
+        self.wake_tied(slot);
         let body = &self.bodies[slot as usize];
         if body.is_solid() {
             self.wake_near(slot, &body.bounds());

@@ -90,6 +90,7 @@ impl<'a, D: Dim> Coaster<'a, D> {
         let alone = !(body.pair_key().may_meet(self.any_mover)
             || body.memory.near_walls
             || body.memory.overlaps_wall
+            || body.is_tied
             || body.character.is_some());
         self.wanted = if alone { Body::<D>::MOTION_END } else { Body::<D>::FLAGS_END };
         let Some(corridor) = self.corridors.get(slot).filter(|_| alone) else { return Coasted::Left };

@@ -244,10 +244,8 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         true
     }
 
-    /// Stops one side for the rest of the step. False if it has stopped already.
-    pub fn freeze(&mut self, sides: &Sides<'w, D>, side: usize) -> bool {
-        let rank = sides.ranks[side];
-        let time = sides.time;
+    /// Stops a rank for the rest of the step, for the body in slot `cause`. False if it has stopped already.
+    pub fn freeze(&mut self, rank: usize, time: f64, cause: u32) -> bool {
         let stretch = *stretch_at(self.paths.stretches(rank), time);
         let old = &self.paths.list[rank];
         let frozen = old.frozen_from <= time;
@@ -257,10 +255,10 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         let waits = frozen && stretch.heading.velocity == Twist::ZERO;
         let velocity = if waits { old.velocity } else { stretch.velocity_at(time) };
         let stance = self.paths.stance(rank);
-        let mut path = self.paths.reopen(rank, &self.walls, sides.movers[side].body, time);
+        let mut path = self.paths.reopen(rank, &self.walls, self.view.body(self.plans.list[rank].slot), time);
         path.summary.frozen_from = path.summary.frozen_from.min(time);
         path.summary.velocity = velocity;
-        let outcome = wait_out(&mut path.track, Some(sides.slots[1 - side]));
+        let outcome = wait_out(&mut path.track, Some(cause));
         path.close(outcome, stance);
         true
     }
@@ -270,7 +268,8 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
     pub fn rebound_from_character(&mut self, sides: &mut Sides<'w, D>, side: usize, tools: &mut Tools<'w, D>) -> bool {
         let stopped = sides.stretches[1 - side].leg;
         let stands = stopped.displacement() == Twist::ZERO && stopped.span()[1] >= 1.0;
-        if !(stands && sides.movers[1 - side].body.character.is_some() && sides.movers[side].body.character.is_none()) {
+        let is_plain = sides.movers[side].body.character.is_none() && !sides.movers[side].body.is_tied;
+        if !(stands && sides.movers[1 - side].body.character.is_some() && is_plain) {
             return false;
         }
         sides.movers[1 - side].mobility = Mobility { linear: Vector::ZERO, angular: DMat3::ZERO };

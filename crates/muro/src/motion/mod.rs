@@ -13,5 +13,5 @@ pub(crate) use coasting::Coasting;
 pub(crate) use flight::{Flight, Tools, squeezed};
 pub(crate) use impact::{Impact, blame};
 pub(crate) use meetings::{MeetingQueue, Meetings, Sides};
-pub(crate) use path::{OpenPath, Outcome, Paths, StepMotion, TouchNote};
+pub(crate) use path::{OpenPath, Outcome, Path, Paths, StepMotion, TouchNote};
 pub(crate) use wall_sweep::{Allowance, Stop, sweep_walls, wait_out};

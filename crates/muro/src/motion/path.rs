@@ -138,7 +138,9 @@ impl<D: Dim> Paths<D> {
     }
 
     pub fn notes(&self, rank: usize) -> &[TouchNote<D>] {
-        slice(&self.notes, &self.list[rank].notes)
+        // An empty range may lie beyond the end, if the path before it has since been cut.
+        let Range { start, end } = self.list[rank].notes;
+        self.notes.get(start as usize..end as usize).unwrap_or(&[])
     }
 
     #[inline(always)]
@@ -175,6 +177,8 @@ impl<D: Dim> Paths<D> {
     ) -> OpenPath<'p, 'w, D> {
         let Self { list, tracks, notes, endings, .. } = self;
         let old = list[rank].clone();
+        let is_last = old.notes.end as usize == notes.len();
+        let first_note = if is_last { old.notes.start as usize } else { notes.len() };
         let summary = Path {
             revision: old.revision + 1,
             meetings: old.meetings + 1,
@@ -182,12 +186,11 @@ impl<D: Dim> Paths<D> {
             solved: old.solved,
             frozen_from: if old.frozen_from <= time { old.frozen_from } else { f64::INFINITY },
             near_walls: old.near_walls,
-            ..Path::new(notes.len(), old.velocity)
+            ..Path::new(first_note, old.velocity)
         };
-        for index in old.notes {
-            let note = notes[index as usize];
-            notes.extend((note.time <= time).then_some(note));
+        if !is_last && !old.notes.is_empty() { notes.extend_from_within(old.notes.start as usize..old.notes.end as usize);
         }
+        notes.extract_if(first_note.., |note| note.time > time).for_each(drop);
         OpenPath { track: tracks.restart(rank, walls, body, time), notes, summary, rank, list, endings }
     }
 
@@ -197,6 +200,19 @@ impl<D: Dim> Paths<D> {
     pub fn file(&mut self, rank: usize, cleared: &ClearStep<D>, heading: Heading<D>, end: Twist<D>, solved: bool) {
         self.tracks.file(rank, cleared, heading);
         put(&mut self.list, rank, Path { solved, ..Path::new(self.notes.len(), end) });
+    }
+
+    /// Gives a rank, which is in use or is the next, a copy of one of another list's paths.
+    pub fn adopt(&mut self, rank: usize, other: &Self, theirs: usize) {
+        let path = &other.list[theirs];
+        let first = self.notes.len() as u32;
+        self.notes.extend_from_slice(other.notes(theirs));
+        let ending = path.ending.map(|index| {
+            self.endings.push(other.endings[index as usize]);
+            self.endings.len() as u32 - 1
+        });
+        self.tracks.adopt(rank, &other.tracks, theirs);
+        put(&mut self.list, rank, Path { notes: first..self.notes.len() as u32, ending, ..*path });
     }
 
     /// Gives the next rank the path of a sleeping body.

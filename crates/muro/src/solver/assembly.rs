@@ -21,14 +21,16 @@ pub(crate) struct AssemblyBody<D: Dim> {
     pub mobility: Mobility<D>,
     /// Zero if it has been crushed.
     pub mass: f64,
-    extent: f64,
-    graze: f64,
+    pub(super) extent: f64,
+    pub(super) graze: f64,
     inradius: f64,
     /// Its velocity at the start.
     pub before: Twist<D>,
     /// How it would move without contacts, and how it does with them.
     pub free: Coast<D>,
     pub course: Coast<D>,
+    /// The part of that mean velocity that only parts overlaps and closes joints.
+    pub parting: Twist<D>,
 }
 
 impl<D: Dim> AssemblyBody<D> {
@@ -46,6 +48,7 @@ impl<D: Dim> AssemblyBody<D> {
             before: velocity,
             free,
             course: free,
+            parting: Twist::ZERO,
         }
     }
 
@@ -59,12 +62,11 @@ impl<D: Dim> AssemblyBody<D> {
         Self { free, course: free, ..self }
     }
 
-    /// A character, for `seconds` from the start of the step.
-    pub fn launched(context: &StepContext<D>, slot: u32, body: &Body<D>, launch: &Launch<D>, seconds: f64) -> Self {
-        let end = Twist::straight(launch.velocity + launch.acceleration * seconds);
+    /// The same for a character, which speeds up as its launch says.
+    pub fn launched(self, launch: &Launch<D>, seconds: f64) -> Self {
+        let end = self.before + Twist::straight(launch.acceleration * seconds);
         let free = Coast { mean: end, end };
-        let own = Self::coasting(context, slot, body, &body.pose, Twist::straight(launch.velocity));
-        Self { free, course: free, ..own }.yielding(launch.yielding)
+        Self { free, course: free, ..self }.yielding(launch.yielding)
     }
 
     /// The same as a heavier body, which yields by only this share.
@@ -113,6 +115,45 @@ impl<D: Dim> Link<D> {
     }
 }
 
+/// One row of a joint.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bond<D: Dim> {
+    /// Either may be [`WALL`].
+    pub members: [u32; 2],
+    /// Its speed is `offset`, plus what these make of the two bodies' velocities.
+    pub measures: [Twist<D>; 2],
+    pub offset: f64,
+    pub law: BondLaw,
+    /// As for a [`Link`].
+    pub softness: f64,
+    /// The speed at which a limit may be neared, and at which an error is to be made up.
+    pub closing: f64,
+    pub parting: f64,
+    pub impulse: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum BondLaw {
+    /// Its speed is zero.
+    Hold,
+    /// The same, but only by its softness.
+    Spring,
+    /// Its speed is not negative.
+    Push,
+    /// Its speed is zero, as far as an impulse of this size can make it.
+    Bounded(f64),
+    /// It shares the bound of the next.
+    WithNext,
+}
+
+impl<D: Dim> Bond<D> {
+    /// What it measures of the members' velocities.
+    #[inline]
+    pub fn speed(&self, velocity: impl Fn(u32) -> Option<Twist<D>>) -> f64 {
+        (0..2).filter_map(|side| Some(self.measures[side].dot(&velocity(self.members[side])?))).sum()
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Assembly<D: Dim> {
     /// The length of the span.
@@ -121,6 +162,13 @@ pub(crate) struct Assembly<D: Dim> {
     pub parted: u32,
     pub bodies: Vec<AssemblyBody<D>>,
     pub links: Vec<Link<D>>,
+    pub bonds: Vec<Bond<D>>,
+    /// The joints with walls: a member, the wall's slot, and the impulse on that member.
+    pub anchors: Vec<(u32, u32, D::Vector)>,
+    /// Its courses are those of an earlier solve of the same span, and a good start for the next.
+    pub is_warm: bool,
+    /// What is added to the speed at which overlaps may be parted.
+    pub haste: f64,
 }
 
 impl<D: Dim> Assembly<D> {
@@ -129,6 +177,10 @@ impl<D: Dim> Assembly<D> {
         self.parted = parted;
         self.bodies.clear();
         self.links.clear();
+        self.bonds.clear();
+        self.anchors.clear();
+        self.is_warm = false;
+        self.haste = 0.0;
     }
 
     /// What measures, of each side's velocity, how fast the second leaves the first along `direction`, at `arm` from
@@ -166,9 +218,13 @@ impl<D: Dim> Assembly<D> {
         friction_load_limit(context, self.bodies.len(), mass, self.links.iter().map(blow).sum())
     }
 
-    /// Whether a wall or a belt can add energy to it.
+    /// Whether a wall, a belt or a joint can add energy to it.
     pub(super) fn is_driven(&self) -> bool {
-        self.links.iter().any(|link| link.wall.mean != Twist::ZERO || link.contact.surface_velocity != Vec3::ZERO)
+        !self.bonds.is_empty()
+            || self
+                .links
+                .iter()
+                .any(|link| link.wall.mean != Twist::ZERO || link.contact.surface_velocity != Vec3::ZERO)
     }
 
     /// How much deeper two bodies may give way to a jam.
@@ -218,19 +274,28 @@ impl<D: Dim> Assembly<D> {
             let owner = &self.bodies[link.members[0] as usize];
             check.add_contact(owner.slot, owner.centre, &link.contact, link.wall.mean);
         }
+        for &(member, wall, impulse) in &self.anchors {
+            let owner = &self.bodies[member as usize];
+            check.add_anchor([owner.slot, wall], owner.centre, impulse);
+        }
         check.verdict(self.seconds)
     }
 }
 
-/// How a wall moves at the point `centre`, from the step's fraction `time` on. Its mean velocity takes that point along
+/// How a wall moves at the point `centre`, between two fractions of the step. Its mean velocity takes that point along
 /// the chord of its true arc, so that a body which it carries ends the step in the same place on it.
-pub(crate) fn wall_course<D: Dim>(leg: Option<&Leg<D>>, centre: D::Vector, time: f64, seconds: f64) -> Coast<D> {
-    let Some(leg) = leg.filter(|leg| leg.span()[1] > time) else { return Coast::default() };
-    let halt = leg.span()[1];
+pub(crate) fn wall_course<D: Dim>(
+    leg: Option<&Leg<D>>,
+    centre: D::Vector,
+    [time, until]: [f64; 2],
+    seconds: f64,
+) -> Coast<D> {
+    let Some(leg) = leg.filter(|leg| leg.span()[1] > time && until > time) else { return Coast::default() };
+    let halt = leg.span()[1].min(until);
     let (_, motion) = leg.between([time, halt]);
     let shift = if motion.turns() { motion.displacement(1.0).apply(centre) - centre } else { motion.shift };
-    let mean = Twist { linear: shift, angular: motion.turn } * (1.0 / ((1.0 - time) * seconds));
-    Coast { mean, end: if halt < 1.0 { Twist::ZERO } else { mean } }
+    let mean = Twist { linear: shift, angular: motion.turn } * (1.0 / ((until - time) * seconds));
+    Coast { mean, end: if halt < until { Twist::ZERO } else { mean } }
 }
 
 /// The greatest load whose friction a moving wall has to overcome among `count` bodies of this `mass` in all, whose

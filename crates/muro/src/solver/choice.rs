@@ -4,15 +4,16 @@
 //! of its thickness, and a tall column buckles. Such an island is solved rigidly if its factor stays sparse, and
 //! otherwise with more substeps, which make the springs stiffer.
 
+use muro_geometry::{Dim, Vector};
+
 use super::job::Inputs;
 use super::rigid::pattern::Pattern;
 use super::strain::Strain;
 use crate::base::tolerance::{
-    ALWAYS_RIGID, FIRMNESS_BAND, LARGE_HEAP, MOST_SLIPPING, MOST_WORK, NARROW_WORK, REVIEW_TICKS, RIGID_STRAIN,
-    RIGID_SWAY, SEVERE_STRAIN, SMALL_HEAP, SOFT_STRAIN, WIDE_WORK, WORST_STRAIN,
+    ALWAYS_RIGID, FIRMNESS_BAND, JOINTED_WORK, LARGE_HEAP, MOST_SLIPPING, MOST_WORK, NARROW_WORK, REVIEW_TICKS,
+    RIGID_STRAIN, RIGID_SWAY, SEVERE_STRAIN, SMALL_HEAP, SOFT_STRAIN, WIDE_WORK, WORST_STRAIN,
 };
 use crate::body::Firmness;
-use muro_geometry::{Dim, Vector};
 
 #[derive(Debug, Default)]
 pub(super) struct Chooser {
@@ -29,7 +30,8 @@ impl Chooser {
                 && plan.shift.dot(context.gravity)
                     > context.gravity.length() * context.tolerances.resting_speed() * context.seconds
         };
-        if ranks.len() <= ALWAYS_RIGID && !ranks.iter().all(is_falling) {
+        let is_jointed = plans.any_tied && ranks.iter().any(|&rank| plans.list[rank as usize].is_tied);
+        if ranks.len() <= ALWAYS_RIGID && (is_jointed || !ranks.iter().all(is_falling)) {
             return Firmness::RIGID;
         }
 
@@ -46,11 +48,16 @@ impl Chooser {
             return last;
         }
         let strain = Strain::of(inputs, ranks);
-        let most_work = worthwhile_work(inputs, ranks, &strain, last == Firmness::RIGID);
+        let most_work = match is_jointed {
+            // Without contacts between its bodies, the soft solver would have nothing to spare it.
+            true if strain.pairs == 0 => return Firmness::RIGID,
+            true => usize::max(JOINTED_WORK.0 * ranks.len(), JOINTED_WORK.1[D::N - 2]),
+            false => worthwhile_work(inputs, ranks, &strain, last == Firmness::RIGID),
+        };
         let pairs = ranks.iter().zip(0..).flat_map(|(&rank, place)| {
             let others =
                 contacts.of(rank as usize).iter().filter_map(move |contact| inputs.other_side(rank, contact)?);
-            others.map(move |other| [place, islands.place(other)])
+            others.chain(plans.tied_ranks(inputs.body(rank))).map(move |other| [place, islands.place(other)])
         });
         // A body with d neighbours costs d (d + 1) / 2, and that is least if all have equally many.
         let least_work = strain.pairs * (strain.pairs + ranks.len()) / (2 * ranks.len());

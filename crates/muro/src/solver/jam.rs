@@ -103,6 +103,19 @@ impl<D: Dim> JamCheck<D> {
         }
     }
 
+    /// A joint with a wall can hold a body against a moving one, as that wall itself would. It never halts its own wall.
+    pub(super) fn add_anchor(&mut self, slots: [u32; 2], point: D::Vector, impulse: D::Vector) {
+        let load = |normal: D::Vector| Load {
+            slots,
+            with_wall: true,
+            impulse: impulse.length(),
+            point,
+            normal,
+            velocity: Vector::ZERO,
+        };
+        self.loads.extend((-impulse).unit().map(load));
+    }
+
     /// The jam in a span of `seconds`, if there is one.
     pub(super) fn verdict(&self, seconds: f64) -> Option<Jam<D>> {
         let walls = || self.loads.iter().filter(|load| load.with_wall);

@@ -1,18 +1,19 @@
 //! One thread's share of a step's islands, from the bodies to the results.
 
+use muro_geometry::{Dim, Vector};
+
 use super::assembly::{Assembly, AssemblyBody, Link, WALL, friction_load_limit, wall_course};
 use super::bounce::Bouncer;
 use super::jam::{Jam, JamCheck};
 use super::rigid::RigidSolver;
 use super::soft::Pace;
 use super::soft::problem::Problem;
-use crate::base::StepContext;
 use crate::base::tolerance::ALWAYS_RIGID;
+use crate::base::{StepContext, Twist};
 use crate::body::{Body, Coast, Firmness};
 use crate::contact::{Contact, Contacts, Plans, widen};
 use crate::guard::{Blockage, Drives};
 use crate::island::Islands;
-use muro_geometry::{Dim, Vector};
 
 /// What every job reads.
 #[derive(Clone, Copy)]
@@ -35,7 +36,7 @@ impl<'a, D: Dim> Inputs<'a, D> {
     #[inline]
     pub fn wall_course(&self, rank: u32, contact: &Contact) -> Coast<D> {
         let centre = self.plans.list[rank as usize].centre;
-        wall_course(self.drives.leg(contact.other_slot), centre, 0.0, self.context.seconds)
+        wall_course(self.drives.leg(contact.other_slot), centre, [0.0, 1.0], self.context.seconds)
     }
 
     /// The rank of the other mover of a contact, or `Some(None)` for a wall. `None` if the solver is to leave the contact alone.
@@ -81,13 +82,10 @@ impl<'a, D: Dim> Inputs<'a, D> {
             let body = self.body(rank);
             let plan = &plans.list[rank as usize];
             if plan.is_character {
-                return AssemblyBody::launched(
-                    context,
-                    plan.slot,
-                    body,
-                    &plans.launches[rank as usize],
-                    context.seconds,
-                );
+                let launch = &plans.launches[rank as usize];
+                let own =
+                    AssemblyBody::coasting(context, plan.slot, body, &body.pose, Twist::straight(launch.velocity));
+                return own.launched(launch, context.seconds);
             }
             let velocity = if is_heap { body.settling_velocity(context) } else { body.starting_velocity(context) };
             let own = AssemblyBody::coasting(context, plan.slot, body, &body.pose, velocity);

@@ -9,6 +9,7 @@ mod bounce;
 mod choice;
 mod jam;
 mod job;
+mod linkage;
 mod rigid;
 mod soft;
 mod strain;
@@ -18,6 +19,7 @@ pub(crate) use bounce::Bouncer;
 use choice::Chooser;
 pub(crate) use jam::{Jam, JamCheck};
 use job::{Desk, Findings, Inputs, Job};
+pub(crate) use linkage::{Coupling, Linkage, Progress};
 pub(crate) use rigid::RigidSolver;
 use soft::energy::take_back_gain;
 
@@ -80,14 +82,19 @@ impl<D: Dim> Solver<D> {
         output.proposals.clear();
         output.blockages.clear();
         output.crushed.clear();
-        if output.contacts.list.is_empty() {
+        if given.islands.count() == 0 {
             return;
         }
         output.proposals.resize(output.plans.list.len(), None);
         self.desks.resize_with(given.threads.count(), Desk::default);
         self.choose(given, &mut output);
         self.pending.clear();
-        self.pending.extend(0..given.islands.count());
+        // A convoy solves its island itself.
+        let is_left = |&island: &u32| !output.plans.list[given.islands.ranks(island)[0] as usize].in_convoy;
+        self.pending.extend(
+            (0..given.islands.count())
+                .filter(|island| self.firmness[*island as usize] != Firmness::RIGID || is_left(island)),
+        );
         self.prepare_driven_heaps(given, &mut output);
         for round in 0..=JAM_ROUNDS {
             self.solve_pending(given, &mut output);
@@ -122,7 +129,14 @@ impl<D: Dim> Solver<D> {
         for island in 0..given.islands.count() {
             let ranks = given.islands.ranks(island);
             let firmness = self.chooser.choose(&output.inputs(given), ranks);
-            ranks.iter().for_each(|&rank| output.plans.list[rank as usize].firmness = firmness);
+            let plans = &mut output.plans.list;
+            let is_convoy = firmness == Firmness::RIGID && ranks.iter().any(|&rank| plans[rank as usize].is_tied);
+            for &rank in ranks {
+                let plan = &mut plans[rank as usize];
+                plan.firmness = firmness;
+                plan.in_convoy = is_convoy || plan.is_tied;
+                plan.loaded |= plan.in_convoy;
+            }
             self.firmness.push(firmness);
         }
     }

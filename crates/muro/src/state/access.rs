@@ -1,12 +1,14 @@
 //! The changes to a body that every layer's state has to learn of.
 
+use muro_geometry::Dim;
+
 use super::State;
 use super::ledger::Ledger;
-use crate::base::{BodyId, Twist};
-use crate::body::{Bodies, Body, BodyKind};
+use crate::base::{BodyId, JointId, Twist};
+use crate::body::{Bodies, Body, BodyKind, Tie};
 use crate::index::Indexes;
 use crate::island::Sleep;
-use muro_geometry::Dim;
+use crate::joint::{Joint, Joints};
 
 /// The right to change all that a world keeps.
 pub(crate) struct Access<'a, D: Dim> {
@@ -19,9 +21,47 @@ pub(crate) struct Access<'a, D: Dim> {
 
 impl<D: Dim> Access<'_, D> {
     pub fn sleep(&mut self) -> Sleep<'_, D> {
-        let State { settings, roster, contacts, sleepers, .. } = self.state;
+        self.sleep_and_joints().0
+    }
+
+    pub fn sleep_and_joints(&mut self) -> (Sleep<'_, D>, &Joints<D>) {
+        let State { settings, roster, contacts, sleepers, joints, .. } = self.state;
         let tolerances = settings.tolerances;
-        Sleep { tolerances, bodies: self.bodies, roster, indexes: self.indexes, contacts, sleepers }
+        (Sleep { tolerances, bodies: self.bodies, roster, indexes: self.indexes, contacts, sleepers }, joints)
+    }
+
+    /// Puts a joint between the bodies in `slots`, in the place of any with its id.
+    pub fn tie(&mut self, joint: Joint<D>, slots: [u32; 2]) {
+        for (slot, tie) in slots.into_iter().zip(joint.ties(slots)) {
+            self.retie(slot, joint.id, Some(tie));
+        }
+        self.state.joints.insert(joint);
+    }
+
+    /// Removes a joint, if there is one of this id.
+    pub fn untie(&mut self, id: JointId) {
+        let Some(index) = self.state.joints.index(id) else { return };
+        for body in self.state.joints.list.remove(index).bodies {
+            self.bodies.slot(body).into_iter().for_each(|slot| self.retie(slot, id, None));
+        }
+    }
+
+    fn retie(&mut self, slot: u32, joint: JointId, tie: Option<Tie>) {
+        self.sleep().wake(slot);
+        let old = self.bodies[slot as usize].ties().iter().find(|old| old.joint == joint).copied();
+        if old == tie {
+            return;
+        }
+        let was_let_in = old.is_some_and(|old| old.spares && !self.bodies[old.other_slot as usize].is_mover());
+        let body = &mut self.bodies[slot as usize];
+        body.set_tie(joint, tie);
+        if body.is_mover() {
+            body.memory.edited = true;
+            body.memory.near_walls = true;
+            // The joint may have let it into its wall.
+            body.memory.overlaps_wall |= was_let_in;
+        }
+        self.ledger.changed(slot);
     }
 
     /// Tells sensors and the history that a body is about to be added, removed or changed other than by a step.

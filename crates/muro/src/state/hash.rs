@@ -1,5 +1,9 @@
 //! The state hash. Bodies and islands go in as sets, so their order in memory does not show.
 
+use muro_geometry::Dim;
+use muro_geometry::glam::Vec3;
+use muro_geometry::raw::Digest;
+
 use super::State;
 use super::ledger::Ledger;
 use crate::base::tolerance::Tolerances;
@@ -11,10 +15,8 @@ use crate::body::{
 use crate::contact::{Contact, ContactPoint};
 use crate::guard::{Chase, DriveTargets};
 use crate::island::SleepingIsland;
+use crate::joint::{Freedom, Joint, Joints, Motor, Rules, Spring};
 use crate::observe::Reports;
-use muro_geometry::Dim;
-use muro_geometry::glam::Vec3;
-use muro_geometry::raw::Digest;
 
 pub(crate) fn hash_state<D: Dim>(state: &State<D>, bodies: &Bodies<D>, ledger: &Ledger<D>) -> u64 {
     let State {
@@ -29,6 +31,7 @@ pub(crate) fn hash_state<D: Dim>(state: &State<D>, bodies: &Bodies<D>, ledger: &
         sleepers,
         sensors,
         hitboxes,
+        joints: Joints { list: joints, next_id: next_joint },
         // Only the game reads these.
         history: _,
         output: _,
@@ -49,6 +52,8 @@ pub(crate) fn hash_state<D: Dim>(state: &State<D>, bodies: &Bodies<D>, ledger: &
             Digest::NEW.word(id.0).pose(last_target).number(pace[0]).number(pace[1])
         }))
         .set(touching.iter().map(|[first, second]| Digest::NEW.word(first.0).word(second.0)))
+        .set(joints.iter().map(of_joint))
+        .word(next_joint.map_or(0, |id| id.wrapping_add(1)))
         .word(sensors.digest().finish())
         .word(hitboxes.digest().finish())
         .finish()
@@ -103,6 +108,9 @@ pub(super) fn of_definition<D: Dim>(body: &Body<D>) -> Digest {
         trend: _,
         // It follows from the shape and `mass_def`.
         inertia: _,
+        // These follow from the joints.
+        is_tied: _,
+        ties: _,
         // Only the game reads these.
         previous: _,
         user_data: _,
@@ -177,6 +185,24 @@ fn with_character<D: Dim>(digest: Digest, &Character { controller, stance }: &Ch
         digest.vector(walk).vector(momentum).optional(wall).flags([ground.is_some(), on_ceiling, dropping, knocked]);
     ground.map_or(digest, |Ground { body, part, point, normal, velocity }| {
         digest.word(body.0).word(part).vector(point).vector(normal).vector(velocity)
+    })
+}
+
+fn of_joint<D: Dim>(joint: &Joint<D>) -> Digest {
+    let Joint { id, bodies, frames, rules, positions, forces, reaction, user_data: _ } = joint;
+    let &Rules { kind, ref freedoms, pull, strength, collide } = &**rules;
+    let digest = Digest::NEW.word(id.0).word(bodies[0].0).word(bodies[1].0).pose(&frames[0]).pose(&frames[1]);
+    let digest = with_twist(digest, *reaction).word(kind as u64).number(pull).flags([collide]);
+    let digest = positions.iter().chain(&strength).fold(digest, |digest, &number| digest.number(number));
+    let digest = forces.as_flattened().chunks(2).fold(digest, |digest, two| with_two(digest, two[0], two[1]));
+    freedoms.iter().fold(digest, |digest, &Freedom { limits: [low, high], motor, spring, friction }| {
+        let digest = digest.number(low).number(high).number(friction).flags([motor.is_some(), spring.is_some()]);
+        let digest = motor.map_or(digest, |Motor { target, speed, max_force }| {
+            digest.optional(target).number(speed).number(max_force)
+        });
+        spring.map_or(digest, |Spring { hertz, damping_ratio, rest }| {
+            digest.number(hertz).number(damping_ratio).optional(rest)
+        })
     })
 }
 

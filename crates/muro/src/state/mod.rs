@@ -14,10 +14,7 @@ mod restore;
 pub(crate) mod snapshot;
 mod statics;
 
-pub(crate) use access::Access;
-pub use checkpoint::Checkpoint;
-pub(crate) use hash::hash_state;
-pub(crate) use ledger::Ledger;
+use muro_geometry::Dim;
 
 use crate::base::lists::reusing_clone;
 use crate::base::{Settings, StepContext};
@@ -25,8 +22,12 @@ use crate::body::{Bodies, Roster};
 use crate::contact::Contact;
 use crate::guard::DriveTargets;
 use crate::island::Sleepers;
+use crate::joint::Joints;
 use crate::observe::{FramePool, History, Hitboxes, Output, Present, Reports, Sensors};
-use muro_geometry::Dim;
+pub(crate) use access::Access;
+pub use checkpoint::Checkpoint;
+pub(crate) use hash::hash_state;
+pub(crate) use ledger::Ledger;
 
 reusing_clone! {
     /// What each layer keeps from one step to the next, besides the bodies.
@@ -39,6 +40,7 @@ reusing_clone! {
         /// The last step's contacts. Each awake body knows its range.
         pub contacts: Vec<Contact>,
         pub sleepers: Sleepers,
+        pub joints: Joints<D>,
         pub reports: Reports,
         pub sensors: Sensors<D>,
         pub hitboxes: Hitboxes<D>,

@@ -12,7 +12,7 @@ use crate::base::tolerance::{
     MEETINGS_BEFORE_CLUSTER, MEETINGS_BEFORE_SHOVING, MOST_CLUSTER, MOST_CLUSTERS_JOINED, SMALL_CLUSTER,
 };
 use crate::base::{StepContext, Twist};
-use crate::body::{Character, Firmness, Surface, mixed_surface};
+use crate::body::{BodyKind, Character, Firmness, Surface, mixed_surface};
 use crate::character::{stance_after_shove, tread};
 use crate::contact::{Contact, ContactDraft, Near, for_part_pairs, gather, is_with_character, narrow, widen};
 use crate::guard::{Blockage, Leg, StepView, stretch_at};
@@ -79,7 +79,8 @@ impl<D: Dim> Cluster<D> {
     ) -> bool {
         let context = meetings.view.context;
         self.time = sides.time;
-        self.number = self.number.wrapping_add(1);
+        // Convoys count down from the top.
+        self.number = (self.number + 1) % (u32::MAX / 2);
         self.members.clear();
         let earlier = sides.ranks.map(|rank| meetings.paths.list[rank].clusters).into_iter().fold(0, u32::max);
         self.assembly.begin(
@@ -200,18 +201,8 @@ impl<D: Dim> Cluster<D> {
             if let Some(surface) = (apart.distance <= reach).then(surface).flatten() {
                 let points = manifold(a, b, &apart, apart.distance.max(0.0) + margin);
                 let draft = ContactDraft { bodies, other_slot: slot, parts, apart, surface };
-                let mut contact = bouncing(view.context, &draft, &points, owner.centre);
-                let poses = [&self.members[members[0]].pose, pose];
-                if let Some(side) =
-                    (0..2).find(|&side| bodies[side].character.is_some() && bodies[1 - side].character.is_none())
-                {
-                    let sign = if side == 0 { 1.0 } else { -1.0 };
-                    let is_walking = bodies[side].character().is_some_and(Character::is_grounded);
-                    let pair = [bodies[side], bodies[1 - side]];
-                    let (_, normal) =
-                        tread(view.context, pair, [poses[side], poses[1 - side]], apart.normal * sign, is_walking);
-                    contact.normal = narrow::<D>(normal * sign);
-                }
+                let contact =
+                    bouncing(view.context, &draft, &points, owner.centre, [&self.members[members[0]].pose, pose]);
                 let members = members.map(|member| member as u32);
                 self.assembly.links.push(Link::new(contact, members));
             }
@@ -233,8 +224,8 @@ impl<D: Dim> Cluster<D> {
                 let parts = [one.part as u64, one.wall.found.part];
                 let bodies = [body, view.body(other_slot)];
                 let draft = ContactDraft { bodies, other_slot, parts, apart: one.apart, surface: one.surface };
-                let contact = bouncing(view.context, &draft, &points, centre);
-                let wall = wall_course(view.drives.leg(other_slot), centre, self.time, view.context.seconds);
+                let contact = bouncing(view.context, &draft, &points, centre, [&member.pose, &bodies[1].pose]);
+                let wall = wall_course(view.drives.leg(other_slot), centre, [self.time, 1.0], view.context.seconds);
                 let link = Link { wall, ..Link::new(contact, [index, WALL]) };
                 self.assembly.links.extend((!points.is_empty()).then_some(link));
             }
@@ -293,10 +284,13 @@ impl<D: Dim> Cluster<D> {
         let body = view.body(slot);
         let rank = self.members[member].rank;
         let stance = paths.stance(rank).zip(body.character()).map(|(stance, character)| {
-            let stretch = stretch_at(paths.stretches(rank), self.time);
+            let was_walking = match paths.list[rank].clusters {
+                0 => stretch_at(paths.stretches(rank), self.time).heading.walking,
+                _ => stance.ground.is_some(),
+            };
             let others =
                 self.assembly.bodies.iter().filter(|other| other.slot != slot).map(|other| other.before.linear);
-            stance_after_shove(view.context, character, stance, stretch, [before.linear, course.end.linear], others)
+            stance_after_shove(view.context, character, stance, was_walking, [before.linear, course.end.linear], others)
         });
         let mut path = paths.reopen(rank, walls, body, self.time);
         // Only the two that have met spend their budgets.
@@ -326,25 +320,40 @@ impl<D: Dim> Cluster<D> {
     }
 }
 
-/// Where a mover is at `time`, if its path can still be changed, and is not that of a character that walks.
+/// Where a mover is at `time`, if its path can still be changed, and is not that of a character that walks or of a
+/// jointed body.
 fn free_pose<D: Dim>(meetings: &Meetings<D>, slot: u32, time: f64) -> Option<Pose<D>> {
     let body = meetings.view.body(slot);
+    if body.is_tied {
+        return None;
+    }
     let Some(rank) = meetings.plans.rank(slot) else { return body.is_sleeping().then_some(*body.pose) };
     let is_out = meetings.is_spent(rank, time) || matches!(meetings.paths.outcome(rank), Outcome::Crushed(_));
     let walks = body.character.is_some() && meetings.paths.list[rank].clusters == 0;
     (!walks && !is_out).then(|| stretch_at(meetings.paths.stretches(rank), time).leg.until(time).end())
 }
 
-/// A contact that bounces if it is struck hard enough. A character neither bounces nor has friction.
-fn bouncing<D: Dim>(
+/// A contact of bodies at `poses` that bounces if it is struck hard enough. A character neither bounces nor has friction, and
+/// treads on a dynamic body as it does in its walk.
+pub(super) fn bouncing<D: Dim>(
     context: &StepContext<D>,
     draft: &ContactDraft<D>,
     points: &Manifold<D>,
     centre: D::Vector,
+    poses: [&Pose<D>; 2],
 ) -> Contact {
     let contact = Contact::new(draft, points, centre, context.tolerances.touch());
-    match is_with_character(draft.bodies) {
-        true => Contact { friction: 0.0, ..contact },
-        false => Contact { restitution: draft.surface.material.restitution as f32, ..contact },
-    }
+    let Some(side) = draft.bodies.iter().position(|body| body.character.is_some()) else {
+        return Contact { restitution: draft.surface.material.restitution as f32, ..contact };
+    };
+    let pair = [draft.bodies[side], draft.bodies[1 - side]];
+    let sign = if side == 0 { 1.0 } else { -1.0 };
+    let is_walking = pair[0].character().is_some_and(Character::is_grounded);
+    let normal = match pair[1].kind {
+        BodyKind::Dynamic => {
+            tread(context, pair, [poses[side], poses[1 - side]], draft.apart.normal * sign, is_walking).1 * sign
+        }
+        _ => draft.apart.normal,
+    };
+    Contact { friction: 0.0, normal: narrow::<D>(normal), ..contact }
 }

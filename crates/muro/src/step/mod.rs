@@ -3,17 +3,18 @@
 mod by_hand;
 mod cluster;
 mod commit;
+mod convoy;
 mod meetings;
 mod travel;
 
+use convoy::Convoys;
 use muro_geometry::Dim;
 
 use crate::base::{Event, StepContext, Threads};
-use crate::body::{Body, Coast, Hooks};
+use crate::body::{Coast, Hooks};
 use crate::character::Pressures;
 use crate::contact::{Collector, Contacts, Plans};
 use crate::guard::{Blockage, Corridor, Drives, StepView};
-use crate::index::Indexes;
 use crate::island::{Bedtime, Islands};
 use crate::motion::{Coasting, StepMotion};
 use crate::observe::{
@@ -42,6 +43,7 @@ pub(crate) struct Scratch<D: Dim> {
     proposals: Vec<Option<Coast<D>>>,
     /// The bodies that the solver has found crushed.
     crushed: Vec<(u32, Blockage<D>)>,
+    convoys: Convoys<D>,
     travel: Travel<D>,
     reports: ReportScratch<D>,
     sensors: SensorScratch<D>,
@@ -72,10 +74,11 @@ impl<D: Dim> Scratch<D> {
         self.coast(context, access);
         self.plan(context, access, hooks);
         self.propose(context, access, hooks);
-        self.make_paths(context, access.bodies, access.indexes, hooks);
+        self.make_paths(context, access, hooks);
         self.observe(context, access);
         self.commit(context, access, hooks);
-        self.bedtime.settle(context, &self.plans, &self.islands, &self.drives, &mut access.sleep());
+        let (mut sleep, joints) = access.sleep_and_joints();
+        self.bedtime.settle(context, &self.plans, &self.islands, &self.drives, joints, &mut sleep);
     }
 
     fn begin_tick(&mut self, access: &mut Access<D>) {
@@ -101,6 +104,7 @@ impl<D: Dim> Scratch<D> {
         for (slot, bounds) in self.drives.swept() {
             access.sleep().wake_near(*slot, bounds);
         }
+        self.drives.legs().iter().for_each(|&(slot, _)| access.sleep().wake_tied(slot));
     }
 
     /// Moves the bodies that fly alone, and lists the other awake ones as busy.
@@ -167,20 +171,37 @@ impl<D: Dim> Scratch<D> {
         pressures.brace(view, plans, contacts);
         let output = SolverOutput { plans, contacts, drives, proposals, crushed, blockages: &mut travel.blockages };
         solver.propose(Given { context, bodies: access.bodies, islands, threads }, output);
-        let view = StepView { context, bodies: access.bodies, indexes: access.indexes, drives, hooks };
-        pressures.take_results(view, plans, contacts, proposals);
     }
 
-    fn make_paths(
-        &mut self,
-        context: &StepContext<D>,
-        bodies: &[Body<D>],
-        indexes: &mut Indexes<D>,
-        hooks: &dyn Hooks<D>,
-    ) {
-        let Self { threads, drives, coasting, plans, contacts, proposals, pressures, crushed, travel, .. } = self;
-        let inputs = TravelInputs { context, bodies, hooks, threads, contacts, proposals, pressures, crushed };
-        travel.make_paths(inputs, indexes, drives, plans, &mut coasting.corridors);
+    /// Makes every path. Each late round halts a wall for good, so this ends.
+    fn make_paths(&mut self, context: &StepContext<D>, access: &mut Access<D>, hooks: &dyn Hooks<D>) {
+        let Self {
+            threads,
+            drives,
+            coasting,
+            plans,
+            contacts,
+            islands,
+            proposals,
+            pressures,
+            crushed,
+            convoys,
+            travel,
+            ..
+        } = self;
+        let Access { state, bodies, indexes, .. } = access;
+        let joints = &state.joints;
+        convoys.form(bodies, plans, islands);
+        for round in 0.. {
+            let view = StepView { context, bodies, indexes, drives, hooks };
+            convoys.set_out(view, joints, threads, (plans, proposals), contacts);
+            pressures.take_results(view, plans, contacts, proposals, &convoys.walkers);
+            let inputs =
+                TravelInputs { context, bodies, hooks, threads, contacts, proposals, pressures, joints, crushed };
+            if travel.make_paths(inputs, (indexes, drives), (plans, convoys), &mut coasting.corridors, round) {
+                return;
+            }
+        }
     }
 
     /// Turns the paths into events.
@@ -201,6 +222,7 @@ impl<D: Dim> Scratch<D> {
         self.bedtime.any_drowsy = self.commit.run(context, motion, &self.contacts, &self.pressures, access);
         let events = &mut access.state.output.events;
         report_overlaps(context, hooks, access.indexes, &self.commit.in_walls, access.bodies, events);
+        self.convoys.commit(context, access);
     }
 
     fn end_tick(&mut self, access: &mut Access<D>) {

@@ -4,6 +4,7 @@
 use muro_geometry::Dim;
 use muro_geometry::raw::simd::prefetch;
 
+use super::convoy::Convoys;
 use super::meetings::Chair;
 use crate::base::tolerance::{AHEAD, CAREFUL_ROUNDS, LEAST_SHARE};
 use crate::base::{StepContext, Threads};
@@ -12,6 +13,7 @@ use crate::character::{Company, Encounters, Plane, Pressures, Walk};
 use crate::contact::{Contacts, Plan, Plans};
 use crate::guard::{Blockage, Corridor, Drives, StepView, Walls};
 use crate::index::Indexes;
+use crate::joint::Joints;
 use crate::motion::{Allowance, Flight, MeetingQueue, Meetings, Outcome, Paths, Tools};
 
 /// One thread's lists. Those of all threads are joined in order, so no result depends on how the work was split.
@@ -43,6 +45,7 @@ pub(super) struct TravelInputs<'w, D: Dim> {
     pub contacts: &'w Contacts,
     pub proposals: &'w [Option<Coast<D>>],
     pub pressures: &'w Pressures<D>,
+    pub joints: &'w Joints<D>,
     /// The bodies that the solver has found crushed, by slot.
     pub crushed: &'w [(u32, Blockage<D>)],
 }
@@ -60,30 +63,34 @@ impl<D: Dim> Travel<D> {
         &mut self.workers[0]
     }
 
+    /// One try at every path. False if a wall has been halted, and another is needed.
     #[inline(never)]
     pub fn make_paths(
         &mut self,
         inputs: TravelInputs<D>,
-        indexes: &mut Indexes<D>,
-        drives: &mut Drives<D>,
-        plans: &mut Plans<D>,
+        (indexes, drives): (&mut Indexes<D>, &mut Drives<D>),
+        (plans, convoys): (&mut Plans<D>, &mut Convoys<D>),
         corridors: &mut [Corridor<D>],
-    ) {
+        round: u32,
+    ) -> bool {
         let awake = plans.list.len();
-        self.first_paths(&Start { inputs, view: inputs.view(indexes, drives), plans, corridors });
-        self.paths.corridors.drain(..).for_each(|(slot, corridor)| corridors[slot as usize] = corridor);
-        // Every late round halts a wall for good, so this ends.
-        for round in 0.. {
-            if !self.halt_blocked_walls(drives, plans, round) {
-                self.meet(inputs, indexes, drives, plans);
-                if !self.halt_blocked_walls(drives, plans, round) {
-                    return;
-                }
-            }
-            plans.truncate(awake);
-            self.paths.truncate(awake);
-            self.remake_paths(&Start { inputs, view: inputs.view(indexes, drives), plans, corridors });
+        let start = Start { inputs, view: inputs.view(indexes, drives), plans, corridors };
+        if round == 0 {
+            self.first_paths(&start);
+            self.paths.corridors.drain(..).for_each(|(slot, corridor)| corridors[slot as usize] = corridor);
+        } else {
+            self.remake_paths(&start);
         }
+        convoys.deliver(&mut self.paths);
+        if !self.halt_blocked_walls(drives, plans, round) {
+            self.meet(inputs, indexes, drives, plans, convoys);
+            if !self.halt_blocked_walls(drives, plans, round) {
+                return true;
+            }
+        }
+        plans.truncate(awake);
+        self.paths.truncate(awake);
+        false
     }
 
     fn first_paths(&mut self, start: &Start<D>) {
@@ -112,14 +119,25 @@ impl<D: Dim> Travel<D> {
         Tools::lend(tools, |tools| {
             for rank in 0..start.plans.list.len() {
                 let is_blocked = matches!(paths.outcome(rank), Outcome::Blocked(_));
-                if is_blocked || paths.tracks.is_stale(rank, start.view.drives) || paths.list[rank].revision > 0 {
+                if is_blocked
+                    || start.plans.list[rank].in_convoy
+                    || paths.tracks.is_stale(rank, start.view.drives)
+                    || paths.list[rank].revision > 0
+                {
                     start.set_off(rank, &mut Outset { walls: &walls, tools, planes, paths, place: rank });
                 }
             }
         });
     }
 
-    fn meet(&mut self, inputs: TravelInputs<D>, indexes: &mut Indexes<D>, drives: &Drives<D>, plans: &mut Plans<D>) {
+    fn meet(
+        &mut self,
+        inputs: TravelInputs<D>,
+        indexes: &mut Indexes<D>,
+        drives: &Drives<D>,
+        plans: &mut Plans<D>,
+        convoys: &mut Convoys<D>,
+    ) {
         if !plans.any_near_movers {
             return;
         }
@@ -132,7 +150,11 @@ impl<D: Dim> Travel<D> {
             let walls = view.walls();
             let index = &mut index;
             let meetings = &mut Meetings { view, walls, index, plans, contacts, threads, paths, queue };
-            chair.hold_meetings(&mut Encounters { meetings, company, pressures: inputs.pressures }, tools);
+            chair.hold_meetings(
+                &mut Encounters { meetings, company, pressures: inputs.pressures },
+                (convoys, inputs.joints),
+                tools,
+            );
         });
         indexes.movers = index;
     }
@@ -202,6 +224,10 @@ impl<'w, D: Dim> Start<'_, 'w, D> {
                 outset.planes,
                 path,
             );
+        }
+        if plan.in_convoy {
+            // Its convoy has made its path, which is put in later.
+            return outset.paths.open(outset.place, outset.walls, body).close(Outcome::Arrived, None);
         }
         let flight = self.flight(rank, outset.walls);
         let touches_wall = plan.near_walls && self.inputs.contacts.of(rank).iter().any(|contact| contact.with_wall);

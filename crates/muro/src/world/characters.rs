@@ -1,11 +1,12 @@
 //! What a game tells its characters.
 
+use muro_geometry::raw::check;
+use muro_geometry::{IntoVector, Vector};
+
 use super::World;
 use super::dim::Dim;
 use crate::base::{BodyId, Error};
-use crate::body::{Character, CharacterHit, Controller, Hooks};
-use muro_geometry::raw::check;
-use muro_geometry::{IntoVector, Vector};
+use crate::body::{Character, CharacterHit, Controller, Ground, Hooks};
 
 impl<D: Dim> World<D> {
     /// Sets the velocity that a character tries to walk at, until the next call. On walkable slopes its horizontal
@@ -26,8 +27,10 @@ impl<D: Dim> World<D> {
             return Err(Error::JUMP_WITHOUT_UP);
         }
         let skid = stance.skid(up);
-        stance.momentum =
-            stance.ground.take().map_or(stance.momentum.across(up), |ground| ground.velocity + skid) + up * speed;
+        // Loose ground may be rising faster than it has lifted the character.
+        let own = stance.momentum.dot(up).max(0.0);
+        let leaving = |ground: Ground<D>| ground.velocity + skid - up * f64::max(ground.velocity.dot(up) - own, 0.0);
+        stance.momentum = stance.ground.take().map_or(stance.momentum.across(up), leaving) + up * speed;
         Ok(())
     }
 

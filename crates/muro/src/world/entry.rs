@@ -30,10 +30,13 @@ impl<D: Dim> World<D> {
         self.add(BodyDef::fixed(Shape::room(min, max)?).layers(u64::MAX))
     }
 
-    /// Removes a body, and wakes what rested on it.
+    /// Removes a body with its joints, and wakes what rested on it.
     pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
         let slot = self.slot(id)?;
         self.access().disable(slot);
+        while let Some(&tie) = self.bodies[slot as usize].ties().last() {
+            self.access().untie(tie.joint);
+        }
         self.bodies.vacate(slot);
         self.state.hitboxes.forget(id);
         Ok(())
@@ -106,7 +109,7 @@ impl<D: Dim> World<D> {
         }
     }
 
-    /// Changes anything about a body at once, if there is room. It keeps its id and hitboxes, stays disabled if it is,
+    /// Changes anything about a body at once, if there is room. It keeps its id, joints and hitboxes, stays disabled if it is,
     /// and a character keeps its walk. Like a teleport, this is not swept.
     ///
     /// ```
@@ -128,6 +131,8 @@ impl<D: Dim> World<D> {
         let was_sensor = old.sensor;
         let mut body = Entrant::new(def, id, self.state.settings.tolerances)?;
         body.enabled = old.enabled;
+        body.is_tied = old.is_tied;
+        body.ties = old.ties.clone();
         if let (Some(new), Some(old)) = (&mut body.character, &old.character) {
             let is_as_fast = new.stance.momentum == old.stance.momentum;
             new.stance.walk = old.stance.walk;
@@ -176,7 +181,7 @@ impl<D: Dim> World<D> {
         Ok(id)
     }
 
-    fn place(&mut self, id: BodyId, pose: Pose<D>, entry: Entry) -> Result<(), Error> {
+    pub(super) fn place(&mut self, id: BodyId, pose: Pose<D>, entry: Entry) -> Result<(), Error> {
         let pose = check::pose(pose)?;
         self.change(id, entry, |room, body| {
             body.place(pose);
@@ -253,11 +258,11 @@ impl<D: Dim> World<D> {
         Ok(())
     }
 
-    fn admit(&mut self, entrant: Entrant<D>, entry: Entry) -> Result<Body<D>, Error> {
+    pub(super) fn admit(&mut self, entrant: Entrant<D>, entry: Entry) -> Result<Body<D>, Error> {
         entrant.admit(entry, &self.context(), &mut self.bodies, &mut self.indexes)
     }
 
-    fn room<'w>(&'w self, context: &'w StepContext<D>) -> Room<'w, D> {
+    pub(super) fn room<'w>(&'w self, context: &'w StepContext<D>) -> Room<'w, D> {
         Room { context, bodies: &self.bodies, indexes: &self.indexes }
     }
 }

@@ -5,6 +5,7 @@ mod dim;
 mod edit;
 mod entry;
 mod hitboxes;
+mod joints;
 mod moment;
 mod query;
 mod saving;

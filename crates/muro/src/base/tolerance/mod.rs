@@ -4,6 +4,7 @@
 mod character;
 mod contact;
 mod guard;
+mod joint;
 mod motion;
 mod observe;
 mod rounding;
@@ -13,6 +14,7 @@ mod speed;
 pub use character::*;
 pub use contact::*;
 pub use guard::*;
+pub use joint::*;
 pub use motion::*;
 pub use observe::*;
 pub use rounding::*;

@@ -38,3 +38,6 @@ pub const CORRIDOR_SLACK: f64 = 0.1;
 
 /// A motion with this cosine to a corridor goes on along it, so that a new survey would find the same wall.
 pub const SAME_WAY: f64 = 0.99;
+
+/// Fewer convoys than this are not worth handing to another thread.
+pub const LEAST_CONVOYS: usize = 2;

@@ -12,10 +12,7 @@ mod newton;
 pub(super) mod pattern;
 mod rows;
 
-use factor::{Square, add_multiple, inner};
-use newton::Newton;
-use pattern::Pattern;
-use rows::{Gauge, Law, Scales};
+use muro_geometry::{Dim, Vector};
 
 use crate::base::tolerance::{
     CLOSED_GAP, DEPENDENT, FASTEST_PARTING, HARDNESS, PARTED_DEPTH, PARTING_SHARE, PARTING_STIFFNESS, TINY,
@@ -23,9 +20,12 @@ use crate::base::tolerance::{
 use crate::base::{StepContext, Twist};
 use crate::body::{Coast, Mobility};
 use crate::contact::{Contact, ContactPoint, narrow, widen};
-use crate::solver::assembly::{Assembly, Link, WALL};
+use crate::solver::assembly::{Assembly, BondLaw, Link, WALL};
 use crate::solver::jam::{Jam, JamCheck};
-use muro_geometry::{Dim, Vector};
+use factor::{Square, add_multiple, inner};
+use newton::Newton;
+use pattern::Pattern;
+use rows::{Gauge, Law, Scales};
 
 #[derive(Debug, Default)]
 pub(crate) struct RigidSolver {
@@ -53,7 +53,9 @@ impl RigidSolver {
 
     /// Gives each body of an assembly its course, and each contact its impulses.
     pub fn solve<D: Dim>(&mut self, context: &StepContext<D>, assembly: &mut Assembly<D>) {
-        let pairs = assembly.links.iter().map(|link| link.members).filter(|members| members[1] != WALL);
+        let pairs =
+            assembly.links.iter().map(|link| link.members).chain(assembly.bonds.iter().map(|bond| bond.members));
+        let pairs = pairs.filter(|members| !members.contains(&WALL));
         self.pattern.arrange(assembly.bodies.len(), pairs, usize::MAX);
         if const { D::N == 2 } {
             self.planar.solve(context, &self.pattern, assembly);
@@ -156,9 +158,12 @@ impl<const K: usize> Phases<K> {
         for link in &assembly.links {
             self.add_link(context, pattern, assembly, link, link.softness + 1.0 / (HARDNESS * scales.mass));
         }
+        let first_bond = self.newton.gauges.len();
+        self.add_bonds(pattern, assembly);
         self.newton.solve(pattern, scales);
         for (body, change) in assembly.bodies.iter_mut().zip(self.changes::<D>(pattern)) {
             body.course = Coast { mean: body.free.mean + change, end: body.free.end + change };
+            body.parting = Twist::ZERO;
         }
         if self.prepare_end() {
             self.newton.solve(pattern, scales);
@@ -172,6 +177,9 @@ impl<const K: usize> Phases<K> {
         }
         for (link, gauges) in assembly.links.iter_mut().zip(&self.links) {
             store_impulses::<D, K>(&mut link.contact, gauges, &self.newton.gauges);
+        }
+        for (bond, gauge) in assembly.bonds.iter_mut().zip(&self.newton.gauges[first_bond..]) {
+            bond.impulse = gauge.impulse;
         }
         if assembly.parted > 0 {
             self.part_overlaps(pattern, scales, assembly);
@@ -188,7 +196,8 @@ impl<const K: usize> Phases<K> {
         for (body, index) in assembly.bodies.iter().zip(0..) {
             let root = Root::of(&body.mobility);
             let place = pattern.place(index) as usize;
-            self.newton.changes[place] = root.scale(body.before - body.free.mean);
+            self.newton.changes[place] = root
+                .scale(if assembly.is_warm { body.course.mean - body.parting } else { body.before } - body.free.mean);
             self.newton.inverse_masses[place] = body.mobility.linear.max_element();
             self.roots.push(root);
             scales.mass += body.mass;
@@ -241,7 +250,8 @@ impl<const K: usize> Phases<K> {
             let gap = f64::from(point.gap);
             let closing = if gap > CLOSED_GAP * graze { gap / assembly.seconds } else { 0.0 };
             let excess = if is_parted && gap < -graze { -gap - PARTED_DEPTH * graze } else { 0.0 };
-            let parting = f64::min(PARTING_SHARE * excess / assembly.seconds, context.tolerances.push_out());
+            let parting =
+                f64::min(PARTING_SHARE * excess / assembly.seconds, context.tolerances.push_out() + assembly.haste);
             let measures = assembly.measures(link, widen::<D>(point.arm), normal);
             self.add_gauge(assembly, link, measures, 0.0, point.impulse.into());
             self.newton.gauges[first + index].offset += closing;
@@ -285,6 +295,32 @@ impl<const K: usize> Phases<K> {
         self.links.push(gauges);
     }
 
+    fn add_bonds<D: Dim>(&mut self, pattern: &Pattern, assembly: &Assembly<D>) {
+        let mut first = self.newton.gauges.len();
+        for bond in &assembly.bonds {
+            let sides = [0, 1].map(|side| {
+                self.roots
+                    .get(bond.members[side] as usize)
+                    .map_or([0.0; K], |root| root.scale_measure(bond.measures[side]))
+            });
+            let [offset, at_end] = [|own: &Coast<D>| own.mean, |own: &Coast<D>| own.end].map(|part| {
+                bond.offset + bond.speed(|member| assembly.bodies.get(member as usize).map(|body| part(&body.free)))
+            });
+            self.newton.gauges.push(Gauge::new(sides, offset + bond.closing, bond.impulse));
+            self.readings.push(Reading { at_end, closing: bond.closing, parting: bond.parting, slack: 0.0 });
+            let law = match bond.law {
+                BondLaw::Hold => Law::Hold { softness: bond.softness, is_spring: false },
+                BondLaw::Spring => Law::Hold { softness: bond.softness, is_spring: true },
+                BondLaw::Push => Law::Push { softness: bond.softness },
+                BondLaw::Bounded(limit) => Law::Bounded { limit },
+                BondLaw::WithNext => continue,
+            };
+            let place = |member: u32| if member == WALL { assembly.bodies.len() as u32 } else { pattern.place(member) };
+            self.newton.add_group(law, first, bond.members.map(place), pattern);
+            first = self.newton.gauges.len();
+        }
+    }
+
     /// Adds the gauge whose speed is `extra` plus what `measures` make of the two bodies' velocities.
     #[inline]
     fn add_gauge<D: Dim>(
@@ -323,18 +359,19 @@ impl<const K: usize> Phases<K> {
         let mut fastest: f64 = 0.0;
         for (gauge, reading) in self.newton.gauges.iter_mut().zip(&self.readings) {
             gauge.offset = reading.slack - reading.parting;
-            fastest = fastest.max(-gauge.offset);
+            fastest = fastest.max(-gauge.offset).max(-reading.parting);
         }
         if fastest == 0.0 {
             return;
         }
-        self.newton.soften(|gauge| 1.0 / (scales.mass * PARTING_STIFFNESS[usize::from(gauge.offset >= 0.0)]));
+        self.newton.soften(|holds| 1.0 / (scales.mass * PARTING_STIFFNESS[usize::from(holds)]));
         self.newton.solve(pattern, Scales { speed: fastest, ..scales });
         let speeds = assembly.bodies.iter().zip(self.changes::<D>(pattern)).map(|(body, own)| body.surface_speed(own));
         // In a narrow wedge, a small push outward would become a leap along it.
         let share = f64::min(FASTEST_PARTING * fastest / speeds.fold(TINY, f64::max), 1.0);
         for (body, change) in assembly.bodies.iter_mut().zip(self.changes::<D>(pattern)) {
-            body.course.mean = body.course.mean + change * share;
+            body.parting = change * share;
+            body.course.mean = body.course.mean + body.parting;
         }
     }
 }

@@ -52,7 +52,7 @@ impl<const K: usize> Newton<K> {
         let yields = |gauge: &Gauge<K>| gauge.sides.iter().map(|side| inner(side, side)).sum::<f64>();
         let yields = gauges.iter().map(yields).fold(0.0, f64::max);
         let has_loads = match &law {
-            Law::Push { .. } => true,
+            Law::Push { .. } | Law::Bounded { .. } | Law::Hold { .. } => true,
             Law::Friction { loads, .. } => self.groups.last().is_some_and(|last| last.gauges.start >= loads.start),
         };
         // Locked axes can leave it nothing to move.
@@ -65,21 +65,31 @@ impl<const K: usize> Newton<K> {
         self.groups.push(Group { law, gauges, places, block, mass: 1.0 / yields, iterate: Iterate::default() });
     }
 
-    /// Starts again from rest, without friction, and with pushes of the softness that is asked for each gauge.
-    pub fn soften(&mut self, softness: impl Fn(&Gauge<K>) -> f64) {
+    /// Starts again from rest, without friction, and with the softness that is asked for a row, given whether it must hold.
+    pub fn soften(&mut self, softness: impl Fn(bool) -> f64) {
         self.changes.fill([0.0; K]);
         self.gauges.iter_mut().for_each(|gauge| gauge.impulse = 0.0);
-        self.groups.retain(|group| matches!(group.law, Law::Push { .. }));
+        self.groups.retain(|group| matches!(group.law, Law::Push { .. } | Law::Hold { is_spring: false, .. }));
         for group in &mut self.groups {
-            group.law = Law::Push { softness: softness(&self.gauges[group.gauges.start as usize]) };
+            let wanted = softness(group.holds() || self.gauges[group.gauges.start as usize].offset >= 0.0);
+            if let Law::Push { softness } | Law::Hold { softness, .. } = &mut group.law {
+                *softness = wanted;
+            }
         }
     }
 
     /// Solves for the changes and the impulses, starting from those that it has.
     pub fn solve(&mut self, pattern: &Pattern, mut scales: Scales) {
         self.measure_speeds();
-        let pushes = self.groups.iter().filter(|group| matches!(group.law, Law::Push { .. }));
-        scales.speed = pushes.fold(scales.speed, |most, push| most.max(-self.gauges[push.gauges.start as usize].speed));
+        for group in &self.groups {
+            let speed = self.gauges[group.gauges.start as usize].speed;
+            scales.speed = scales.speed.max(match group.law {
+                Law::Push { .. } => -speed,
+                Law::Hold { softness, .. } => speed.abs() / (1.0 + softness * group.mass),
+                Law::Bounded { limit } => speed.abs().min(limit / group.mass),
+                Law::Friction { .. } => 0.0,
+            });
+        }
         scales.most_load = scales.most_load.max(PRECISION * scales.mass * scales.speed);
         // Bodies that are wedged can press on each other with any force. That must not build up from step to step.
         let greatest = self.gauges.iter().fold(TINY, |most, gauge| gauge.impulse.abs().max(most));
@@ -131,7 +141,8 @@ impl<const K: usize> Newton<K> {
         let lead = self.aim(pattern, scales, 0.0, 0.0).min(1.0);
         let [now, then] = [0.0, lead].map(|step| self.groups.iter().map(|group| group.product(step)).sum::<f64>());
         let shrink = (then / now.max(TINY)).clamp(0.0, 1.0);
-        let target = (shrink * shrink).max(LEAST_SHRINK) * now / self.groups.len() as f64;
+        let target = (shrink * shrink).max(LEAST_SHRINK) * now
+            / self.groups.iter().filter(|group| !group.holds()).count().max(1) as f64;
         let step = f64::min(TO_THE_EDGE * self.aim(pattern, scales, target, lead), 1.0);
         self.groups.iter_mut().for_each(|group| group.advance(step));
         self.advance(step);

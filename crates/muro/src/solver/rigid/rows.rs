@@ -38,6 +38,10 @@ pub(super) enum Law {
     Push { softness: f64 },
     /// Up to three, whose length is at most `coefficient` times the sum of the impulses of the gauges in `loads`.
     Friction { coefficient: f64, loads: Range<u32> },
+    /// Up to three, whose length is at most this.
+    Bounded { limit: f64 },
+    /// One that pushes and pulls, and gives way as a push does. Unless it is a spring, it also holds while overlaps are parted.
+    Hold { softness: f64, is_spring: bool },
 }
 
 /// What a solve is measured by.
@@ -92,7 +96,13 @@ impl Group {
 
     #[inline(always)]
     fn softness(&self) -> f64 {
-        if let Law::Push { softness } = self.law { softness } else { 0.0 }
+        if let Law::Push { softness } | Law::Hold { softness, .. } = self.law { softness } else { 0.0 }
+    }
+
+    /// Whether any impulse will do, so that it has no cones.
+    #[inline(always)]
+    pub fn holds(&self) -> bool {
+        matches!(self.law, Law::Hold { .. })
     }
 
     /// Its speeds, with what a soft push may give way by.
@@ -104,6 +114,9 @@ impl Group {
     /// A friction's limit, if the loads have gone the share `lead` of their step. `None` for a push.
     #[inline(always)]
     fn limit<const K: usize>(&self, all: &[Gauge<K>], scales: &Scales, lead: f64) -> Option<f64> {
+        if let Law::Bounded { limit } = self.law {
+            return Some(limit);
+        }
         let Law::Friction { coefficient, loads } = &self.law else { return None };
         let load: f64 = slice(all, loads).iter().map(|own| (own.impulse + lead * own.impulse_change).max(0.0)).sum();
         Some(coefficient * load.min(scales.most_load))
@@ -122,6 +135,9 @@ impl Group {
     /// The speed by which it is off its law.
     #[inline]
     pub fn error<const K: usize>(&self, all: &[Gauge<K>], scales: &Scales) -> f64 {
+        if self.holds() {
+            return self.speeds(all)[0].abs();
+        }
         let (mut impulses, wanted, mass) = self.wishes(all, scales, 0.0);
         let Some(limit) = self.limit(all, scales, 0.0) else { return (impulses[0] - wanted[0].max(0.0)).abs() / mass };
         let share = f64::min(limit / inner(&wanted, &wanted).sqrt().max(TINY), 1.0);
@@ -132,6 +148,9 @@ impl Group {
     /// Takes the nearest place that is `blur`, a speed, inside its cones. Pushes must come before their frictions.
     #[inline]
     pub fn start<const K: usize>(&mut self, all: &mut [Gauge<K>], scales: &Scales, extra_mass: f64, blur: f64) {
+        if self.holds() {
+            return;
+        }
         let (_, wanted, mass) = self.wishes(all, scales, extra_mass);
         let (spokes, impulses) = match self.limit(all, scales, 0.0) {
             None => {
@@ -154,7 +173,9 @@ impl Group {
         let own = &mut self.iterate;
         let [impulse, slack] = &own.spokes;
         own.give = give;
-        if let Law::Push { .. } = self.law {
+        if let Law::Hold { .. } = self.law {
+            own.stiffness.across = 1.0 / give;
+        } else if let Law::Push { .. } = self.law {
             own.stiffness.across = impulse.bound / (slack.bound + impulse.bound * give);
         } else {
             own.scaling = Scaling::between(impulse, slack);
@@ -171,6 +192,7 @@ impl Group {
         let own = &mut self.iterate;
         let [impulse, slack] = &own.spokes;
         let easy = match limit {
+            None if matches!(self.law, Law::Hold { .. }) => [0.0; 3],
             None => [(target - lead * own.changes[0].bound * own.changes[1].bound) / impulse.bound, 0.0, 0.0],
             Some(limit) => {
                 own.changes[0].bound = limit - impulse.bound;
@@ -193,6 +215,9 @@ impl Group {
         for (gauge, i) in gauges.iter_mut().zip(0..3) {
             gauge.impulse_change = added[i];
             gauge.speed_change = gains[i];
+        }
+        if let Law::Hold { .. } = self.law {
+            return 0.0;
         }
         let next: Parts = std::array::from_fn(|i| speeds[i] + gains[i] + own.give * added[i]);
         let [impulse, slack] = &own.spokes;
@@ -222,13 +247,16 @@ impl Group {
     /// Takes away the slight impulses that only stem from having stayed inside the cones.
     #[inline]
     pub fn finish<const K: usize>(&self, all: &mut [Gauge<K>], scales: &Scales) {
+        if self.holds() {
+            return;
+        }
         let (_, wanted, _) = self.wishes(all, scales, 0.0);
         let is_idle = self.limit(all, scales, 0.0).map_or(wanted[0] <= 0.0, |limit| limit == 0.0);
         for gauge in self.own(all) {
             gauge.impulse = match self.law {
                 _ if is_idle => 0.0,
                 Law::Push { .. } => gauge.impulse.max(0.0),
-                Law::Friction { .. } => gauge.impulse,
+                _ => gauge.impulse,
             };
         }
     }

@@ -12,7 +12,11 @@ pub(crate) fn take_back_gain<D: Dim>(inputs: &Inputs<D>, ranks: &[u32], proposal
     let Inputs { context, contacts, .. } = *inputs;
     let is_on_belt =
         |&rank: &u32| contacts.of(rank as usize).iter().any(|contact| contact.surface_velocity != Vec3::ZERO);
-    let is_unsolved = |&rank: &u32| proposals[rank as usize].is_none() || inputs.plans.list[rank as usize].is_character;
+    let is_unsolved = |&rank: &u32| {
+        proposals[rank as usize].is_none()
+            || inputs.plans.list[rank as usize].is_character
+            || inputs.plans.list[rank as usize].is_tied
+    };
     if ranks.iter().any(is_unsolved) || ranks.iter().any(is_on_belt) || inputs.are_driven(ranks) {
         return;
     }

@@ -32,7 +32,7 @@ pub fn store_body<D: Dim>(body: &Body<D>, belongings: &Belongings<D>) -> (format
         // The additions.
         crushable: _, finish: _, actual_velocity: _, trend: _,
         // The belongings, and what follows from them.
-        collider: _, character: _, inertia: _,
+        collider: _, character: _, inertia: _, is_tied: _, ties: _,
     } = body;
     let MassDef { density, mass, centre, inertia, free } = **mass_def;
     let centre = centre.map(store_vector);
@@ -134,6 +134,8 @@ pub fn load_body<D: Dim>(stored: &format::Body, shape: Shape<D>, tolerances: Tol
         finish: None,
         actual_velocity: None,
         trend: Trend::default(),
+        is_tied: false,
+        ties: None,
     };
     ensure(kind != BodyKind::Static || body.velocity == Twist::ZERO, "a static body has a velocity")?;
     ensure(!body.is_mover() || one_way.is_none(), "a body that is not a wall is one-way")?;

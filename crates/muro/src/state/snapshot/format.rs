@@ -54,6 +54,54 @@ stored! {
         pub bodies: Vec<BodyAdditions>,
         /// A kinematic body that is behind, its last target, and the pace of its targets.
         pub chases: Vec<(u64, Pose, [f64; 2])>,
+        /// In order of id.
+        pub joints: Vec<Joint>,
+        pub next_joint: Option<u64>,
+    }
+
+    pub struct Joint {
+        pub id: u64,
+        pub kind: JointKind,
+        pub bodies: [u64; 2],
+        pub frames: [Pose; 2],
+        /// Along x, y and z, about x, y and z, the distance, and the cone.
+        pub axes: [JointAxis; 8],
+        pub pull: f64,
+        /// The force and the torque that break it.
+        pub strength: [f64; 2],
+        pub collide: bool,
+        pub user_data: u64,
+        pub reaction: Twist,
+    }
+
+    pub enum JointKind {
+        Weld,
+        Hinge,
+        Slider,
+        Ball,
+        Rod,
+        Rope,
+        Spring,
+        Wheel,
+        General,
+        Grab,
+    }
+
+    pub struct JointAxis {
+        pub position: f64,
+        /// Of its limits, its motor and its spring.
+        pub forces: [f32; 3],
+        /// `None` if it is free, and nothing drives it.
+        pub freedom: Option<Freedom>,
+    }
+
+    pub struct Freedom {
+        pub limits: [f64; 2],
+        /// The target, the speed and the greatest force.
+        pub motor: Option<(Option<f64>, f64, f64)>,
+        /// The frequency, the damping ratio and the position of rest.
+        pub spring: Option<(f64, f64, Option<f64>)>,
+        pub friction: f64,
     }
 
     #[derive(Default)]

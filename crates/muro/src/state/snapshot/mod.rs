@@ -7,6 +7,7 @@ mod additions;
 mod bodies;
 mod combat;
 mod format;
+mod joints;
 mod level;
 mod numbers;
 mod shapes;

@@ -1,8 +1,13 @@
 //! A whole checkpoint to and from its stored form, which has ids and no slots.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use muro_geometry::Dim;
+
 use super::additions::{load_additions, migrate_contact, store_additions};
 use super::bodies::{Belongings, load_body, load_contact, load_memory, store_body};
 use super::combat::{Reader, Writer, load_pairs, load_sensors, store_pairs, store_sensors};
+use super::joints::{load_joints, store_joint};
 use super::level::{LevelBodies, fingerprint, level_bodies};
 use super::numbers::*;
 use super::shapes::{is_interchangeable, shape_at};
@@ -17,15 +22,13 @@ use crate::observe::Reports;
 use crate::state::State;
 use crate::state::checkpoint::{Checkpoint, Movable};
 use crate::state::hash::of_definition;
-use muro_geometry::Dim;
-use std::collections::{BTreeMap, BTreeSet};
 
 pub fn store<D: Dim>(saved: &Checkpoint<D>, level: &Checkpoint<D>) -> (format::Snapshot, format::Additions) {
     // The bodies are stored one by one, and their slots are not.
     let Checkpoint { state, statics, movable: _, slot_count: _ } = saved;
     #[rustfmt::skip]
     let State {
-        settings, ticks, targets: DriveTargets { list: targets, chases }, sensors, hitboxes, history,
+        settings, ticks, targets: DriveTargets { list: targets, chases }, sensors, hitboxes, history, joints,
         // The rest of these follow from the bodies.
         roster: Roster { next_id, awake: _, awake_is_tidy: _, kinematic: _, stopped: _ },
         reports: Reports { touching, are_wanted: _ },
@@ -58,7 +61,16 @@ pub fn store<D: Dim>(saved: &Checkpoint<D>, level: &Checkpoint<D>) -> (format::S
         cache_layout: format::CACHE_LAYOUT,
         caches,
     };
-    (snapshot, format::Additions { bodies: additions, chases })
+    let next_joint = joints.next_id;
+    (
+        snapshot,
+        format::Additions {
+            bodies: additions,
+            chases,
+            joints: joints.list.iter().map(store_joint).collect(),
+            next_joint,
+        },
+    )
 }
 
 fn store_bodies<D: Dim>(
@@ -148,6 +160,7 @@ pub fn load<D: Dim>(
         &mut saved,
     )?;
 
+    load_joints(additions.as_ref(), &slots, &mut saved)?;
     let highest = slots.last_key_value().map(|(id, _)| id.0);
     ensure(snapshot.next_id.is_none_or(|next| highest < Some(next)), "the next id is in use")?;
     saved.state.roster.next_id = snapshot.next_id;

@@ -436,6 +436,8 @@ impl<D: Dim> BodyDef<D> {
             crushable: self.crushable,
             actual_velocity: None,
             trend: Trend::default(),
+            is_tied: false,
+            ties: None,
             inertia,
             mass_def: Arc::new(self.mass),
             one_way: self.one_way.map(|side| check::direction("one-way side", side)).transpose()?,

@@ -20,7 +20,7 @@ pub(crate) use controller::WalkRules;
 pub use controller::{Controller, Response};
 pub use def::BodyDef;
 pub(crate) use dynamics::{Coast, Drag, Inertia, MassDef, Mobility};
-pub(crate) use filter::{Layers, PairKey};
+pub(crate) use filter::{Layers, PairKey, Tie};
 pub(crate) use hooks::mixed_surface;
 pub use hooks::{ContactEdit, Hooks};
 pub use material::Combine;
@@ -77,6 +77,8 @@ pub struct Body<D: Dim> {
     pub(crate) can_sleep: bool,
     pub(crate) crushable: bool,
     pub(crate) when_blocked: WhenBlocked,
+    /// It has `ties`.
+    pub(crate) is_tied: bool,
     pub(crate) layers: Layers,
     pub(crate) character: Option<Box<Character<D>>>,
     pub(crate) memory: Memory<D>,
@@ -102,6 +104,8 @@ pub struct Body<D: Dim> {
     pub(crate) actual_velocity: Option<Twist<D>>,
     /// It counts only while `memory.resting` is above zero.
     pub(crate) trend: Trend<D>,
+    /// Its joints, in order of id.
+    pub(crate) ties: Option<Arc<Vec<Tie>>>,
 }
 
 impl<D: Dim> Clone for Body<D> {
@@ -297,6 +301,7 @@ impl<D: Dim> Body<D> {
             memory: self.memory.clone(),
             part_materials: self.part_materials.clone(),
             finish: self.finish.clone(),
+            ties: self.ties.clone(),
             mass_def: self.mass_def.clone(),
             character: None,
             ..*self

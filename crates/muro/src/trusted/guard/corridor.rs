@@ -43,7 +43,8 @@ impl<D: Dim> Corridor<D> {
         let probe = Probe::ball(from, radius, way);
         let still = Motion::STILL;
         walls.static_along(&probe, |_, wall| {
-            if !(body.may_meet(wall) && clear > 0.0) {
+            // The proof must outlast a joint that spares the pair.
+            if !(body.pair_key().may_meet(wall.pair_key()) && clear > 0.0) {
                 return clear;
             }
             match wall.collider.shape.clear_way(&wall.pose, &probe, clear) {

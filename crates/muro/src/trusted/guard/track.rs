@@ -88,15 +88,33 @@ impl<D: Dim> Tracks<D> {
         let old = self.list[rank].clone();
         let mut track = Track { revision: old.revision, met_hooks: old.met_hooks, ..self.start(rank, walls, body) };
 
-        for index in old.stretches.clone().filter(|_| old.body == body.id) {
-            let Stretch { leg, heading } = track.tracks.stretches[index as usize];
-            let [from, to] = leg.span();
-            if from < time || (to <= time && leg.displacement() != Twist::ZERO) || index == old.stretches.start {
-                track.tracks.stretches.push(Stretch { leg: leg.until(time), heading });
+        // The last track is cut where it lies, so one that is made in many rounds is not copied in each.
+        let is_last = old.body == body.id && old.stretches.end as usize == track.first;
+        let is_kept =
+            |leg: &Leg<D>| leg.span()[0] < time || (leg.span()[1] <= time && leg.displacement() != Twist::ZERO);
+        let stretches = &mut track.tracks.stretches;
+        if is_last {
+            track.first = old.stretches.start as usize;
+            while stretches.len() > track.first + 1 && stretches.last().is_some_and(|last| !is_kept(&last.leg)) {
+                stretches.pop();
+            }
+            stretches.last_mut().into_iter().for_each(|last| last.leg = last.leg.until(time));
+        }
+        for index in old.stretches.clone().filter(|_| old.body == body.id && !is_last) {
+            let Stretch { leg, heading } = stretches[index as usize];
+            if is_kept(&leg) || index == old.stretches.start {
+                stretches.push(Stretch { leg: leg.until(time), heading });
             }
         }
         track.find_end();
         track
+    }
+
+    /// Gives a rank a copy of one of another list's tracks.
+    pub fn adopt(&mut self, rank: usize, other: &Self, theirs: usize) {
+        let first = self.stretches.len() as u32;
+        self.stretches.extend_from_slice(other.stretches(theirs));
+        put(&mut self.list, rank, ClosedTrack { stretches: first..self.stretches.len() as u32, ..other.list[theirs] });
     }
 
     /// Gives a rank the track that a corridor has cleared.
