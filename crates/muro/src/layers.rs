@@ -3,7 +3,7 @@
 use std::path::Path;
 
 /// From the bottom up, each with the layers that it builds on. It may also import what those do.
-const LAYERS: [(&str, &[&str]); 15] = [
+const LAYERS: [(&str, &[&str]); 16] = [
     ("base", &[]),
     ("body", &["base"]),
     ("index", &["body"]),
@@ -19,6 +19,7 @@ const LAYERS: [(&str, &[&str]); 15] = [
     ("step", &["solver", "character", "state"]),
     ("world", &["step"]),
     ("debug", &["world"]),
+    ("ragdoll", &["world"]),
 ];
 
 /// A file of a layer, without its comments and tests.
@@ -123,6 +124,7 @@ fn every_tolerance_has_a_name() {
         "state/snapshot/additions.rs",
         "state/snapshot/shapes.rs",
         "debug.rs",
+        "ragdoll/humanoid.rs",
     ];
     let mut bare = Vec::new();
     for Source { path, code, .. } in sources().iter().filter(|one| !exempt.iter().any(|own| one.path.starts_with(own)))

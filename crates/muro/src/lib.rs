@@ -41,6 +41,8 @@ mod world;
 
 pub mod debug;
 
+mod ragdoll;
+
 #[cfg(test)]
 mod layers;
 #[cfg(test)]
@@ -61,6 +63,7 @@ pub use muro_geometry::{
 };
 pub use observe::{Animation, Hitbox, HitboxDef, Keyframe, Role};
 
+pub use ragdoll::{Bone, Ragdoll, RagdollDef};
 pub use state::Checkpoint;
 #[cfg(feature = "snapshot")]
 pub use state::snapshot::SnapshotError;
@@ -79,7 +82,7 @@ macro_rules! aliases {
             pub use crate::glam::$vector;
             pub use crate::{BodyId, BodyKind, Clock, Combine, Detection, Error, EventKind, Filter, HitboxId, Hooks};
             pub use crate::{Overlapping, Role, Rotation, Targets, TileKind, WhenBlocked, $dim};
-            pub use crate::{Freedom, JointAxis, JointId, JointKind, Motor, Spring};
+            pub use crate::{Freedom, JointAxis, JointId, JointKind, Motor, Ragdoll, Spring};
             pub use $rotation;
             $(
                 #[doc = concat!("[`crate::", stringify!($name), "`] in ", $words, ".")]
@@ -100,6 +103,7 @@ aliases!(
     Body,
     BodyDef,
     BodyHit,
+    Bone,
     Character,
     CharacterHit,
     Checkpoint,
@@ -111,6 +115,7 @@ aliases!(
     JointDef,
     Keyframe,
     Pose,
+    RagdollDef,
     Response,
     Settings,
     Shape,
@@ -124,6 +129,8 @@ aliases!(
 #[doc = include_str!("../../../docs/getting-started.md")]
 #[doc = include_str!("../../../docs/bodies.md")]
 #[doc = include_str!("../../../docs/props.md")]
+#[doc = include_str!("../../../docs/joints.md")]
+#[doc = include_str!("../../../docs/ragdolls.md")]
 #[doc = include_str!("../../../docs/melee.md")]
 #[doc = include_str!("../../../docs/rewinding.md")]
 #[cfg_attr(feature = "snapshot", doc = include_str!("../../../docs/netcode.md"))]

@@ -29,7 +29,7 @@ pub(super) fn define<D: SceneDim>(
         "when_blocked" => body.kind == Kind::Kinematic,
         "controller" => body.kind == Kind::Character,
         "one_way" => matches!(body.kind, Kind::Static | Kind::Kinematic),
-        "crushable" => matches!(body.kind, Kind::Dynamic | Kind::Character),
+        "crushable" | "group" => matches!(body.kind, Kind::Dynamic | Kind::Character),
         "random_speed" => body.kind != Kind::Static,
         _ => true,
     })?;
@@ -40,6 +40,7 @@ pub(super) fn define<D: SceneDim>(
     def = def.report_contacts(true);
     def = body.report_impulses.into_iter().fold(def, BodyDef::report_impulses);
     def = body.crushable.into_iter().fold(def, BodyDef::crushable);
+    def = body.group.into_iter().fold(def, BodyDef::group);
     def = body.sensor.into_iter().fold(def, BodyDef::sensor);
     def = body.layers.iter().fold(def, |def, names| def.layers(layers.bits(names)));
     def = body.collides_with.iter().fold(def, |def, names| def.collides_with(layers.bits(names)));

@@ -57,6 +57,8 @@ table! {
         layers: Option<Vec<String>>,
         /// The layers that it meets.
         collides_with: Option<Vec<String>>,
+        /// Movers with the same number above zero never meet.
+        group: Option<u32>,
         /// Whether it only reports overlaps.
         sensor: Option<bool>,
         /// The side from which alone it is solid.

@@ -76,6 +76,7 @@ muro_geometry::refusals! {
         "a dynamic body or character needs a convex shape or a compound of them, not a mesh, polyline or grid",
     NO_INERTIA(inertia): "the body is too small or too light to have an inertia",
     CRUSHABLE_WALL(crushable): "only a dynamic body or a character can be crushable",
+    WALL_IN_GROUP(group): "only a dynamic body or a character can be in a group",
     SENSOR_WITHOUT_SHAPE(sensor): "a sensor needs a shape",
     NO_SUCH_PART(part_material): "a part material names a part that the shape does not have",
     CONTROLLER_NEEDS_CHARACTER(controller): "only a character can have a controller",
@@ -124,6 +125,8 @@ muro_geometry::refusals! {
     ASSEMBLY_IS_ANCHORED: "the assembly is joined to a wall, and cannot be moved away from it",
     RAGDOLL_WITHOUT_BONES(bones): "a ragdoll needs at least one bone",
     PARENT_OUT_OF_ORDER(parent): "a bone's parent must come before it in the list, and only the first bone has none",
+    BONE_IS_FLAT(bones): "a bone of a 2D ragdoll only bends: it has no other axis, no sideways limits and no twist",
+    BEND_ALONG_BONE(axis): "a bone cannot bend about its own direction: give it another axis",
     POSES_DO_NOT_FIT(poses): "a ragdoll needs one pose for each bone",
 }
 

@@ -34,6 +34,11 @@ impl Rules {
         motors.any(|motor| motor.target.is_none() && motor.speed != 0.0 && motor.max_force > 0.0)
     }
 
+    /// Whether any of its angles is not locked.
+    pub fn can_turn<D: Dim>(&self) -> bool {
+        ANGULAR.iter().any(|&axis| Frames::<D>::has(axis as usize) && !self.freedoms[axis as usize].is_locked())
+    }
+
     /// By axis: how far these positions are beyond the limits. An angle counts by the way that it makes at `reach`.
     pub fn errors<D: Dim>(&self, positions: &[f64; AXES], reach: f64) -> [f64; AXES] {
         std::array::from_fn(|axis| {
@@ -316,13 +321,12 @@ impl<D: Dim> JointDef<D> {
             Err(error) => return self.refusing(error.into()),
         };
         let targets = Frames([Pose::IDENTITY, turned]).positions(0.0);
-        let mut any = false;
+
         for (axis, freedom) in self.angular().filter(|(_, freedom)| !freedom.is_locked()) {
             let most = if axis == JointAxis::AboutZ as usize { f64::INFINITY } else { GREATEST_SWING };
             freedom.motor = Some(Motor::servo(targets[axis].clamp(-most, most), max_torque));
-            any = true;
         }
-        if any { self } else { self.refusing(Error::ORIENTATION_DOES_NOT_APPLY) }
+        if self.rules.can_turn::<D>() { self } else { self.refusing(Error::ORIENTATION_DOES_NOT_APPLY) }
     }
 
     /// The point of the world that a grab pulls towards.

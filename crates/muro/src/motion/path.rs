@@ -1,6 +1,6 @@
 //! The paths of a step, before they are committed.
 
-use crate::base::{Twist, put, slice};
+use crate::base::{Twist, put};
 use crate::body::{Body, Stance};
 use crate::contact::Plans;
 use crate::guard::{Blockage, ClearStep, Corridor, Drives, Heading, Leg, Stretch, Track, Tracks, Walls};
@@ -188,7 +188,8 @@ impl<D: Dim> Paths<D> {
             near_walls: old.near_walls,
             ..Path::new(first_note, old.velocity)
         };
-        if !is_last && !old.notes.is_empty() { notes.extend_from_within(old.notes.start as usize..old.notes.end as usize);
+        if !is_last && !old.notes.is_empty() {
+            notes.extend_from_within(old.notes.start as usize..old.notes.end as usize);
         }
         notes.extract_if(first_note.., |note| note.time > time).for_each(drop);
         OpenPath { track: tracks.restart(rank, walls, body, time), notes, summary, rank, list, endings }

@@ -1,11 +1,11 @@
 //! Some bodies, their contacts and a span of time: what the rigid solver, bounces and the check for jams work on. It is
 //! an island for a whole step, or a cluster for the rest of one.
 
-use muro_geometry::glam::{DMat3, Vec3};
+use muro_geometry::glam::{DMat3, DVec3, Vec3};
 use muro_geometry::{Dim, Pose, Vector};
 
 use super::jam::{Jam, JamCheck};
-use crate::base::tolerance::{FRICTION_SPREAD, JAM_GIVE, MOST_FRICTION_LOAD};
+use crate::base::tolerance::{FRICTION_SPREAD, JAM_GIVE, MOST_FRICTION_LOAD, NORMAL_ROUNDING};
 use crate::base::{StepContext, Twist};
 use crate::body::{Body, Coast, Mobility};
 use crate::contact::{Contact, Launch, widen};
@@ -81,6 +81,20 @@ impl<D: Dim> AssemblyBody<D> {
     /// The same as a body that takes no part.
     pub fn left_out(self) -> Self {
         Self { mobility: Mobility { linear: Vector::ZERO, angular: DMat3::ZERO }, mass: 0.0, ..self }
+    }
+
+    /// Its kinetic energy at a velocity.
+    pub fn energy(&self, velocity: Twist<D>) -> f64 {
+        let inverse = self.mobility.angular;
+        let spin = D::lift_angular(velocity.angular);
+        let size = inverse.x_axis.x + inverse.y_axis.y + inverse.z_axis.z;
+        // It has no spin about a locked axis, so any inertia will do there.
+        let turning = match D::N {
+            _ if spin == DVec3::ZERO || size == 0.0 => 0.0,
+            2 => spin.z * spin.z / inverse.z_axis.z,
+            _ => spin.dot((inverse / size + DMat3::IDENTITY * NORMAL_ROUNDING).inverse() * spin) / size,
+        };
+        0.5 * (self.mass * velocity.linear.length_squared() + turning)
     }
 
     /// How fast its fastest point moves at this velocity, at most.

@@ -99,6 +99,7 @@ pub(super) fn of_definition<D: Dim>(body: &Body<D>) -> Digest {
         one_way,
         // In `of_movable`.
         velocity: _,
+        group: _,
         gravity_scale: _,
         drag: _,
         applied_acceleration: _,
@@ -147,7 +148,7 @@ fn of_movable<D: Dim>(body: &Body<D>, contacts: &[Contact]) -> Digest {
     let Memory { contacts: _, moved, resting, island, near_walls, crowded, edited, overlaps_wall, loaded, firmness } =
         body.memory;
     let digest = of_definition(body).number(body.gravity_scale).number(linear).number(angular).number(ground);
-    let digest = digest.number(density).optional(mass).optional(centre).optional(inertia);
+    let digest = digest.word(body.group.into()).number(density).optional(mass).optional(centre).optional(inertia);
     let digest = [free, body.velocity, body.applied_acceleration, moved].into_iter().fold(digest, with_twist);
     let digest = digest.number(resting).flags([island.is_some(), near_walls, crowded, edited, overlaps_wall, loaded]);
     let Trend { still, shift, lingering, direction, seconds } =

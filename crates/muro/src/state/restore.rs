@@ -58,7 +58,7 @@ impl<D: Dim> Access<'_, D> {
         }
         let body = &mut self.bodies[slot as usize];
         let old = std::mem::replace(body, saved.without_character());
-        let filing = |body: &Body<D>| (body.kind, body.enabled, body.sensor, body.shapeless, body.layers);
+        let filing = |body: &Body<D>| (body.kind, body.enabled, body.sensor, body.shapeless, body.layers, body.group);
         let is_alike = filing(&old) == filing(body) && old.shape().same(body.shape());
         // A step fits the box of each awake mover anew, so that one may stay as it is.
         if is_alike && body.is_mover() && !body.is_sleeping() && !body.sensor {

@@ -169,6 +169,18 @@ impl<D: Dim> World<D> {
         self.retile(id, cell, kind, Entry::Forced)
     }
 
+    /// Whether a dynamic body or a character could be added under this id. Nothing is changed.
+    pub(crate) fn try_out(&mut self, def: BodyDef<D>, id: BodyId, forced: bool) -> Result<(), Error> {
+        if self.bodies.slot(id).is_some() {
+            return Err(Error::IdInUse(id));
+        }
+        let entrant = Entrant::new(def, id, self.state.settings.tolerances)?;
+        if !entrant.is_mover() {
+            return Err(Error::WrongKind { body: id, needed: "a dynamic body or a character" });
+        }
+        self.admit(entrant, if forced { Entry::Forced } else { Entry::Checked }).map(drop)
+    }
+
     fn enter(&mut self, def: BodyDef<D>, entry: Entry) -> Result<BodyId, Error> {
         let id = def.id.or(self.state.roster.next_id.map(BodyId)).ok_or(Error::IDS_USED_UP)?;
         if self.bodies.slot(id).is_some() {

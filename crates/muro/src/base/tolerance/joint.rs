@@ -77,3 +77,7 @@ pub const MOST_CONVOY: usize = 96;
 
 /// The share of its velocity that an assembly keeps when it spins too fast to be followed. At 1 it would never move again.
 pub const OVERSPEED_KEPT: f64 = 0.5;
+
+/// The share of its energy that an assembly may seem to gain in a round. Its velocities are those of chords, so that wavers by
+/// about a quarter of the square of [`ROUND_TURN`].
+pub const ROUND_GAIN: f64 = 0.02;

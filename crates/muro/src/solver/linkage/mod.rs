@@ -1,13 +1,11 @@
 //! Solves an assembly that has joints, so that they are closed at the end of its span, and not only to first order.
 //!
 //! The rows are those of the span's start, and each solve corrects their offsets by where the joints would really end. That is the
-//! SHAKE method (Ryckaert, Ciccotti and Berendsen, 1977), which keeps a swing's energy. Tension makes a light link so stiff against
-//! turning that no affordable span could follow it. That stiffness is therefore added to the link's inertia (Tournier and others,
-//! 2015), but only where it is needed (Andrews, Teichmann and Kry, 2017).
+//! SHAKE method (Ryckaert, Ciccotti and Berendsen, 1977), which keeps a swing's energy.
 
 mod rows;
+mod tension;
 
-use muro_geometry::glam::DMat3;
 use muro_geometry::raw::Motion;
 use muro_geometry::{Dim, Pose, Rotation, Vector};
 
@@ -15,14 +13,17 @@ use super::assembly::{Assembly, AssemblyBody, WALL};
 use super::jam::{Jam, JamCheck};
 use super::rigid::RigidSolver;
 use crate::base::tolerance::{
-    ANY_TURN, CLOSING_HASTE, CONTRADICTION, DEPENDENT, HARMLESS_STIFFNESS, JOINT_DRIFT, JOINT_DRIFT_SHARE,
-    JOINT_ITERATIONS, NORMAL_ROUNDING, ROUND_TURN, STIFF_DAMPING, TINY, UNDAMPED_STIFFNESS,
+    ANY_TURN, CLOSING_HASTE, CONTRADICTION, JOINT_DRIFT, JOINT_DRIFT_SHARE, JOINT_ITERATIONS, NORMAL_ROUNDING,
+    ROUND_GAIN, ROUND_TURN, TINY,
 };
 use crate::base::{StepContext, Twist};
-use crate::body::Coast;
+use crate::contact::Contact;
 use crate::guard::Leg;
 use crate::joint::{AXES, Forces, Frames, Joint, JointAxis};
+use crate::solver::Link;
+use crate::solver::assembly::BondLaw;
 use rows::{Label, RowMaker};
+use tension::Tension;
 
 /// A joint in an assembly.
 #[derive(Clone, Copy, Debug)]
@@ -87,7 +88,7 @@ impl<D: Dim> Coupling<D> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Progress<D: Dim> {
     Solved,
-    /// The bodies turn too far in it.
+    /// The bodies turn too far in it, or their joints cannot be followed.
     TooLong,
     /// This coupling bears more than it may.
     Broken(usize),
@@ -106,8 +107,7 @@ pub(crate) struct Linkage<D: Dim> {
     /// The bodies before they were stiffened, and where they would end.
     plain: Vec<AssemblyBody<D>>,
     ends: Vec<Pose<D>>,
-    /// By body: the inertia that tension calls for, its longest arm, and the inertia that it has been given.
-    stiffness: Vec<[f64; 3]>,
+    tension: Tension,
     /// By bond.
     labels: Vec<Label<D>>,
 }
@@ -149,8 +149,7 @@ impl<D: Dim> Linkage<D> {
         driven: f64,
     ) -> Progress<D> {
         self.plain.clone_from(&assembly.bodies);
-        self.stiffness.clear();
-        self.stiffness.resize(self.plain.len(), [0.0; 3]);
+
         assembly.haste = CLOSING_HASTE
             * self.plain.iter().map(|body| body.before.angular.length() * body.extent).fold(0.0, f64::max);
         assembly.bodies.iter_mut().for_each(|body| body.course.mean = body.before);
@@ -163,9 +162,9 @@ impl<D: Dim> Linkage<D> {
             coupling.impulse = Twist::ZERO;
         }
         self.predict(joints, assembly);
-        self.weigh_tension(assembly.seconds);
+        self.tension.begin(&self.couplings, &self.plain, assembly.seconds);
         for _ in 0..JOINT_ITERATIONS {
-            self.stiffen(assembly);
+            self.tension.stiffen(&self.plain, &mut assembly.bodies);
             let speed = self.make_bonds(context, joints, assembly, driven);
             self.solver.solve(context, assembly);
             assembly.is_warm = true;
@@ -185,7 +184,7 @@ impl<D: Dim> Linkage<D> {
                 return Progress::TooLong;
             }
             self.predict(joints, assembly);
-            let is_stiff_enough = self.weigh_tension(assembly.seconds);
+            let is_stiff_enough = self.tension.weigh(&self.couplings, &self.plain, assembly.seconds);
             let is_done = is_stiff_enough && (self.is_strained || self.are_closed(joints, assembly));
             if (is_done || contradicts)
                 && let Some(broken) = self.weakest(joints, context.seconds)
@@ -200,7 +199,7 @@ impl<D: Dim> Linkage<D> {
                 return self.solve(context, joints, assembly, driven);
             }
             if is_done {
-                return Progress::Solved;
+                return if self.gains_energy(context, assembly) { Progress::TooLong } else { Progress::Solved };
             }
         }
         Progress::TooLong
@@ -244,49 +243,37 @@ impl<D: Dim> Linkage<D> {
         })
     }
 
-    /// Finds the inertia that the joints' loads call for. True if each body has been given enough of it.
-    fn weigh_tension(&mut self, seconds: f64) -> bool {
-        self.stiffness.iter_mut().for_each(|own| own[0] = 0.0);
-        for coupling in &self.couplings {
-            let load = |angular: bool| {
-                let axes = (0..AXES).filter(|&axis| Frames::<D>::is_angular(axis) == angular);
-                let size = |axis: usize| {
-                    let steady = coupling.forces[axis].iter().map(|&force| f64::from(force)).sum::<f64>() * seconds;
-                    f64::max(steady.abs(), coupling.impulses[axis].iter().sum::<f64>().abs())
-                };
-                axes.map(|axis| size(axis) * size(axis)).sum::<f64>().sqrt()
-            };
-            let force = load(false);
-            let torque = if D::N == 3 { load(true) } else { 0.0 };
-            for (member, frame) in
-                coupling.members.into_iter().zip(&coupling.frames.0).filter(|&(member, _)| member != WALL)
-            {
-                let arm = (frame.position - self.plain[member as usize].centre).length();
-                let [needed, longest, _] = &mut self.stiffness[member as usize];
-                *needed += seconds * (force * arm + torque);
-                *longest = longest.max(arm);
-            }
+    /// Whether the bodies end with more energy than forces, motors, springs and walls have given them. That comes of a blow that
+    /// bends a taut line further than its rows can tell.
+    fn gains_energy(&self, context: &StepContext<D>, assembly: &Assembly<D>) -> bool {
+        let pairs = || self.plain.iter().zip(&assembly.bodies);
+        let free: f64 = self.plain.iter().map(|body| body.energy(body.free.end).max(body.energy(body.before))).sum();
+        let gain = pairs().map(|(plain, body)| plain.energy(body.course.end)).sum::<f64>() - free;
+        let speed = context.tolerances.sleep_speed(false);
+        let slack = ROUND_GAIN * free + pairs().map(|(plain, _)| 0.5 * plain.mass * speed * speed).sum::<f64>();
+        if gain <= slack {
+            return false;
         }
-        self.plain
-            .iter()
-            .zip(&self.stiffness)
-            .all(|(body, &[needed, _, given])| needed <= 2.0 * (given + inertia_of(body)))
-    }
-
-    fn stiffen(&mut self, assembly: &mut Assembly<D>) {
-        for ((body, plain), [needed, arm, given]) in
-            assembly.bodies.iter_mut().zip(&self.plain).zip(&mut self.stiffness)
-        {
-            *given = given.max(*needed - HARMLESS_STIFFNESS * inertia_of(plain));
-            if *given > 0.0 {
-                let own = plain.mobility.angular;
-                body.mobility.angular = own * (DMat3::IDENTITY + own * *given).inverse();
-                let damped = *given * damping_of(*given / (inertia_of(plain) + plain.mass * *arm * *arm));
-                let loss =
-                    body.mobility.respond(Twist { linear: Vector::ZERO, angular: plain.before.angular * damped });
-                body.free = Coast { mean: plain.free.mean - loss, end: plain.free.end - loss };
-            }
-        }
+        let drives = assembly.bonds.iter().filter(|bond| !matches!(bond.law, BondLaw::Hold | BondLaw::Push));
+        let end = |member: u32| assembly.bodies.get(member as usize).map(|body| body.course.end);
+        let by_drives: f64 = drives.map(|bond| (bond.impulse * bond.speed(end)).abs()).sum();
+        let by_wall = |link: &Link<D>| {
+            let Contact { total_normal_impulse, friction_impulse, surface_velocity, .. } = link.contact;
+            let speed = assembly.bodies[link.members[0] as usize].surface_speed(link.wall.mean)
+                + f64::from(surface_velocity.length());
+            f64::from(total_normal_impulse + friction_impulse.length()) * speed
+        };
+        let by_anchor = |coupling: &Coupling<D>| {
+            let [from, to] = coupling.wall_poses;
+            let turn = to.rotation.after(from.rotation.inverse()).to_radians().length();
+            let way = (to.position - from.position).length()
+                + turn * (coupling.frames.0[1].position - from.position).length();
+            (coupling.impulse.linear.length() * way + coupling.impulse.angular.length() * turn) / assembly.seconds
+        };
+        gain > slack
+            + by_drives
+            + assembly.links.iter().map(by_wall).sum::<f64>()
+            + self.couplings.iter().map(by_anchor).sum::<f64>()
     }
 
     /// Returns the speed by which impulses are judged.
@@ -363,17 +350,4 @@ impl<D: Dim> Linkage<D> {
 fn sizes<D: Dim>(bodies: &[AssemblyBody<D>], members: [u32; 2]) -> (f64, f64) {
     let own = members.into_iter().filter_map(|member| bodies.get(member as usize));
     own.fold((0.0, f64::INFINITY), |(reach, graze), body| (body.extent.max(reach), body.graze.min(graze)))
-}
-
-/// A body's middle moment of inertia, roughly. A thin rod turns easily about its own axis, but tension does not turn it so.
-fn inertia_of<D: Dim>(body: &AssemblyBody<D>) -> f64 {
-    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = body.mobility.angular;
-    let pairs = x.x * y.y - x.y * y.x + y.y * z.z - y.z * z.y + x.x * z.z - x.z * z.x;
-    let sum = x.x + y.y + z.z;
-    if D::N == 3 && pairs > DEPENDENT * sum * sum { sum / pairs } else { 1.0 / sum }
-}
-
-/// The share of a motion that is damped in a span, if its stiffness is this many times its inertia.
-fn damping_of(stiffness: f64) -> f64 {
-    STIFF_DAMPING * f64::max(1.0 - UNDAMPED_STIFFNESS / stiffness, 0.0)
 }

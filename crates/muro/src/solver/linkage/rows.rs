@@ -4,7 +4,8 @@ use std::f64::consts::TAU;
 
 use muro_geometry::{Dim, Vector};
 
-use super::{Coupling, damping_of};
+use super::Coupling;
+use super::tension::damping_of;
 use crate::base::tolerance::{
     CLOSED_GAP, FAR_LIMIT, HARMLESS_STIFFNESS, JOINT_HARDNESS, JOINT_PLAY, SERVO_RATE, STRAINED_HARDNESS,
     STRONGEST_MOTOR, TINY, UNDAMPED_STIFFNESS,
@@ -246,7 +247,7 @@ impl<D: Dim> RowMaker<'_, D> {
             let bond = self.bond(effect, frames.0.map(|own| own.position));
             let before = bond.speed(|member| self.plain.get(member as usize).map(|body| body.before));
             let bond = Bond {
-                offset: -before * (1.0 - damping_of(stiffness)),
+                offset: -before * (1.0 - damping_of(stiffness)) * (-steady / pull).max(0.0),
                 law: BondLaw::Spring,
                 softness: 1.0 / mass,
                 ..bond

@@ -29,6 +29,7 @@ pub fn store_additions<D: Dim>(
     let store_rule = |rule: Option<Combine>| RULES.into_iter().find(|both| Some(both.0) == rule).map(|both| both.1);
     format::BodyAdditions {
         crushable: body.crushable,
+        group: body.group,
         rolling_resistance,
         surface_velocity: store_vector(velocity),
         rules: [friction_rule, restitution_rule].map(store_rule),
@@ -94,14 +95,15 @@ pub fn load_additions<D: Dim>(
 ) -> Result<(), Error> {
     #[rustfmt::skip]
     let &format::BodyAdditions {
-        crushable, rolling_resistance, ref surface_velocity, ref rules, ref actual_velocity, loaded, firmness,
+        crushable, group, rolling_resistance, ref surface_velocity, ref rules, ref actual_velocity, loaded, firmness,
         trend: (ref direction, seconds), still, lingering: (ref shift, lingering), contacts: ref numbers, ref character,
     } = stored;
     let load_rule =
         |rule: &Option<format::Combine>| RULES.iter().find(|both| Some(&both.1) == rule.as_ref()).map(|both| both.0);
     let [friction_rule, restitution_rule] = rules.each_ref().map(load_rule);
     let velocity = load_vector(surface_velocity)?;
-    ensure(!crushable || body.is_mover(), "a wall is crushable")?;
+    ensure(!(crushable || group != 0) || body.is_mover(), "a wall is crushable, or in a group")?;
+    body.group = group;
     let is_steered = matches!(body.kind, BodyKind::Kinematic | BodyKind::Character);
     ensure(actual_velocity.is_none() || is_steered, "a body that the game does not steer was held up")?;
     ensure(character.is_some() == body.character.is_some(), "the additions do not fit a character")?;

@@ -30,7 +30,7 @@ pub fn store_body<D: Dim>(body: &Body<D>, belongings: &Belongings<D>) -> (format
         ref part_materials, ref mass_def, one_way, user_data,
         memory: Memory { moved, resting, near_walls, crowded, edited, overlaps_wall, contacts: _, island: _, loaded: _, firmness: _ },
         // The additions.
-        crushable: _, finish: _, actual_velocity: _, trend: _,
+        crushable: _, finish: _, group: _, actual_velocity: _, trend: _,
         // The belongings, and what follows from them.
         collider: _, character: _, inertia: _, is_tied: _, ties: _,
     } = body;
@@ -132,6 +132,7 @@ pub fn load_body<D: Dim>(stored: &format::Body, shape: Shape<D>, tolerances: Tol
         user_data,
         crushable: false,
         finish: None,
+        group: 0,
         actual_velocity: None,
         trend: Trend::default(),
         is_tied: false,

@@ -107,6 +107,7 @@ stored! {
     #[derive(Default)]
     pub struct BodyAdditions {
         pub crushable: bool,
+        pub group: u32,
         pub rolling_resistance: f64,
         pub surface_velocity: Vector,
         /// For friction, then for restitution.

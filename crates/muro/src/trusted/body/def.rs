@@ -44,6 +44,7 @@ pub struct BodyDef<D: Dim> {
     drag: Drag,
     gravity_scale: f64,
     layers: Layers,
+    group: u32,
     one_way: Option<D::Vector>,
     when_blocked: WhenBlocked,
     controller: Controller<D>,
@@ -77,6 +78,7 @@ impl<D: Dim> Body<D> {
             drag: self.drag,
             gravity_scale: self.gravity_scale,
             layers: self.layers,
+            group: self.group,
             one_way: self.one_way,
             when_blocked: self.when_blocked,
             controller: self.character().map(Character::controller).unwrap_or_default(),
@@ -111,6 +113,7 @@ impl<D: Dim> BodyDef<D> {
             drag: Drag::default(),
             gravity_scale: 1.0,
             layers: Layers { own: 1, collides_with: u64::MAX },
+            group: 0,
             one_way: None,
             when_blocked: WhenBlocked::Stop,
             controller: Controller::new(),
@@ -296,6 +299,12 @@ impl<D: Dim> BodyDef<D> {
         Self { layers: Layers { collides_with, ..self.layers }, ..self }
     }
 
+    /// Dynamic bodies and characters of one group never meet each other, as the limbs of a ragdoll seen from the side. The
+    /// default, 0, is no group. [Ragdolls](crate::RagdollDef) take numbers from 2³¹ up.
+    pub fn group(self, group: u32) -> Self {
+        Self { group, ..self }
+    }
+
     /// A sensor reports what overlaps it, even for part of a tick, and blocks nothing.
     pub fn sensor(self, sensor: bool) -> Self {
         Self { sensor, ..self }
@@ -354,8 +363,18 @@ impl<D: Dim> BodyDef<D> {
             BodyKind::Character => Twist::straight(self.velocity.linear),
             BodyKind::Kinematic | BodyKind::Dynamic => self.velocity,
         };
-        let crushable = self.crushable && matches!(kind, BodyKind::Dynamic | BodyKind::Character);
-        Self { kind, velocity, crushable, controller: Controller::new(), when_blocked: WhenBlocked::Stop, ..self }
+        let is_mover = matches!(kind, BodyKind::Dynamic | BodyKind::Character);
+        let crushable = self.crushable && is_mover;
+        let group = if is_mover { self.group } else { 0 };
+        Self {
+            kind,
+            velocity,
+            crushable,
+            group,
+            controller: Controller::new(),
+            when_blocked: WhenBlocked::Stop,
+            ..self
+        }
     }
 
     fn check(&self) -> Result<(), Error> {
@@ -384,6 +403,9 @@ impl<D: Dim> BodyDef<D> {
         }
         if self.crushable && matches!(self.kind, BodyKind::Static | BodyKind::Kinematic) {
             return Err(Error::CRUSHABLE_WALL);
+        }
+        if self.group != 0 && matches!(self.kind, BodyKind::Static | BodyKind::Kinematic) {
+            return Err(Error::WALL_IN_GROUP);
         }
         if self.bad_axis {
             return Err(Error::NO_SUCH_LOCKED_AXIS);
@@ -422,6 +444,7 @@ impl<D: Dim> BodyDef<D> {
             can_sleep: self.can_sleep,
             when_blocked: self.when_blocked,
             layers: self.layers,
+            group: self.group,
             pose: Placement(pose),
             velocity: if self.kind == BodyKind::Kinematic { self.velocity } else { inertia.allowed(self.velocity) },
             collider,

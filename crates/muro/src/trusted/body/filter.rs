@@ -30,6 +30,7 @@ pub(crate) struct Tie {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PairKey {
     layers: Layers,
+    group: u32,
     hooks: bool,
     is_tied: bool,
 }
@@ -39,7 +40,9 @@ impl PairKey {
     /// and for what is kept from step to step, while their answers may change.
     #[inline(always)]
     pub fn may_meet(self, other: Self) -> bool {
-        self.layers.own & other.layers.collides_with != 0 && other.layers.own & self.layers.collides_with != 0
+        self.layers.own & other.layers.collides_with != 0
+            && other.layers.own & self.layers.collides_with != 0
+            && (self.group == 0 || self.group != other.group)
     }
 
     /// Whether the game's hooks have a say in the pair.
@@ -60,7 +63,7 @@ impl PairKey {
     pub fn union(self, other: Self) -> Self {
         let own = self.layers.own | other.layers.own;
         let collides_with = self.layers.collides_with | other.layers.collides_with;
-        Self { layers: Layers { own, collides_with }, hooks: self.hooks || other.hooks, is_tied: false }
+        Self { layers: Layers { own, collides_with }, hooks: self.hooks || other.hooks, is_tied: false, group: 0 }
     }
 }
 
@@ -79,7 +82,7 @@ fn ask_hooks<D: Dim>(hooks: &dyn Hooks<D>, [a, b]: [&Body<D>; 2]) -> bool {
 impl<D: Dim> Body<D> {
     #[inline(always)]
     pub(crate) fn pair_key(&self) -> PairKey {
-        PairKey { layers: self.layers, hooks: self.hooks, is_tied: self.is_tied }
+        PairKey { layers: self.layers, group: self.group, hooks: self.hooks, is_tied: self.is_tied }
     }
 
     #[inline(always)]

@@ -79,6 +79,8 @@ pub struct Body<D: Dim> {
     pub(crate) when_blocked: WhenBlocked,
     /// It has `ties`.
     pub(crate) is_tied: bool,
+    /// Movers of one group do not meet. Zero is none.
+    pub(crate) group: u32,
     pub(crate) layers: Layers,
     pub(crate) character: Option<Box<Character<D>>>,
     pub(crate) memory: Memory<D>,
@@ -241,6 +243,11 @@ impl<D: Dim> Body<D> {
     /// The layers that it meets.
     pub fn collides_with(&self) -> u64 {
         self.layers.collides_with
+    }
+
+    /// Its [group](BodyDef::group), or 0.
+    pub fn group(&self) -> u32 {
+        self.group
     }
 
     /// Whether it only reports overlaps.
