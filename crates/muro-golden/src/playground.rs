@@ -3,7 +3,8 @@
 use muro::glam::DVec3;
 use muro::{
     Animation, Body, BodyDef, BodyId, BodyKind, Combine, ContactEdit, Controller, D2, D3, Dim, Error, Filter,
-    HitboxDef, Hooks, Keyframe, Pose, Response, Rotation, Settings, Shape, TileKind, Tiles, WhenBlocked, World,
+    HitboxDef, Hooks, Joint, JointDef, JointId, Keyframe, Motor, Pose, Response, Rotation, Settings, Shape, Spring,
+    TileKind, Tiles, WhenBlocked, World,
 };
 use std::fmt::Write;
 
@@ -188,8 +189,40 @@ impl<D: Dim> Hooks<D> for Belt {
 /// Steps once, and then makes the edits that `seed` has for this tick. Returns how many the world accepted.
 pub fn play<D: Space>(world: &mut World<D>, seed: u64) -> usize {
     world.step_with(&Belt);
+    // These have numbers of their own, so that they leave the other edits as they are.
+    _ = join(world, &mut Random(!Random(seed).below(u64::MAX) ^ world.ticks()));
     let random = &mut Random(Random(seed).below(u64::MAX) ^ world.ticks());
     (0..random.below(3)).filter(|_| edit(world, random).is_ok()).count()
+}
+
+/// Now and then adds, changes or removes a joint, or gives a character other ways.
+fn join<D: Space>(world: &mut World<D>, random: &mut Random) -> Result<(), Error> {
+    let bodies: Vec<_> =
+        world.bodies().filter(|body| body.id().0 > 2).map(|body| (body.id(), body.position())).collect();
+    let (first, here) = bodies[random.below(bodies.len() as u64) as usize];
+    let others =
+        bodies.iter().filter(|other| other.0 != first).map(|&(id, there)| (id, there, D::lift(there - here).length()));
+    let Some((second, there, _)) = others.min_by(|a, b| a.2.total_cmp(&b.2)) else { return Ok(()) };
+    let joint = world.joints().nth(random.below(6) as usize).map(Joint::id).unwrap_or(JointId(u64::MAX));
+    let (up, spring, amount) = (at::<D>(0.0, 1.0, 0.0), Spring::new(2.0, 0.3), random.between(0.2, 1.0));
+    let def = match random.below(90) {
+        0 => JointDef::weld(first, second, here).break_force(2e4),
+        1 => JointDef::hinge(first, second, here).limits(-amount, 9.0).motor(Motor::speed(2.0, 500.0)),
+        2 => JointDef::slider(first, second, here, up).limits(-amount, amount).friction(20.0),
+        3 => JointDef::ball(first, second, there).twist(-amount, amount).collide(true),
+        4 => JointDef::rope(first, second, [here, there]),
+        5 => JointDef::spring(first, second, [here, there], spring).length(amount),
+        6 => JointDef::wheel(first, second, there, up).sprung(spring).motor(Motor::servo(4.0, 90.0)),
+        7 => JointDef::grab(first, here, 5e3).target(there + up),
+        8..14 => return world.remove_joint(joint),
+        14..18 => return world.edit_joint(joint, |joint| joint.break_torque(1e3 * amount)),
+        18..30 => {
+            let controller = Controller::new().jostles(true).air_braking(amount).corner_correction(0.1);
+            return world.set_controller(first, controller.flying(amount > 0.9).pushes_by_hand(true));
+        }
+        _ => return Ok(()),
+    };
+    world.add_joint(def).map(drop)
 }
 
 fn edit<D: Space>(world: &mut World<D>, random: &mut Random) -> Result<(), Error> {
@@ -269,6 +302,7 @@ pub fn describe<D: Dim>(world: &World<D>) -> String {
         line(&(body.rolling_resistance(), body.surface_velocity(), body.is_crushable(), world.load_on(body.id())));
         line(&(body.character(), body.interpolated_pose(0.0)));
     }
+    world.joints().for_each(|own| line(&(own.id(), own.bodies(), own.position(), own.force(), own.torque())));
     world.hitboxes().for_each(|own| line(&(own.id, own.pose, own.scale, own.active, own.team, own.user_data)));
     let past = world.rewind(world.ticks() as f64 - 4.5);
     let (down, ball) = (at::<D>(0.05, -1.0, 0.01), Shape::ball(0.7).expect("the radius is positive"));

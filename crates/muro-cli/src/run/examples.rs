@@ -19,9 +19,12 @@ macro_rules! files {
 
 const SCENES: &[File] = files![
     "agents.toml",
+    "bridge.toml",
     "bullets.toml",
+    "chain.toml",
     "crusher.toml",
     "flipper.toml",
+    "mob.toml",
     "sprites.toml",
     "table.toml",
     "tunnelling-120hz.toml",

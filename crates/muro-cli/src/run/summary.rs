@@ -51,6 +51,9 @@ impl Summary {
         let mut kinds = BTreeMap::new();
         world.bodies().for_each(|body| *kinds.entry(format!("{:?}", body.kind()).to_lowercase()).or_insert(0) += 1);
         writeln!(out, "\nbodies  {}", counted(&kinds))?;
+        if world.joints().len() > 0 {
+            writeln!(out, "joints  {}", world.joints().len())?;
+        }
         writeln!(out, "events  {}", counted(&self.events))?;
         writeln!(out, "hash    {:016x}", world.state_hash())?;
         let moving: Vec<_> = world.bodies().filter(|body| body.kind() != BodyKind::Static).collect();

@@ -2,7 +2,7 @@
 
 use crate::judge::{Judge, Triangle, normal};
 use muro::glam::DVec3;
-use muro::{BodyDef, BodyId, Controller, Dim, Error, EventKind, Shape, Vector, World};
+use muro::{BodyDef, BodyId, Controller, Dim, Error, EventKind, Pose, Shape, Vector, World};
 
 const WALKERS: usize = 120;
 const ROUNDS: usize = 10;
@@ -13,12 +13,24 @@ const SPEEDS: [f64; 8] = [0.5, 2.0, 4.0, 4.0, 7.0, 15.0, 60.0, 1000.0];
 /// In metres.
 const RADIUS: f64 = 0.3;
 
+/// In a crowded level: the walkers that start together, and the props around them.
+const MOB: usize = 6;
+const PROPS: usize = 12;
+/// The sides of a prop in metres, and its mass: a crate, a safe, a plank, a can and a splinter.
+const PROP_KINDS: [([f64; 3], f64); 5] = [
+    ([0.6; 3], 20.0),
+    ([0.8; 3], 500.0),
+    ([1.5, 0.05, 0.3], 5.0),
+    ([0.07, 0.12, 0.07], 0.02),
+    ([0.2, 0.01, 0.02], 0.01),
+];
+
 #[derive(Default)]
 pub struct Tally {
     pub walkers: usize,
     pub ticks: usize,
     pub metres: f64,
-    /// Legs on which a walker's middle, head or foot went through a wall.
+    /// Legs on which a prop's middle, or a walker's middle, head or foot went through a wall.
     pub crossed: usize,
     /// Ticks that a walker ended more than a skin deep in a wall.
     pub sunk: usize,
@@ -27,6 +39,7 @@ pub struct Tally {
     pub stalls: usize,
 }
 
+#[derive(Clone, Copy)]
 struct Walker<D: Dim> {
     id: BodyId,
     home: D::Vector,
@@ -42,26 +55,63 @@ pub struct Herd<D: Dim> {
     world: World<D>,
     judge: Judge,
     walkers: Vec<Walker<D>>,
+    /// Each with its home.
+    props: Vec<(BodyId, D::Vector)>,
+    is_crowded: bool,
     seed: u64,
     tally: Tally,
 }
 
+/// `None` in place of a want of room.
+fn if_room<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
+    match result {
+        Err(Error::NoRoom { .. }) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
 impl<D: Dim> Herd<D> {
     /// Puts walkers on random floors of the level that `world` holds and `triangles` describes.
-    pub fn new(world: World<D>, triangles: Vec<Triangle>, seed: u64) -> Result<Self, Error> {
+    pub fn new(world: World<D>, triangles: Vec<Triangle>, seed: u64, is_crowded: bool) -> Result<Self, Error> {
         let floors: Vec<_> = triangles.iter().copied().filter(|triangle| normal(triangle).y.abs() > 0.7).collect();
-        let mut herd = Self { world, judge: Judge::new(triangles), walkers: Vec::new(), seed, tally: Tally::default() };
+        let mut herd = Self {
+            world,
+            judge: Judge::new(triangles),
+            walkers: Vec::new(),
+            props: Vec::new(),
+            is_crowded,
+            seed,
+            tally: Tally::default(),
+        };
         for _ in 0..100 * WALKERS {
             if herd.walkers.len() < WALKERS && !floors.is_empty() {
                 let [a, b, c] = floors[(herd.random() * floors.len() as f64) as usize];
                 let spot = a.lerp(b, herd.random()).lerp(c, herd.random());
-                herd.spawn(spot)?;
+                if is_crowded { herd.spawn_mob(spot)? } else { herd.spawn(spot)? }
             }
         }
         Ok(herd)
     }
 
-    /// Capsules, boxes and balls take turns, and every fourth has no gravity.
+    fn spawn_mob(&mut self, spot: DVec3) -> Result<(), Error> {
+        let (metre, before) = (self.world.units_per_metre(), self.walkers.len());
+        let near = |herd: &mut Self| {
+            spot + DVec3::new(herd.random() - 0.5, 0.25 * herd.random(), herd.random() - 0.5) * 4.0 * metre
+        };
+        for _ in 0..MOB.min(WALKERS - before) {
+            let spot = near(self);
+            self.spawn(spot)?;
+        }
+        for index in 0..PROPS * (self.walkers.len() - before) / MOB {
+            let (sides, mass) = PROP_KINDS[(self.props.len() + index) % PROP_KINDS.len()];
+            let home = D::lower(near(self) + DVec3::Y * metre);
+            let prop = BodyDef::dynamic(Shape::cuboid(D::lower(DVec3::from(sides) * metre))?).at(home).mass(mass);
+            self.props.extend(if_room(self.world.add(prop))?.map(|id| (id, home)));
+        }
+        Ok(())
+    }
+
+    /// Capsules, boxes and balls take turns, and every fourth has no gravity. In a crowd, all but every fifth jostle.
     fn spawn(&mut self, spot: DVec3) -> Result<(), Error> {
         let (metre, index) = (self.world.units_per_metre(), self.walkers.len());
         let radius = RADIUS * metre;
@@ -72,16 +122,13 @@ impl<D: Dim> Herd<D> {
             _ => Shape::ball(radius)?,
         };
         let (home, flies) = (D::lower(spot + DVec3::Y * (0.5 * height + radius)), index % 4 == 3);
-        let mut def = BodyDef::character(shape).at(home).layers(2).collides_with(1);
-        if flies {
-            def = def.gravity_scale(0.0).controller(Controller::new().up(D::Vector::ZERO));
-        }
+        let controller = Controller::new().jostles(self.is_crowded && index % 5 != 0);
+        let def = BodyDef::character(shape).at(home).mass(80.0).controller(controller);
+        let def = if self.is_crowded { def } else { def.layers(2).collides_with(1) };
+        let def = if flies { def.gravity_scale(0.0).controller(controller.up(D::Vector::ZERO)) } else { def };
         let neck = DVec3::Y * (0.5 * height - radius);
-        match self.world.add(def) {
-            Ok(id) => self.walkers.push(Walker { id, home, neck, flies, range: 0.0, mark: home }),
-            Err(Error::NoRoom { .. }) => {}
-            Err(error) => return Err(error),
-        }
+        let walker = |id: BodyId| Walker { id, home, neck, flies, range: 0.0, mark: home };
+        self.walkers.extend(if_room(self.world.add(def))?.map(walker));
         Ok(())
     }
 
@@ -134,35 +181,51 @@ impl<D: Dim> Herd<D> {
         for _ in 0..ticks {
             self.world.step();
             for event in self.world.events().iter().filter(|event| event.kind == EventKind::Stall) {
-                eprintln!("walker {} stalled at {:?}", event.bodies[0], event.point);
+                eprintln!("body {} stalled at {:?}", event.bodies[0], event.point);
                 self.tally.stalls += 1;
             }
             (0..self.walkers.len()).try_for_each(|index| self.inspect(index))?;
+            for (id, home) in self.props.clone() {
+                self.follow(id, &[DVec3::ZERO])?;
+                self.bring_back(id, home)?;
+            }
         }
         Ok(())
     }
 
-    /// Judges a walker's last tick, and brings it home if it has left an open level.
+    /// Judges a walker's last tick.
     fn inspect(&mut self, index: usize) -> Result<(), Error> {
-        let (walker, metre) = (&mut self.walkers[index], self.world.units_per_metre());
-        let body = self.world.body(walker.id)?;
-        let (mut from, end) = (D::lift(body.interpolated_pose(0.0).position), body.position());
-        let spine = [-walker.neck, DVec3::ZERO, walker.neck];
-        for to in self.world.waypoints(walker.id).into_iter().flatten().chain([end]).map(D::lift) {
-            if spine.iter().any(|&offset| self.judge.is_crossed(from + offset, to + offset)) {
-                eprintln!("walker {} crossed a wall from {from} to {to}", walker.id);
+        let (Walker { id, home, neck, mark, range, .. }, metre) = (self.walkers[index], self.world.units_per_metre());
+        let (spine, end) = ([-neck, DVec3::ZERO, neck], self.world.body(id)?.position());
+        self.tally.metres += self.follow(id, &spine)? / metre;
+        self.tally.ticks += 1;
+        let is_sunk = |&offset: &DVec3| self.judge.is_within((RADIUS - 0.01) * metre, D::lift(end) + offset);
+        self.tally.sunk += usize::from(spine.iter().any(is_sunk));
+        self.walkers[index].range = range.max((end - mark).length());
+        self.bring_back(id, home)
+    }
+
+    /// Judges the route of some points around a body's middle in the last tick, and returns its length.
+    fn follow(&mut self, id: BodyId, offsets: &[DVec3]) -> Result<f64, Error> {
+        let body = self.world.body(id)?;
+        let (mut from, mut length) = (D::lift(body.interpolated_pose(0.0).position), 0.0);
+        for to in self.world.waypoints(id).into_iter().flatten().chain([body.position()]).map(D::lift) {
+            if offsets.iter().any(|&offset| self.judge.is_crossed(from + offset, to + offset)) {
+                eprintln!("body {id} crossed a wall from {from} to {to}");
                 self.tally.crossed += 1;
             }
-            self.tally.metres += from.distance(to) / metre;
+            length += from.distance(to);
             from = to;
         }
-        self.tally.ticks += 1;
-        self.tally.sunk +=
-            usize::from(spine.iter().any(|&offset| self.judge.is_within((RADIUS - 0.01) * metre, from + offset)));
-        walker.range = walker.range.max((end - walker.mark).length());
-        if self.judge.is_outside(from, 3.0 * metre) {
-            self.world.teleport(walker.id, walker.home)?;
-            self.world.set_velocity(walker.id, D::Vector::ZERO)?;
+        Ok(length)
+    }
+
+    /// Puts a body at its home if it has left an open level, once there is room.
+    fn bring_back(&mut self, id: BodyId, home: D::Vector) -> Result<(), Error> {
+        let is_lost =
+            self.judge.is_outside(D::lift(self.world.body(id)?.position()), 3.0 * self.world.units_per_metre());
+        if is_lost && if_room(self.world.set_pose(id, Pose::at(home)))?.is_some() {
+            self.world.set_velocity(id, D::Vector::ZERO)?;
         }
         Ok(())
     }

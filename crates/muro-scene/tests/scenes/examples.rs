@@ -125,3 +125,23 @@ fn the_balls_on_the_table_scatter_and_come_to_rest() {
     assert!(trace.names().iter().all(|name| speed(trace.last(name)) == 0.0));
     assert_eq!(trace.0[560]["bodies"], trace.0[600]["bodies"]);
 }
+
+#[test]
+fn the_chain_keeps_its_length_and_the_ball_fells_the_wall() {
+    let trace = run("chain");
+    let route = trace.route("ball");
+    assert!(route.iter().all(|at| distance(at, &[0.0, 11.0]) < 9.0 * 1.002) && route.iter().any(|at| at[0] > 5.0));
+    assert!(trace.end("crate.18")[0] > 5.0);
+}
+
+#[test]
+fn the_car_crosses_the_bridge() {
+    let trace = run("bridge");
+    assert!(trace.end("rear wheel")[0] > 12.0 && trace.route("car").iter().all(|at| (0.4..1.1).contains(&at[1])));
+}
+
+#[test]
+fn the_mob_gets_through_the_door() {
+    let trace = run("mob");
+    assert!(trace.names().len() == 50 && trace.names().iter().all(|name| trace.end(name)[0] > 0.0));
+}

@@ -3,6 +3,7 @@
 mod combat;
 mod examples;
 mod format;
+mod joints;
 mod levels;
 mod mistakes;
 mod script;

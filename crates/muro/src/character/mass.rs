@@ -55,6 +55,8 @@ pub(crate) struct Pressure<D: Dim> {
     pub(super) is_pressed: bool,
     /// The solver has done its braking.
     pub(super) has_grip: bool,
+    /// It stands on a loose body, whose velocity only the solver can give it.
+    pub(super) rides: bool,
     pub(super) loses_ground: bool,
     bumps: Range<u32>,
 }
@@ -397,6 +399,7 @@ impl<D: Dim> Solved<'_, D> {
                 view.body(one.other).id == ground.body && view.body(one.other).kind == BodyKind::Dynamic
             })
         });
+        pressure.rides = is_on_body;
         pressure.loses_ground = is_on_body && support < STILL_BEARING * weight;
         let presses =
             |contact: &Contact| !contact.with_wall && (contact.total_normal_impulse > 0.0 || contact.least_gap() < 0.0);
@@ -410,11 +413,17 @@ impl<D: Dim> Solved<'_, D> {
             let other = view.body(one.other);
             let is_low = || is_low(context, rules, [body, other], [&body.pose, &other.pose]);
             let bears = || weight > 0.0 && load > BEARING * weight && (-normal.dot(up) > UPRIGHT || is_low());
+            // What lies on its head goes along, and makes no wedge with the floor.
+            let is_carried = || {
+                character.stance.ground.is_some()
+                    && normal.across(up).length() < f64::from(contact.friction) * normal.dot(up)
+            };
             let role = match one.bearing {
                 Bearing::Foot if contact.with_wall => continue,
                 Bearing::Step => Some(BumpRole::Footing),
                 Bearing::Foot if character.stance.ground.is_some() && !pressure.loses_ground => Some(BumpRole::Footing),
                 Bearing::Foot | Bearing::Body if bears() => Some(BumpRole::Footing),
+                Bearing::Body if is_carried() => None,
                 Bearing::Body if load > LITTER * push || push == 0.0 => course.map(|_| BumpRole::Held(mean)),
                 Bearing::Neighbour if load > 0.0 => course.map(|_| BumpRole::Held(mean)),
                 _ => None,
@@ -451,9 +460,12 @@ impl<D: Dim> Solved<'_, D> {
             pressure.is_pressed = is_on_body;
             pressure.drift = Vector::ZERO;
         }
+        let is_jerked_up = |ground: Ground<D>| {
+            self.pull != Vector::ZERO && gained.dot(ground.normal) > context.tolerances.resting_speed()
+        };
         if let Some(ground) = character.stance.ground.filter(|_| !is_on_body && pressure.is_pressed) {
-            pressure.loses_ground =
-                is_knocked && support <= STILL_BEARING * weight.max(0.0) && change.dot(ground.normal) > 0.0;
+            pressure.loses_ground = is_jerked_up(ground)
+                || (is_knocked && support <= STILL_BEARING * weight.max(0.0) && change.dot(ground.normal) > 0.0);
         }
     }
 }

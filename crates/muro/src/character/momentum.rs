@@ -40,13 +40,14 @@ impl<D: Dim> Walk<'_, '_, D> {
             None => controller.air_braking * f64::from(stance.knocked),
         };
         let skid = if has_no_ground { own } else { own.across(rules.up) };
-        let stops = skid.length() <= braking * seconds;
+        let is_kept = self.has_grip && self.rides;
+        let stops = !is_kept && skid.length() <= braking * seconds;
         let lost = match stops {
             true => 1.0,
             false if self.has_grip => 0.0,
             false => braking * seconds / skid.length(),
         };
-        let settles = ground.is_some() && own.length() <= braking * seconds;
+        let settles = !is_kept && ground.is_some() && own.length() <= braking * seconds;
         stance.momentum = floor + if settles { Vector::ZERO } else { own - skid * lost };
         stance.knocked &= !(stops && (ground.is_some() || braking > 0.0));
         stance.shoved &= stance.knocked;

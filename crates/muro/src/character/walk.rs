@@ -28,6 +28,7 @@ pub(crate) struct Walk<'a, 'w, D: Dim> {
     /// The solver has applied this step's forces, and has done its braking.
     pub(super) is_solved: bool,
     pub(super) has_grip: bool,
+    pub(super) rides: bool,
     /// A force outweighs it.
     pub(super) is_lifted: bool,
     /// The game is moving it by hand: every hit is noted.
@@ -100,6 +101,7 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
             drift: Vector::ZERO,
             is_solved: false,
             has_grip: false,
+            rides: false,
             is_lifted,
             by_hand: false,
             may_step: true,
@@ -134,6 +136,7 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
                 drift: pressure.drift,
                 is_solved: true,
                 has_grip: pressure.has_grip,
+                rides: pressure.rides,
                 ..walk
             };
         }

@@ -52,7 +52,9 @@ impl Chooser {
             // Without contacts between its bodies, the soft solver would have nothing to spare it.
             true if strain.pairs == 0 => return Firmness::RIGID,
             true => usize::max(JOINTED_WORK.0 * ranks.len(), JOINTED_WORK.1[D::N - 2]),
-            false => worthwhile_work(inputs, ranks, &strain, last == Firmness::RIGID),
+            false => {
+                worthwhile_work(inputs, ranks, &strain, last == Firmness::RIGID).max(work_for_walkers(inputs, ranks))
+            }
         };
         let pairs = ranks.iter().zip(0..).flat_map(|(&rank, place)| {
             let others =
@@ -106,4 +108,11 @@ fn worthwhile_work<D: Dim>(inputs: &Inputs<D>, ranks: &[u32], strain: &Strain, w
     } else {
         0
     }
+}
+
+/// A character's landing comes with no warning from the last loads, and a stack on springs would throw it up again.
+fn work_for_walkers<D: Dim>(inputs: &Inputs<D>, ranks: &[u32]) -> usize {
+    let has =
+        |is_character: bool| ranks.iter().any(|&rank| inputs.plans.list[rank as usize].is_character == is_character);
+    if ranks.len() <= SMALL_HEAP && has(true) && has(false) { NARROW_WORK * ranks.len() } else { 0 }
 }

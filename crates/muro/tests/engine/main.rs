@@ -1,11 +1,24 @@
 //! Tests of the engine through its public API.
 
+/// Makes a test for each dimension of each generic function.
+macro_rules! in_both {
+    ($($name:ident),+ $(,)?) => {
+        mod in_2d {
+            $(#[test] fn $name() { super::$name::<muro::D2>() })+
+        }
+        mod in_3d {
+            $(#[test] fn $name() { super::$name::<muro::D3>() })+
+        }
+    };
+}
+
 mod allocations;
 mod bodies;
 mod characters;
 mod errors;
 mod hash;
 mod hitboxes;
+mod joints;
 #[path = "../../../muro-golden/src/playground.rs"]
 mod playground;
 mod rewinding;

@@ -44,6 +44,7 @@ pub struct Frame {
     /// Oldest first.
     pub wakes: Vec<Rc<Wake>>,
     cells: Vec<Segment>,
+    joints: Vec<Segment>,
     /// Each starts at a contact.
     normals: Vec<Segment>,
 }
@@ -157,6 +158,7 @@ impl Frame {
             figures: if shown { Figure::all(runner, camera, Layer::Bodies) } else { Vec::new() },
             wakes,
             cells: cells.into_values().collect(),
+            joints: segments(Layer::Joints, options.shows(Layer::Joints)),
             normals: segments(Layer::Normals, options.shows(Layer::Contacts) || options.shows(Layer::Normals)),
         }
     }
@@ -165,13 +167,14 @@ impl Frame {
     pub fn weight(&self) -> usize {
         let figures = self.figures.iter().map(|figure| 4 * figure.silhouettes.len() + figure.edges.len());
         let paths = self.wakes.iter().map(|wake| wake.paths.len());
-        self.cells.len() + self.normals.len() + figures.chain(paths).sum::<usize>()
+        self.cells.len() + self.joints.len() + self.normals.len() + figures.chain(paths).sum::<usize>()
     }
 
     pub fn kinds(&self, options: Options) -> BTreeSet<LineKind> {
         let has_impacts = self.wakes.iter().any(|wake| !wake.impacts.is_empty());
         let marks = [
             (LineKind::Cell, !self.cells.is_empty()),
+            (LineKind::Joint, !self.joints.is_empty()),
             (LineKind::Path, options.shows(Layer::Paths) && self.wakes.iter().any(|wake| !wake.paths.is_empty())),
             (LineKind::Contact, options.shows(Layer::Contacts) && (has_impacts || !self.normals.is_empty())),
             (LineKind::Normal, options.shows(Layer::Normals) && !self.normals.is_empty()),
@@ -192,6 +195,7 @@ impl Frame {
             }
         }
         self.figures.iter().for_each(|figure| figure.draw(canvas, relief));
+        canvas.polygons(self.joints.iter().map(flatten), Style::stroke(colour(LineKind::Joint), 1.3));
         for &[from, to] in self.normals.iter().filter(|normal| !relief.hides(normal[0], 0.0)) {
             let tip = from + (to - from).normalize_or_zero() * NORMAL_LENGTH * canvas.pixel();
             if options.shows(Layer::Normals) {

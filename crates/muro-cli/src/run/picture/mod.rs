@@ -60,6 +60,7 @@ enum Hidden {
     Normals,
     Paths,
     Cells,
+    Joints,
 }
 
 impl Hidden {
@@ -71,6 +72,7 @@ impl Hidden {
             Self::Normals => Layer::Normals,
             Self::Paths => Layer::Paths,
             Self::Cells => Layer::Cells,
+            Self::Joints => Layer::Joints,
         }
     }
 }

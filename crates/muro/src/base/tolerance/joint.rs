@@ -81,3 +81,13 @@ pub const OVERSPEED_KEPT: f64 = 0.5;
 /// The share of its energy that an assembly may seem to gain in a round. Its velocities are those of chords, so that wavers by
 /// about a quarter of the square of [`ROUND_TURN`].
 pub const ROUND_GAIN: f64 = 0.02;
+
+/// Joints that make up less than this share of what they are asked to close have no way to. A chain of 100 links with a heavy
+/// load makes up a half.
+pub const LEAST_CLOSING: f64 = 0.25;
+
+/// While joints are closed, walls are this many times as stiff as they, so that no body is drawn into one.
+pub const WALL_OVER_JOINT: f64 = 1e3;
+
+/// A joint's graze is at most this share of its bodies' size, so that a chain of small links stretches no more than one of large.
+pub const FINEST_JOINT: f64 = 1e-3;

@@ -13,8 +13,8 @@ use super::assembly::{Assembly, AssemblyBody, WALL};
 use super::jam::{Jam, JamCheck};
 use super::rigid::RigidSolver;
 use crate::base::tolerance::{
-    ANY_TURN, CLOSING_HASTE, CONTRADICTION, JOINT_DRIFT, JOINT_DRIFT_SHARE, JOINT_ITERATIONS, NORMAL_ROUNDING,
-    ROUND_GAIN, ROUND_TURN, TINY,
+    ANY_TURN, CLOSING_HASTE, CONTRADICTION, FINEST_JOINT, JOINT_DRIFT, JOINT_DRIFT_SHARE, JOINT_ITERATIONS,
+    NORMAL_ROUNDING, ROUND_GAIN, ROUND_TURN, TINY,
 };
 use crate::base::{StepContext, Twist};
 use crate::contact::Contact;
@@ -346,8 +346,10 @@ impl<D: Dim> Linkage<D> {
     }
 }
 
-/// The length by which a joint's angles are measured, and the least graze of its bodies.
+/// The length by which a joint's angles are measured, and its graze.
 fn sizes<D: Dim>(bodies: &[AssemblyBody<D>], members: [u32; 2]) -> (f64, f64) {
     let own = members.into_iter().filter_map(|member| bodies.get(member as usize));
-    own.fold((0.0, f64::INFINITY), |(reach, graze), body| (body.extent.max(reach), body.graze.min(graze)))
+    let (reach, graze) =
+        own.fold((0.0, f64::INFINITY), |(reach, graze), body| (body.extent.max(reach), body.graze.min(graze)));
+    (reach, graze.min(FINEST_JOINT * reach))
 }

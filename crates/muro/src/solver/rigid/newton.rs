@@ -66,12 +66,12 @@ impl<const K: usize> Newton<K> {
     }
 
     /// Starts again from rest, without friction, and with the softness that is asked for a row, given whether it must hold.
-    pub fn soften(&mut self, softness: impl Fn(bool) -> f64) {
+    pub fn soften(&mut self, softness: impl Fn(&Group, bool) -> f64) {
         self.changes.fill([0.0; K]);
         self.gauges.iter_mut().for_each(|gauge| gauge.impulse = 0.0);
         self.groups.retain(|group| matches!(group.law, Law::Push { .. } | Law::Hold { is_spring: false, .. }));
         for group in &mut self.groups {
-            let wanted = softness(group.holds() || self.gauges[group.gauges.start as usize].offset >= 0.0);
+            let wanted = softness(group, group.holds() || self.gauges[group.gauges.start as usize].offset >= 0.0);
             if let Law::Push { softness } | Law::Hold { softness, .. } = &mut group.law {
                 *softness = wanted;
             }

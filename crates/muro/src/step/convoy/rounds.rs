@@ -227,6 +227,10 @@ impl<D: Dim> Convoy<D> {
                     longest = 0.5 * span;
                     continue;
                 }
+                Progress::TooLong if !self.linkage.is_strained => {
+                    self.linkage.is_strained = true;
+                    continue;
+                }
                 Progress::TooLong => {
                     self.members.iter_mut().for_each(|member| member.velocity = member.velocity * OVERSPEED_KEPT);
                     self.hold(setting, walls, None);

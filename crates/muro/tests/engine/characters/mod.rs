@@ -18,8 +18,11 @@ macro_rules! in_2d_and_3d {
 }
 
 mod company;
+mod crowds;
 mod ground;
 mod knocks;
+mod mass;
+mod moves;
 mod one_way;
 mod platforms;
 mod rig;
