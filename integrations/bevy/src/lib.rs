@@ -28,10 +28,10 @@ mod sync;
 mod world;
 
 pub use components::body::{
-    AngularDamping, BodyDisabled, CenterOfMass, CollidingEntities, CollisionEventsEnabled, CollisionLayers, Crushable,
-    Crushes, Density, Forced, Friction, FrictionCombine, GravityScale, GroundFriction, HooksEnabled,
-    ImpulseEventsEnabled, LinearDamping, LockedAxes, Mass, NoInterpolation, OneWay, Restitution, RestitutionCombine,
-    RigidBody, RollingResistance, Sensor, SleepingDisabled, SurfaceVelocity,
+    AngularDamping, BodyDisabled, CenterOfMass, CollidingEntities, CollisionEventsEnabled, CollisionGroup,
+    CollisionLayers, CrouchesFromTop, Crushable, Crushes, Density, Forced, Friction, FrictionCombine, GravityScale,
+    GroundFriction, HooksEnabled, ImpulseEventsEnabled, LinearDamping, LockedAxes, Mass, NoInterpolation, OneWay,
+    Restitution, RestitutionCombine, RigidBody, RollingResistance, Sensor, SleepingDisabled, SurfaceVelocity, Turnable,
 };
 pub use components::character::{CharacterController, CharacterState, Ground};
 pub use components::collider::Collider;
@@ -63,6 +63,7 @@ macro_rules! aliases {
             #[cfg(feature = "mesh")]
             pub use crate::{ColliderConstructor, ColliderConstructorHierarchy, CollidersReady};
             pub use crate::{Crushable, FrictionCombine, RestitutionCombine, RollingResistance};
+            pub use crate::{CollisionGroup, CrouchesFromTop, Turnable};
             pub use muro::Combine;
             pub use muro::$module::{Response, Settings};
 

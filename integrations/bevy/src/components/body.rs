@@ -20,8 +20,8 @@ pub enum RigidBody {
     Kinematic,
     /// Its `Transform`: a moving wall that sweeps to wherever the game puts it, and carries and pushes on the way.
     Animated,
-    /// Its [`CharacterController`](crate::CharacterController). Its colliders never turn, so the rotation of its
-    /// `Transform` is the game's to use.
+    /// Its [`CharacterController`](crate::CharacterController). Unless it is [`Turnable`] its colliders never turn,
+    /// so the rotation of its `Transform` is the game's to use.
     Character,
 }
 
@@ -166,6 +166,20 @@ impl Default for CollisionLayers {
         Self::new(1, u64::MAX)
     }
 }
+
+/// Dynamic bodies and characters of one group never meet each other. Group 0 is none, and ragdolls take numbers from 2³¹ up.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct CollisionGroup(pub u32);
+
+/// A character's colliders turn with its `Transform`, as a tank's must. Its [`AngularVelocity`](crate::AngularVelocity)
+/// turns both as far as there is room, and writing its rotation is a teleport.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct Turnable;
+
+/// Off the ground, a character's head stays where it is when its collider changes, so that crouching lifts its feet.
+/// Otherwise its feet stay.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct CrouchesFromTop;
 
 /// The body's contacts give [`CollisionStart`](crate::CollisionStart) and [`CollisionEnd`](crate::CollisionEnd). A
 /// [`Sensor`] gives them anyway.

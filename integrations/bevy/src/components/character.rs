@@ -70,6 +70,36 @@ impl<D: Dim> CharacterController<D> {
         Self { settings: self.settings.max_fall_speed(speed.into()), ..self }
     }
 
+    /// How much speed a knock loses in each second off the ground: none by default. A fall is not slowed.
+    pub fn with_air_braking(self, deceleration: f32) -> Self {
+        Self { settings: self.settings.air_braking(deceleration.into()), ..self }
+    }
+
+    /// How far it may be moved aside in the air, to get past a corner or onto a ledge: zero by default.
+    pub fn with_corner_correction(self, distance: f32) -> Self {
+        Self { settings: self.settings.corner_correction(distance.into()), ..self }
+    }
+
+    /// Whether it pushes and is pushed by other characters that jostle. By default it does not.
+    pub fn with_jostling(self, jostles: bool) -> Self {
+        Self { settings: self.settings.jostles(jostles), ..self }
+    }
+
+    /// Whether no dynamic body and no other character can move it. By default they can.
+    pub fn with_immovable(self, immovable: bool) -> Self {
+        Self { settings: self.settings.immovable(immovable), ..self }
+    }
+
+    /// Whether its walk also goes up and down and gravity does not act on it, for ladders, swimming and flying.
+    pub fn with_flying(self, flying: bool) -> Self {
+        Self { settings: self.settings.flying(flying), ..self }
+    }
+
+    /// Whether it pushes the dynamic bodies that block the engine's [`move_character`](muro::World::move_character).
+    pub fn with_pushing_by_hand(self, pushes: bool) -> Self {
+        Self { settings: self.settings.pushes_by_hand(pushes), ..self }
+    }
+
     /// What it does about walls: it slides by default.
     pub fn with_response(self, response: Response<D>) -> Self {
         Self { settings: self.settings.response(response), ..self }

@@ -11,6 +11,8 @@ use muro::BodyId;
 pub struct LinearVelocity<D: Dim>(pub D::Vec);
 
 /// A body's angular velocity in radians a second, to read and to write. Every [`RigidBody`](crate::RigidBody) has one.
+///
+/// A [`Turnable`](crate::Turnable) character's is an order, which outlasts a wall that stops it. No other character takes one.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct AngularVelocity<D: Dim>(pub D::Spin);
 

@@ -173,7 +173,7 @@ impl<D: Dim> Job<'_, D> {
 
     fn spawn(&mut self, kind: RigidBody, anchor: Option<Entity>, family: &[Entity]) -> Result<Link<D>, Error> {
         let Wish { options, members, shape } = self.wish(self.options(kind, anchor)?, family, None)?;
-        let (local, agreed) = (self.tree.local(self.entity), self.tree.frame(self.entity).pose(kind));
+        let (local, agreed) = (self.tree.local(self.entity), self.tree.frame(self.entity).pose(options.fixed.turns));
         // A level must not go missing because something stands in it. What it buries reports that.
         let forced = options.forced || !kind.has_mass();
         let id = add(&mut self.world.engine, options.describe(self.entity, shape).pose(agreed), &options, forced)?;
@@ -189,6 +189,7 @@ impl<D: Dim> Job<'_, D> {
             moved_by_frame: false,
             carried: false,
             velocity: Default::default(),
+            spin: Default::default(),
             fresh: true,
         })
     }
@@ -223,7 +224,7 @@ impl<D: Dim> Job<'_, D> {
 
     /// Takes the body to where its `Transform` is, if the game has changed that.
     fn teleport(&mut self, link: &Link<D>) -> Result<(), Error> {
-        let asked: Pose<D> = self.tree.frame(self.entity).pose(link.kind());
+        let asked: Pose<D> = self.tree.frame(self.entity).pose(link.turns());
         if asked == link.agreed {
             return Ok(());
         }
@@ -256,13 +257,13 @@ impl<D: Dim> Job<'_, D> {
                 return;
             }
         } else if self.world.attempt(entity, Change::Teleport, moved).is_none() {
-            local = local_at(link.agreed, link.kind(), parent.as_ref(), &link.local.with_scale(local.scale));
+            local = local_at(link.agreed, link.turns(), parent.as_ref(), &link.local.with_scale(local.scale));
             if let Ok(mut transform) = self.tree.transforms.get_mut(entity) {
                 *transform = local;
             }
         }
         self.world.forget_refusals(entity, |change| change == Change::Teleport);
-        let agreed: Pose<D> = self.tree.frame(entity).pose(link.kind());
+        let agreed: Pose<D> = self.tree.frame(entity).pose(link.turns());
         if agreed.position.is_finite() {
             (link.agreed, link.written) = (agreed, agreed);
         }
@@ -285,11 +286,7 @@ impl<D: Dim> Job<'_, D> {
             (false, true) => engine.set_layers_forced(id, own, filters),
             (false, false) => engine.set_layers(id, own, filters),
         };
-        let shape = match (wish.shape, new.forced) {
-            (None, _) => Ok(()),
-            (Some(shape), true) => engine.set_shape_forced(id, shape),
-            (Some(shape), false) => engine.set_shape(id, shape),
-        };
+        let shape = wish.shape.map_or(Ok(()), |shape| reshape(engine, id, shape, new));
         let others = retune(engine, link, new);
         self.world.pursue(entity, Change::Options, others);
         if self.world.pursue(entity, Change::Layers, layers).is_some() {
@@ -304,15 +301,19 @@ impl<D: Dim> Job<'_, D> {
     fn remake(&mut self, link: &mut Link<D>, wish: Wish<D>) -> Result<(), Error> {
         let (Wish { mut options, members, shape }, engine) = (wish, &mut self.world.engine);
         let (old, kind) = (engine.body(link.id)?, options.fixed.kind);
+        let turns = options.fixed.turns;
         options.disabled = link.options.disabled;
         let shape = shape.or_else(|| (!members.is_empty()).then(|| old.shape().clone()));
-        let agreed: Pose<D> = Pose { position: link.agreed.position, ..self.tree.frame(self.entity).pose(kind) };
-        let turns_alike = (kind == RigidBody::Character) == (link.kind() == RigidBody::Character);
+        let agreed: Pose<D> = Pose { position: link.agreed.position, ..self.tree.frame(self.entity).pose(turns) };
+        let turns_alike = turns == link.turns();
+        let stays_character = kind == RigidBody::Character && link.kind() == RigidBody::Character;
+        let spin = if stays_character && turns { link.spin } else { Default::default() };
         let pose = if turns_alike { old.pose() } else { Pose { rotation: agreed.rotation, ..old.pose() } };
         let mut def = options.describe(self.entity, shape).pose(pose);
         if !matches!(kind, RigidBody::Static | RigidBody::Animated) {
-            let own = old.character().filter(|_| turns_alike).map(|character| character.free_velocity());
+            let own = old.character().filter(|_| stays_character).map(|character| character.free_velocity());
             let (linear, angular) = old.commanded_velocity();
+            let angular = if kind == RigidBody::Character { spin.to_engine() } else { angular };
             def = def.velocity(own.unwrap_or(linear)).angular_velocity(angular);
         }
         match engine.redefine(link.id, def.clone()) {
@@ -325,6 +326,7 @@ impl<D: Dim> Job<'_, D> {
             result => result?,
         }
         (link.options, link.members, link.fresh) = (options, members, true);
+        link.spin = spin;
         if !turns_alike {
             link.agreed = agreed;
             // Their frame has turned, and they must not sweep back to where they were.
@@ -337,6 +339,18 @@ impl<D: Dim> Job<'_, D> {
 fn add<D: Dim>(engine: &mut World<D>, def: BodyDef<D>, options: &Options<D>, forced: bool) -> Result<BodyId, Error> {
     let id = if forced || options.disabled { engine.add_forced(def)? } else { engine.add(def)? };
     engine.set_enabled(id, !options.disabled).map(|()| id)
+}
+
+fn reshape<D: Dim>(engine: &mut World<D>, id: BodyId, shape: Shape<D>, options: &Options<D>) -> Result<(), Error> {
+    let is_in_the_air = engine.body(id)?.character().is_some_and(|character| character.ground().is_none());
+    if options.crouches_from_top && is_in_the_air {
+        match engine.set_shape_from_top(id, shape.clone()) {
+            // The engine has no forced way to keep the head in place.
+            Err(Error::NoRoom { .. }) if options.forced => {}
+            result => return result,
+        }
+    }
+    if options.forced { engine.set_shape_forced(id, shape) } else { engine.set_shape(id, shape) }
 }
 
 /// The options that need no room.

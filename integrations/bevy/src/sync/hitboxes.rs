@@ -2,7 +2,7 @@
 
 use super::tree::{Parts, Tree};
 use crate::components::stretch::{is_same_map, is_same_stretch, split};
-use crate::{Change, Dim, Hitbox, MuroWorld, RigidBody};
+use crate::{Change, Dim, Hitbox, MuroWorld};
 use bevy_ecs::prelude::*;
 use muro::glam::{DAffine3, DMat3};
 use muro::{BodyId, Error, HitboxDef, HitboxId};
@@ -34,9 +34,9 @@ pub(crate) fn update<D: Dim>(
             world.detach(entity);
             continue;
         };
-        // A character's body does not turn, but its hitboxes face where it does.
+        // The hitboxes of a character whose body does not turn still face where it does.
         let frame = tree.frame(carrier);
-        let linear = if link.kind() == RigidBody::Character { frame.map.matrix3 } else { frame.stretch::<D>() };
+        let linear = if link.turns() { frame.stretch::<D>() } else { frame.map.matrix3 };
         let (body, map) = (link.id, DAffine3::from_mat3(linear) * tree.relative(entity, carrier));
         let result = world.attach(entity, hitbox, body, map);
         if result.is_err() {

@@ -29,6 +29,8 @@ pub(crate) struct Link<D: Dim> {
     pub carried: bool,
     /// The velocity components as the plugin last left them.
     pub velocity: (D::Vec, D::Spin),
+    /// The rate at which a character has been told to turn. The engine gives only the rate at which it did.
+    pub spin: D::Spin,
     /// The body is new to the engine, and has yet to be given its controller.
     pub fresh: bool,
 }
@@ -47,6 +49,11 @@ pub(crate) struct Member<D: Dim> {
 impl<D: Dim> Link<D> {
     pub fn kind(&self) -> RigidBody {
         self.options.fixed.kind
+    }
+
+    /// Whether the rotation of its `Transform` is the body's.
+    pub fn turns(&self) -> bool {
+        self.options.fixed.turns
     }
 
     /// The collider that a part of the body's shape came from.

@@ -14,7 +14,7 @@ pub(crate) fn send_velocities<D: Dim>(mut world: ResMut<MuroWorld<D>>, velocitie
     let MuroWorld { engine, links, moving, .. } = &mut *world;
     let mut refused = Vec::new();
     for &entity in moving.iter() {
-        let (Some(link), Ok((linear, angular))) = (links.get(&entity), velocities.get(entity)) else { continue };
+        let (Some(link), Ok((linear, angular))) = (links.get_mut(&entity), velocities.get(entity)) else { continue };
         let linear = linear.map(|linear| linear.0).filter(|&linear| linear != link.velocity.0);
         let angular = angular.map(|angular| angular.0).filter(|&angular| angular != link.velocity.1);
         let results = match link.kind() {
@@ -23,7 +23,7 @@ pub(crate) fn send_velocities<D: Dim>(mut world: ResMut<MuroWorld<D>>, velocitie
             }
             _ => [
                 linear.map_or(Ok(()), |linear| set_velocity(engine, link, linear)),
-                angular.map_or(Ok(()), |angular| engine.set_angular_velocity(link.id, angular.to_engine())),
+                angular.map_or(Ok(()), |angular| set_spin(engine, link, angular)),
             ],
         };
         refused.extend(results.into_iter().filter(Result::is_err).map(|result| (entity, result)));
@@ -38,6 +38,15 @@ fn set_velocity<D: Dim>(engine: &mut World<D>, link: &Link<D>, written: D::Vec) 
     let kept = engine.body(link.id)?.character().map_or(written, |character| character.free_velocity());
     let component = |axis| if written.at(axis) == read.at(axis) { kept.at(axis) } else { written.at(axis) };
     engine.set_velocity(link.id, D::Vector::from_fn(component))
+}
+
+fn set_spin<D: Dim>(engine: &mut World<D>, link: &mut Link<D>, spin: D::Spin) -> Result<(), Error> {
+    if !link.turns() && spin != D::Spin::default() {
+        return Err(Error::Invalid("an AngularVelocity turns a character only if it is Turnable"));
+    }
+    engine.set_angular_velocity(link.id, spin.to_engine())?;
+    link.spin = spin;
+    Ok(())
 }
 
 pub(crate) fn send_forces<D: Dim>(
@@ -115,7 +124,8 @@ pub(crate) fn fetch<D: Dim>(
         let Ok(body) = engine.body(link.id) else { continue };
         // A moving wall's components are the game's orders, and must outlast a halt.
         let (velocity, spin) = body.commanded_velocity();
-        link.velocity = (Convert::from_engine(velocity), Convert::from_engine(spin));
+        let spin = if link.kind() == RigidBody::Character { link.spin } else { Convert::from_engine(spin) };
+        link.velocity = (Convert::from_engine(velocity), spin);
         linear.map(|mut linear| linear.set_if_neq(LinearVelocity(link.velocity.0)));
         angular.map(|mut angular| angular.set_if_neq(AngularVelocity(link.velocity.1)));
     }

@@ -1,10 +1,10 @@
 //! A body's optional components, gathered into one value that can be compared.
 
 use crate::{
-    AngularDamping, BodyDisabled, CenterOfMass, CollisionEventsEnabled, CollisionLayers, Convert, Crushable, Crushes,
-    Density, Dim, Forced, Friction, FrictionCombine, GravityScale, GroundFriction, HooksEnabled, ImpulseEventsEnabled,
-    LinearDamping, LockedAxes, Mass, OneWay, Restitution, RestitutionCombine, RigidBody, RollingResistance, Sensor,
-    SleepingDisabled, SurfaceVelocity,
+    AngularDamping, BodyDisabled, CenterOfMass, CollisionEventsEnabled, CollisionGroup, CollisionLayers, Convert,
+    CrouchesFromTop, Crushable, Crushes, Density, Dim, Forced, Friction, FrictionCombine, GravityScale, GroundFriction,
+    HooksEnabled, ImpulseEventsEnabled, LinearDamping, LockedAxes, Mass, OneWay, Restitution, RestitutionCombine,
+    RigidBody, RollingResistance, Sensor, SleepingDisabled, SurfaceVelocity, Turnable,
 };
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
@@ -27,8 +27,9 @@ options!(
     [friction: Friction, restitution: Restitution, layers: CollisionLayers, one_way: OneWay<D>, sensor: Sensor],
     [mass: Mass, density: Density, centre: CenterOfMass<D>, locked: LockedAxes, gravity_scale: GravityScale],
     [linear_damping: LinearDamping, angular_damping: AngularDamping, ground_friction: GroundFriction],
-        [friction_rule: FrictionCombine, restitution_rule: RestitutionCombine, crushable: Crushable],
+    [friction_rule: FrictionCombine, restitution_rule: RestitutionCombine, crushable: Crushable],
     [rolling_resistance: RollingResistance, surface_velocity: SurfaceVelocity<D>],
+    [group: CollisionGroup, turnable: Turnable, from_top: CrouchesFromTop],
     [contacts: CollisionEventsEnabled, impulses: ImpulseEventsEnabled, hooks: HooksEnabled],
     [sleepless: SleepingDisabled, crushes: Crushes, disabled: BodyDisabled, forced: Forced]
 );
@@ -49,6 +50,7 @@ pub(crate) struct Options<D: Dim> {
     pub mass: Option<f32>,
     pub disabled: bool,
     pub forced: bool,
+    pub crouches_from_top: bool,
 }
 
 /// What the engine changes only by redefining the whole body, which needs room.
@@ -58,6 +60,8 @@ pub(crate) struct Fixed<D: Dim> {
     /// The parts that have a material of their own, as ranges.
     pub part_materials: Vec<(std::ops::Range<u64>, Material)>,
     pub shapeless: bool,
+    pub turns: bool,
+    group: u32,
     sensor: bool,
     one_way: Option<D::Vec>,
     mass_is_given: bool,
@@ -94,6 +98,8 @@ impl<D: Dim> Options<D> {
             kind,
             part_materials: Vec::new(),
             shapeless: false,
+            turns: kind != RigidBody::Character || own.turnable.is_some(),
+            group: own.group.map_or(0, |group| group.0),
             sensor: own.sensor.or(above.sensor).is_some(),
             one_way: own.one_way.or(above.one_way).map(|side| side.0),
             mass_is_given: own.mass.is_some(),
@@ -121,6 +127,7 @@ impl<D: Dim> Options<D> {
             mass: own.mass.map(|mass| mass.0),
             disabled: own.disabled.or(above.disabled).is_some(),
             forced: own.forced.or(above.forced).is_some(),
+            crouches_from_top: own.from_top.is_some(),
         }
     }
 
@@ -143,6 +150,7 @@ impl<D: Dim> Options<D> {
             .crushable(own.crushable)
             .layers(self.layers.memberships)
             .collides_with(self.layers.filters)
+            .group(own.group)
             .gravity_scale(self.gravity_scale.into())
             .linear_damping(self.damping[0].into())
             .angular_damping(self.damping[1].into())

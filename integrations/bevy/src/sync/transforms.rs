@@ -19,8 +19,8 @@ pub(crate) fn write<D: Dim>(mut world: ResMut<MuroWorld<D>>, mut tree: Tree) {
         let Ok(body) = engine.body(link.id) else { continue };
         if body.pose() != link.written || link.carried {
             let parent = tree.parent_frame(entity);
-            let local = local_at(body.pose(), link.kind(), parent.as_ref(), &link.local);
-            link.agreed = Frame::within(parent.as_ref(), &local).pose(link.kind());
+            let local = local_at(body.pose(), link.turns(), parent.as_ref(), &link.local);
+            link.agreed = Frame::within(parent.as_ref(), &local).pose(link.turns());
             (link.local, link.written) = (local, body.pose());
             show(&mut tree, entity, link, local);
         }
@@ -58,7 +58,7 @@ pub(crate) fn interpolate<D: Dim>(
         let mut local = link.local;
         if moves || held_up || link.carried {
             let pose = body.interpolated_pose(if smooth { time.overstep_fraction_f64() } else { 1.0 });
-            local = local_at(pose, link.kind(), tree.parent_frame(entity).as_ref(), &link.local);
+            local = local_at(pose, link.turns(), tree.parent_frame(entity).as_ref(), &link.local);
         }
         show(&mut tree, entity, link, local);
     }

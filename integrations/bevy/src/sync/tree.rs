@@ -39,9 +39,8 @@ impl Frame {
         parent.map_or(own, |parent| Self { map: parent.map * own.map, rotation: parent.rotation * own.rotation })
     }
 
-    /// The pose of a body here. A character never turns.
-    pub fn pose<D: Dim>(&self, kind: RigidBody) -> Pose<D> {
-        let turns = kind != RigidBody::Character;
+    /// The pose of a body here. One that never turns is upright.
+    pub fn pose<D: Dim>(&self, turns: bool) -> Pose<D> {
         let rotation = if turns { lower_rotation::<D>(self.rotation) } else { Rotation::IDENTITY };
         Pose { position: D::lower(self.map.translation), rotation }
     }
@@ -53,7 +52,7 @@ impl Frame {
 }
 
 /// `local`, changed to put a body at `pose`. Its scale stays, and in 2D its depth and any flip.
-pub(crate) fn local_at<D: Dim>(pose: Pose<D>, kind: RigidBody, parent: Option<&Frame>, local: &Transform) -> Transform {
+pub(crate) fn local_at<D: Dim>(pose: Pose<D>, turns: bool, parent: Option<&Frame>, local: &Transform) -> Transform {
     let (mut position, mut rotation) = (D::lift(pose.position), lift_rotation::<D>(pose.rotation));
     if D::N == 2 {
         let old = Frame::within(parent, local);
@@ -75,7 +74,7 @@ pub(crate) fn local_at<D: Dim>(pose: Pose<D>, kind: RigidBody, parent: Option<&F
     // A parent with a scale of zero has no inverse.
     Transform {
         translation: if translation.is_finite() { translation } else { local.translation },
-        rotation: if kind != RigidBody::Character && rotation.is_finite() { rotation } else { local.rotation },
+        rotation: if turns && rotation.is_finite() { rotation } else { local.rotation },
         scale: local.scale,
     }
 }
