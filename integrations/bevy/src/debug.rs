@@ -10,7 +10,7 @@ use bevy_math::Vec3;
 use muro::debug::Options;
 use std::marker::PhantomData;
 
-/// Draws shapes, contacts, paths and hitboxes as the last tick left them, with the default gizmos.
+/// Draws shapes, contacts, paths, joints and hitboxes as the last tick left them, with the default gizmos.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MuroDebugPlugin<D: Dim>(PhantomData<D>);
 

@@ -109,6 +109,34 @@ pub struct Blocked<D: Dim> {
     pub normal: D::Vec,
 }
 
+/// A [`Joint`](crate::Joint) bore more than it may. It now has [`JointDisabled`](crate::JointDisabled). Observers are
+/// triggered for the joint's entity.
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct JointBreak<D: Dim> {
+    /// The entity of the joint.
+    pub entity: Entity,
+    /// The bodies that it joined.
+    pub bodies: [Entity; 2],
+    /// Where its anchor on the second body is.
+    pub point: D::Vec,
+    /// The impulse that it bore in this tick.
+    pub impulse: f32,
+}
+
+/// A [`Joint`](crate::Joint) is open by more than a skin, because walls or other joints leave it no way to close. It comes
+/// in every tick while its bodies are awake. Observers are triggered for the joint's entity.
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct JointStrain {
+    /// The entity of the joint.
+    pub entity: Entity,
+    /// The bodies that it joins.
+    pub bodies: [Entity; 2],
+    /// How far it is open. An angle counts by the way that it moves the bodies' far ends.
+    pub gap: f32,
+}
+
 /// A body could not move as it should have. It comes in every tick for as long as that lasts.
 #[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -180,6 +208,8 @@ pub enum Change {
     Gravity,
     /// The timestep of `Time<Fixed>`.
     Timestep,
+    /// A [`Joint`](crate::Joint). A new one does not hold, and one that was changed stays as it was.
+    Joint,
 }
 
 /// Why a change was [`Refused`].

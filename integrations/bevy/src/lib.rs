@@ -24,6 +24,7 @@ mod events;
 mod mesh;
 mod plugin;
 mod query;
+mod ragdoll;
 mod sync;
 mod world;
 
@@ -31,17 +32,23 @@ pub use components::body::{
     AngularDamping, BodyDisabled, CenterOfMass, CollidingEntities, CollisionEventsEnabled, CollisionGroup,
     CollisionLayers, CrouchesFromTop, Crushable, Crushes, Density, Forced, Friction, FrictionCombine, GravityScale,
     GroundFriction, HooksEnabled, ImpulseEventsEnabled, LinearDamping, LockedAxes, Mass, NoInterpolation, OneWay,
-    Restitution, RestitutionCombine, RigidBody, RollingResistance, Sensor, SleepingDisabled, SurfaceVelocity, Turnable,
+    Restitution, RestitutionCombine, RigidBody, RollingResistance, Sensor, SleepingDisabled, SurfaceVelocity,
+    TeleportsAssembly, Turnable,
 };
 pub use components::character::{CharacterController, CharacterState, Ground};
 pub use components::collider::Collider;
 pub use components::hitbox::Hitbox;
+pub use components::joint::{Joint, JointDisabled, JointState};
+pub use components::joint_kinds::{
+    DistanceJoint, FixedJoint, GeneralJoint, GrabJoint, PrismaticJoint, RevoluteJoint, SphericalJoint, WheelJoint,
+};
 pub use components::motion::{AngularVelocity, Forces, Gravity, LinearVelocity};
 #[cfg(feature = "gizmos")]
 pub use debug::{DebugDraw, MuroDebugPlugin};
 pub use dim::{Convert, Dim};
 pub use events::{
-    Blocked, Change, Clash, CollisionEnd, CollisionStart, ContactImpulse, Hit, Reason, Refused, Trouble, TroubleKind,
+    Blocked, Change, Clash, CollisionEnd, CollisionStart, ContactImpulse, Hit, JointBreak, JointStrain, Reason,
+    Refused, Trouble, TroubleKind,
 };
 #[cfg(feature = "mesh")]
 pub use mesh::{ColliderConstructor, ColliderConstructorHierarchy, CollidersReady};
@@ -63,15 +70,17 @@ macro_rules! aliases {
             #[cfg(feature = "mesh")]
             pub use crate::{ColliderConstructor, ColliderConstructorHierarchy, CollidersReady};
             pub use crate::{Crushable, FrictionCombine, RestitutionCombine, RollingResistance};
-            pub use crate::{CollisionGroup, CrouchesFromTop, Turnable};
-            pub use muro::Combine;
-            pub use muro::$module::{Response, Settings};
+            pub use crate::{CollisionGroup, CrouchesFromTop, JointDisabled, JointStrain, TeleportsAssembly, Turnable};
+            pub use muro::{Combine, Freedom, JointAxis, Motor, Spring};
+            pub use muro::$module::{Bone, RagdollDef, Response, Settings};
 
             #[doc = concat!("[`crate::SpatialQuery`] in ", $words, ".")]
             pub type SpatialQuery<'w> = crate::SpatialQuery<'w, muro::$dim>;
 
             aliases!(@types $dim, $words: Blocked, CastHit, CharacterController, CharacterState, Clash, Collider,
                 CollisionStart, ContactImpulse, Forces, Ground, Hit, Hitbox, MuroPlugin, MuroWorld);
+            aliases!(@types $dim, $words: DistanceJoint, FixedJoint, GeneralJoint, GrabJoint, Joint, JointBreak,
+                JointState, PrismaticJoint, RevoluteJoint, SphericalJoint, WheelJoint);
             #[cfg(feature = "gizmos")]
             aliases!(@types $dim, $words: DebugDraw, MuroDebugPlugin);
             aliases!(@tuples $dim, $words: AngularVelocity($spin), CenterOfMass($vector), Gravity($vector),

@@ -1,9 +1,9 @@
 //! The plugin, and the order of its systems.
 
-use crate::sync::{bodies, changes, hitboxes, motion, report, transforms};
+use crate::sync::{bodies, changes, hitboxes, joints, motion, report, transforms};
 use crate::{
     AngularVelocity, Blocked, Change, Clash, CollisionEnd, CollisionStart, ContactImpulse, Convert, Dim, Forces,
-    Gravity, Hit, LinearVelocity, MuroWorld, Refused, RigidBody, Trouble,
+    Gravity, Hit, JointBreak, JointStrain, LinearVelocity, MuroWorld, Refused, RigidBody, Trouble,
 };
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
@@ -24,7 +24,7 @@ pub enum MuroSystems {
     Prepare,
     /// Steps the engine.
     Step,
-    /// Writes poses, velocities and characters' states, and then sends events.
+    /// Writes poses, velocities and the states of characters and joints, and then sends events.
     Writeback,
     /// In `RunFixedMainLoop`: puts each `Transform` between the last two ticks.
     Interpolate,
@@ -68,6 +68,7 @@ impl<D: Dim> Plugin for MuroPlugin<D> {
         app.add_message::<CollisionStart<D>>().add_message::<CollisionEnd>().add_message::<ContactImpulse<D>>();
         app.add_message::<Hit<D>>().add_message::<Clash<D>>().add_message::<Blocked<D>>();
         app.add_message::<Trouble>().add_message::<Refused>();
+        app.add_message::<JointBreak<D>>().add_message::<JointStrain>();
         changes::watch::<D>(app);
         schedule::<D>(app);
         #[cfg(feature = "mesh")]
@@ -79,14 +80,16 @@ fn schedule<D: Dim>(app: &mut App) {
     let prepare = (
         follow_timestep::<D>,
         follow_gravity::<D>,
+        joints::mark_pivots::<D>,
         changes::collect::<D>,
         bodies::update::<D>,
+        joints::update::<D>,
         motion::send_velocities::<D>,
         motion::send_forces::<D>,
         motion::send_controllers::<D>,
         hitboxes::update::<D>,
     );
-    let writeback = (transforms::write::<D>, motion::fetch::<D>, report::send::<D>);
+    let writeback = (transforms::write::<D>, motion::fetch::<D>, joints::fetch::<D>, report::send::<D>);
     app.configure_sets(FixedPostUpdate, (MuroSystems::Prepare, MuroSystems::Step, MuroSystems::Writeback).chain());
     app.configure_sets(RunFixedMainLoop, MuroSystems::Interpolate.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop));
     app.add_systems(PreStartup, follow_timestep::<D>);

@@ -1,6 +1,7 @@
 //! The engine's world as a resource, and which entity is which body.
 
 use crate::sync::hitboxes::Attached;
+use crate::sync::joints::Joined;
 use crate::sync::link::Link;
 use crate::{Change, Dim, Reason, Refused};
 use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
@@ -11,7 +12,7 @@ use std::collections::HashMap;
 /// The engine's own world, for what the components do not cover: tiles, hooks, checkpoints and keyed animations.
 ///
 /// The plugin steps it. A body that is added here has no entity, and appears in events and hits as
-/// `Entity::PLACEHOLDER`. The `user_data` of an entity's body is `Entity::to_bits`.
+/// `Entity::PLACEHOLDER`. The `user_data` of an entity's body or joint is `Entity::to_bits`.
 #[derive(Resource)]
 pub struct MuroWorld<D: Dim> {
     pub(crate) engine: World<D>,
@@ -22,6 +23,7 @@ pub struct MuroWorld<D: Dim> {
     /// The body of each collider and hitbox that is not its own body.
     pub(crate) owners: EntityHashMap<Entity>,
     pub(crate) boxes: EntityHashMap<Attached<D>>,
+    pub(crate) joints: EntityHashMap<Joined<D>>,
     entities: HashMap<BodyId, Entity>,
     /// Removed bodies. They stay in `entities` until the next tick has reported the end of their contacts.
     departed: EntityHashMap<Departed>,
@@ -45,6 +47,7 @@ impl<D: Dim> MuroWorld<D> {
             moving: EntityHashSet::new(),
             owners: EntityHashMap::new(),
             boxes: EntityHashMap::new(),
+            joints: EntityHashMap::new(),
             entities: HashMap::new(),
             departed: EntityHashMap::new(),
             standing: EntityHashMap::new(),
@@ -100,6 +103,7 @@ impl<D: Dim> MuroWorld<D> {
         self.links.clear();
         self.moving.clear();
         self.boxes.clear();
+        self.joints.clear();
         self.entities.clear();
         self.departed.clear();
     }

@@ -6,7 +6,8 @@ use bevy_transform::components::Transform;
 use muro::Combine;
 
 /// What moves an entity. Its shape is its own [`Collider`](crate::Collider) and those of its descendants, and it
-/// takes no part until it has a collider or a [`Hitbox`](crate::Hitbox).
+/// takes no part until it has a collider or a [`Hitbox`](crate::Hitbox). A wall that a [`Joint`](crate::Joint) names
+/// needs neither.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[require(Transform)]
 #[non_exhaustive]
@@ -227,6 +228,11 @@ pub struct Crushable;
 /// wall goes no deeper, works its way out, and reports [`Buried`](crate::TroubleKind::Buried) until it is clear.
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct Forced;
+
+/// Writing this dynamic body's or character's `Transform` also teleports every such body that joints connect it to, if
+/// there is room for all and none is joined to a wall. That holds even if it is [`Forced`].
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct TeleportsAssembly;
 
 /// The body's `Transform` is that of the last tick in every schedule, and not smoothed between ticks.
 #[derive(Component, Clone, Copy, Debug, Default)]

@@ -23,5 +23,7 @@ pub mod body;
 pub mod character;
 pub mod collider;
 pub mod hitbox;
+pub mod joint;
+pub mod joint_kinds;
 pub mod motion;
 pub mod stretch;

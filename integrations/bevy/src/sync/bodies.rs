@@ -92,11 +92,13 @@ impl<D: Dim> Job<'_, D> {
     fn run(&mut self, entity: Entity) {
         self.entity = entity;
         let family = self.parts.family(&self.tree, entity);
-        let takes_part = |&member: &Entity| self.parts.has_hitbox(member) || self.owns_collider(member);
+        let takes_part = |&member: &Entity| {
+            self.parts.has_hitbox(member) || self.owns_collider(member) || self.parts.is_pivot(member)
+        };
         let (Part::Body { kind, anchor }, true) = (self.parts.part(&self.tree, entity), family.iter().any(takes_part))
         else {
             self.world.remove(entity);
-            return self.world.forget_refusals(entity, |change| change != Change::Hitbox);
+            return self.world.forget_refusals(entity, |change| !matches!(change, Change::Hitbox | Change::Joint));
         };
         if self.world.links.get(&entity).is_some_and(|link| self.world.engine.body(link.id).is_err()) {
             self.world.remove(entity);
@@ -239,7 +241,9 @@ impl<D: Dim> Job<'_, D> {
             position: if asked.position == link.agreed.position { body.position() } else { asked.position },
             rotation: if asked.rotation == link.agreed.rotation { body.rotation() } else { asked.rotation },
         };
+        let takes_assembly = self.components.get(self.entity).is_ok_and(|own| own.assembly.is_some());
         match link.options.forced {
+            _ if takes_assembly && link.kind().has_mass() => engine.teleport_assembly(link.id, pose)?,
             true => engine.set_pose_forced(link.id, pose)?,
             false => engine.set_pose(link.id, pose)?,
         }
@@ -319,9 +323,12 @@ impl<D: Dim> Job<'_, D> {
         match engine.redefine(link.id, def.clone()) {
             // The engine has no forced way to redefine a body.
             Err(Error::NoRoom { .. }) if options.forced => {
+                let joints: Vec<_> = engine.joints_of(link.id)?.map(|own| own.definition().id(own.id())).collect();
                 engine.remove(link.id)?;
                 self.world.remove_boxes_of(link.id);
                 add(&mut self.world.engine, def.id(link.id), &options, true)?;
+                // Only a joint that is left without a mover is refused, and it has nothing to hold.
+                joints.into_iter().for_each(|joint| _ = self.world.engine.add_joint(joint));
             }
             result => result?,
         }

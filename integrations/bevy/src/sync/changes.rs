@@ -1,5 +1,6 @@
 //! Finding the entities whose bodies may be out of date, so that the rest cost nothing more.
 
+use super::joints::{self, Pivot};
 use super::options::{AnyOption, OptionChanged};
 use crate::{Collider, Dim, Hitbox, MuroWorld, RigidBody};
 use bevy_app::App;
@@ -19,8 +20,14 @@ pub(crate) struct Stale<D: Dim> {
 /// Entities that are part of a body, or may have one below them.
 type Relevant<D> = (Or<(With<RigidBody>, With<Collider<D>>, With<Hitbox<D>>, With<Children>)>, Allow<Disabled>);
 type Moved<D> = (Changed<Transform>, Relevant<D>);
-type Redefined<D> =
-    Or<(Changed<RigidBody>, Changed<Collider<D>>, Added<Hitbox<D>>, Changed<ChildOf>, OptionChanged<D>)>;
+type Redefined<D> = Or<(
+    Changed<RigidBody>,
+    Changed<Collider<D>>,
+    Added<Hitbox<D>>,
+    Added<Pivot<D>>,
+    Changed<ChildOf>,
+    OptionChanged<D>,
+)>;
 
 /// Removals are observed. `RemovedComponents` would lose those of a frame without a tick.
 pub(crate) fn watch<D: Dim>(app: &mut App) {
@@ -28,6 +35,7 @@ pub(crate) fn watch<D: Dim>(app: &mut App) {
     app.add_observer(note::<D, Remove, (RigidBody, Collider<D>, Hitbox<D>, ChildOf, Disabled, AnyOption<D>)>);
     app.add_observer(note::<D, Add, Disabled>);
     app.add_observer(remove_at_once::<D>);
+    app.add_observer(joints::remove_at_once::<D>);
 }
 
 fn note<D: Dim, E: EntityEvent, B: Bundle>(

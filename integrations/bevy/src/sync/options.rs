@@ -4,7 +4,7 @@ use crate::{
     AngularDamping, BodyDisabled, CenterOfMass, CollisionEventsEnabled, CollisionGroup, CollisionLayers, Convert,
     CrouchesFromTop, Crushable, Crushes, Density, Dim, Forced, Friction, FrictionCombine, GravityScale, GroundFriction,
     HooksEnabled, ImpulseEventsEnabled, LinearDamping, LockedAxes, Mass, OneWay, Restitution, RestitutionCombine,
-    RigidBody, RollingResistance, Sensor, SleepingDisabled, SurfaceVelocity, Turnable,
+    RigidBody, RollingResistance, Sensor, SleepingDisabled, SurfaceVelocity, TeleportsAssembly, Turnable,
 };
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
@@ -29,7 +29,7 @@ options!(
     [linear_damping: LinearDamping, angular_damping: AngularDamping, ground_friction: GroundFriction],
     [friction_rule: FrictionCombine, restitution_rule: RestitutionCombine, crushable: Crushable],
     [rolling_resistance: RollingResistance, surface_velocity: SurfaceVelocity<D>],
-    [group: CollisionGroup, turnable: Turnable, from_top: CrouchesFromTop],
+    [group: CollisionGroup, turnable: Turnable, from_top: CrouchesFromTop, assembly: TeleportsAssembly],
     [contacts: CollisionEventsEnabled, impulses: ImpulseEventsEnabled, hooks: HooksEnabled],
     [sleepless: SleepingDisabled, crushes: Crushes, disabled: BodyDisabled, forced: Forced]
 );

@@ -2,7 +2,7 @@
 
 use crate::{
     Blocked, BodyDisabled, Clash, CollidingEntities, CollisionEnd, CollisionStart, ContactImpulse, Convert, Dim, Hit,
-    MuroWorld, Trouble, TroubleKind,
+    JointBreak, JointDisabled, JointStrain, MuroWorld, Trouble, TroubleKind,
 };
 use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
@@ -98,6 +98,18 @@ fn translate<D: Dim>(world: &MuroWorld<D>, commands: &mut Commands, event: &muro
                 Blocked::<D> { entity, hitbox: world.name_box(hitbox), wall: other, point, normal },
                 None,
             );
+        }
+        EventKind::JointBreak { joint, .. } => {
+            let named = world.name_joint(joint);
+            if let Some(joint) = named {
+                commands.entity(joint).try_insert(JointDisabled);
+            }
+            let joint = named.unwrap_or(Entity::PLACEHOLDER);
+            announce(commands, JointBreak::<D> { entity: joint, bodies: [entity, other], point, impulse }, None);
+        }
+        EventKind::JointStrain { joint, gap, .. } => {
+            let joint = world.name_joint(joint).unwrap_or(Entity::PLACEHOLDER);
+            announce(commands, JointStrain { entity: joint, bodies: [entity, other], gap: gap as f32 }, None);
         }
         EventKind::Crush { against, .. } => trouble(TroubleKind::Squeezed { against: world.name(against) }),
         EventKind::Stall => trouble(TroubleKind::Stalled),

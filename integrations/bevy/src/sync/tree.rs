@@ -2,6 +2,7 @@
 //!
 //! Poses come from chains of `Transform`s. `GlobalTransform` is a frame late, and interpolated.
 
+use super::joints::Pivot;
 use crate::dim::{lift_rotation, lower_rotation};
 use crate::{Collider, Convert, Dim, Hitbox, RigidBody, Sensor};
 use bevy_ecs::entity_disabling::Disabled;
@@ -136,6 +137,7 @@ type Marks<D> = (Option<&'static RigidBody>, Option<&'static Collider<D>>, Has<H
 #[derive(SystemParam)]
 pub(crate) struct Parts<'w, 's, D: Dim> {
     marks: Query<'w, 's, Marks<D>>,
+    pivots: Query<'w, 's, (), With<Pivot<D>>>,
 }
 
 impl<D: Dim> Parts<'_, '_, D> {
@@ -149,6 +151,11 @@ impl<D: Dim> Parts<'_, '_, D> {
 
     pub fn has_hitbox(&self, entity: Entity) -> bool {
         self.marks.get(entity).is_ok_and(|marks| marks.2)
+    }
+
+    /// Whether it is a wall that a joint has named.
+    pub fn is_pivot(&self, entity: Entity) -> bool {
+        self.pivots.contains(entity) && self.kind(entity).is_some_and(|kind| !kind.has_mass())
     }
 
     /// The nearest entity above that has a [`RigidBody`].
