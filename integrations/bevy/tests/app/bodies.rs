@@ -327,3 +327,16 @@ fn a_rule_decides_a_bounce_and_debris_does_not_hold_a_wall() {
     assert!(game.entity(debris).contains::<BodyDisabled>() && game.position(ram).x > 0.3);
     game.assert_no_refusals();
 }
+
+#[test]
+fn bodies_of_one_group_pass_through_each_other() {
+    for (group, passes) in [(7, true), (8, false)] {
+        let mut game = Game::weightless();
+        let mover = game.spawn((ball(), CollisionGroup(7), LinearVelocity(Vec3::X * 4.0)));
+        let other = game.spawn((ball(), at(2.0, 0.0, 0.0)));
+        game.run(1);
+        game.entity(other).insert(CollisionGroup(group));
+        game.run(64);
+        assert_eq!(game.position(mover).x > game.position(other).x, passes);
+    }
+}

@@ -125,3 +125,116 @@ fn the_engine_lists_what_a_character_ran_into() {
     let mut hits = world.engine().character_hits(world.body_id(hero).unwrap()).unwrap();
     assert!(hits.any(|hit| world.entity(hit.body) == Some(wall)));
 }
+
+/// 4 m long along x, and standing at the origin.
+fn tank() -> impl Bundle {
+    (CharacterController::default(), Turnable, Collider::cuboid(4.0, 1.0, 1.0), at(0.0, 0.5, 0.0))
+}
+
+fn heading(game: &Game, entity: Entity) -> f32 {
+    game.get::<Transform>(entity).rotation.to_euler(EulerRot::YXZ).0
+}
+
+#[test]
+fn a_turnable_character_turns_on_through_new_options_and_knocks() {
+    let (mut game, _) = Game::with_floor();
+    let tank = game.spawn((tank(), AngularVelocity(Vec3::Y)));
+    game.run(20);
+    game.entity(tank).insert(CollisionEventsEnabled);
+    game.run(20);
+    game.edit::<LinearVelocity>(tank).x = 1.0;
+    game.run(24);
+    game.edit::<AngularVelocity>(tank).y = 0.0;
+    game.run(8);
+    assert_near(heading(&game, tank), 1.0);
+    game.assert_no_refusals();
+}
+
+#[test]
+fn a_turn_outlasts_a_corridor_and_a_written_rotation_needs_room() {
+    let (mut game, _) = Game::with_floor();
+    let walls = [-1.1, 1.1].map(|z| game.spawn((Collider::cuboid(50.0, 4.0, 1.0), at(0.0, 0.0, z))));
+    let tank = game.spawn((tank(), AngularVelocity(Vec3::Y)));
+    game.run(32);
+    assert!(heading(&game, tank) < 0.06);
+    assert_eq!(game.get::<AngularVelocity>(tank).0, Vec3::Y);
+    game.edit::<Transform>(tank).rotation = Quat::from_rotation_y(1.0);
+    game.run(1);
+    assert!(obstacle(game.refusal(tank, Change::Teleport)).is_some());
+    walls.into_iter().for_each(|wall| game.entity(wall).despawn());
+    game.run(33);
+    assert!((0.5..0.57).contains(&heading(&game, tank)), "{}", heading(&game, tank));
+}
+
+#[test]
+fn a_characters_collider_takes_its_rotation_only_while_it_is_turnable() {
+    let (mut game, _) = Game::with_floor();
+    let tank = game.spawn(tank());
+    game.edit::<Transform>(tank).rotate_y(std::f32::consts::FRAC_PI_2);
+    let front = |game: &mut Game| {
+        game.run(2);
+        game.ray(vec3(0.0, 0.5, 10.0), -Vec3::Z).unwrap().point.z
+    };
+    assert_near(front(&mut game), 2.0);
+    game.entity(tank).remove::<Turnable>();
+    assert_near(front(&mut game), 0.5);
+    game.entity(tank).insert(AngularVelocity(Vec3::Y * 9.0));
+    assert_near(front(&mut game), 0.5);
+    assert_says(game.refusal(tank, Change::Motion), "Turnable");
+    game.entity(tank).insert(Turnable);
+    assert_near(front(&mut game), 2.0);
+}
+
+#[test]
+fn crouching_from_the_top_lifts_the_feet_only_in_the_air() {
+    for (height, from_top, expected) in [(5.0, true, 5.4), (5.0, false, 4.6), (0.9, true, 0.5)] {
+        let (mut game, _) = Game::with_floor();
+        let hero = game.spawn(hero(Vec3::ZERO));
+        game.entity(hero).insert((at(0.0, height, 0.0), GravityScale(if height > 1.0 { 0.0 } else { 1.0 })));
+        if from_top {
+            game.entity(hero).insert(CrouchesFromTop);
+        }
+        game.run(2);
+        game.entity(hero).insert(Collider::capsule(0.3, 0.4));
+        game.run(2);
+        assert_near(game.position(hero).y, expected);
+    }
+}
+
+#[test]
+fn a_flying_character_walks_upward() {
+    let (mut game, _) = Game::with_floor();
+    let hero = game.spawn(hero(Vec3::ZERO));
+    game.entity(hero).insert(CharacterController::default().with_flying(true).with_walk(Vec3::Y));
+    game.run(65);
+    assert_at(game.position(hero), [0.0, 1.9, 0.0]);
+}
+
+#[test]
+fn each_setting_reaches_the_engine() {
+    let own = CharacterController::default();
+    let engine = bevy_muro::muro::d3::Controller::new();
+    for (own, expected) in [
+        (own.with_air_braking(2.0), engine.air_braking(2.0)),
+        (own.with_corner_correction(0.25), engine.corner_correction(0.25)),
+        (own.with_jostling(true), engine.jostles(true)),
+        (own.with_immovable(true), engine.immovable(true)),
+        (own.with_pushing_by_hand(true), engine.pushes_by_hand(true)),
+    ] {
+        let mut game = Game::new();
+        let hero = game.spawn((own, cube()));
+        game.run(1);
+        assert_eq!(game.muro().body(hero).unwrap().character().unwrap().controller(), expected);
+    }
+}
+
+#[test]
+fn a_spinning_body_that_becomes_a_character_stops_turning() {
+    let mut game = Game::weightless();
+    let body = game.spawn((ball(), Turnable, AngularVelocity(Vec3::Y)));
+    game.run(32);
+    game.entity(body).insert(RigidBody::Character);
+    game.run(32);
+    assert_near(heading(&game, body), 0.5);
+    assert_eq!(game.get::<AngularVelocity>(body).0, Vec3::ZERO);
+}

@@ -14,12 +14,27 @@ fn line_ends(game: &mut Game) -> Vec<Vec3> {
     drawings.flat_map(|drawing| drawing.buffer().list_positions.clone()).collect()
 }
 
-#[test]
-fn a_box_is_drawn_as_its_twelve_edges_until_drawing_is_switched_off() {
-    let mut game = Game::with(|app| {
+fn with_gizmos() -> Game {
+    Game::with(|app| {
         app.add_plugins((AssetPlugin::default(), MuroPlugin::default(), MuroDebugPlugin::default()));
         bevy_asset::AssetApp::init_asset::<GizmoAsset>(app).init_gizmo_group::<DefaultGizmoConfigGroup>();
-    });
+    })
+}
+
+#[test]
+fn a_joint_is_drawn_to_its_anchor() {
+    let mut game = with_gizmos();
+    let [post, bob] = crate::joints::post_and_bob(&mut game);
+    let anchor = vec3(2.0, 5.0, 0.0);
+    let reaches_anchor = |game: &mut Game| line_ends(game).iter().any(|end| end.distance(anchor) < 0.01);
+    assert!(!reaches_anchor(&mut game));
+    game.spawn(SphericalJoint::new(post, bob).with_anchor(anchor));
+    assert!(reaches_anchor(&mut game));
+}
+
+#[test]
+fn a_box_is_drawn_as_its_twelve_edges_until_drawing_is_switched_off() {
+    let mut game = with_gizmos();
     game.spawn((cube(), at(5.0, 0.0, 0.0)));
     let ends = line_ends(&mut game);
     assert_eq!(ends.len(), 24);

@@ -8,8 +8,11 @@ mod events;
 mod game;
 mod hierarchy;
 mod hitboxes;
+mod joint_lives;
+mod joints;
 #[cfg(feature = "mesh")]
 mod meshes;
 mod plane;
 mod queries;
+mod ragdolls;
 mod transforms;

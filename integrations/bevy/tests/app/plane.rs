@@ -106,3 +106,57 @@ fn both_dimensions_share_an_app() {
     assert!(game.position(sphere).y < -4.0);
     game.assert_no_refusals();
 }
+
+#[test]
+fn a_cart_drives_on_its_wheels() {
+    let mut game = flat();
+    game.spawn((Collider::rectangle(100.0, 1.0), at(0.0, -0.5, 0.0)));
+    let cart = game.spawn((RigidBody::Dynamic, Collider::rectangle(3.0, 0.2), at(0.0, 0.6, 0.0)));
+    for x in [-1.0, 1.0] {
+        let wheel = game.spawn((RigidBody::Dynamic, Collider::circle(0.5), at(x, 0.5, 0.0)));
+        game.spawn(WheelJoint::new(cart, wheel).with_spring(Spring::new(5.0, 1.0)).with_motor(Motor::speed(-4.0, 1e4)));
+    }
+    game.run(192);
+    assert!((game.get::<LinearVelocity>(cart).x - 2.0).abs() < 0.05);
+    game.assert_no_refusals();
+}
+
+#[test]
+fn joints_turn_and_slide_in_the_plane() {
+    let mut game = flat();
+    let post = game.spawn(RigidBody::Static);
+    let [arm, slide] = [2.0, -2.0].map(|x| game.spawn((RigidBody::Dynamic, Collider::circle(0.5), at(x, 0.0, 0.0))));
+    let hinge = game.spawn(RevoluteJoint::new(post, arm).with_anchor(Vec2::ZERO).with_angle_limits(-0.5, 0.0));
+    game.spawn(PrismaticJoint::new(post, slide).with_axis(-Vec2::X).with_motor(Motor::servo(1.0, 1e5)));
+    game.run(128);
+    assert_near(game.get::<JointState>(hinge).position, -0.5);
+    assert_at(game.position(slide), [-3.0, 0.0, 0.0]);
+    game.edit::<Joint>(hinge).swing_limit = Some(1.0);
+    game.run(2);
+    assert_says(game.refusal(hinge, Change::Joint), "3D");
+}
+
+#[test]
+fn each_ragdoll_is_a_group_of_its_own() {
+    let mut game = flat();
+    game.spawn((Collider::rectangle(100.0, 1.0), at(0.0, -0.5, 0.0)));
+    let figures = [0.0, 9.0].map(|x| {
+        crate::ragdolls::spawn_ragdoll(&mut game, RagdollDef::humanoid(1.8).pose([x, 0.0]).velocity([2.0, 0.0]))
+            .unwrap()
+    });
+    game.run(192);
+    let groups = figures.each_ref().map(|bones| *game.get::<CollisionGroup>(bones[0]));
+    assert_ne!(groups[0], groups[1]);
+    assert!(figures[0].iter().all(|&bone| *game.get::<CollisionGroup>(bone) == groups[0]));
+    assert!(game.position(figures[0][2]).y < 0.6);
+    game.assert_no_refusals();
+}
+
+#[test]
+fn a_turnable_character_turns_in_the_plane() {
+    let mut game = flat();
+    let tank = (CharacterController::default().with_up(Vec2::ZERO), Turnable, GravityScale(0.0));
+    let tank = game.spawn((tank, Collider::rectangle(2.0, 1.0), AngularVelocity(1.0)));
+    game.run(65);
+    assert_near(game.get::<Transform>(tank).rotation.angle_between(Quat::from_rotation_z(1.0)), 0.0);
+}
