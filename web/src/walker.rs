@@ -59,7 +59,9 @@ impl<D: Dim> Walker<D> {
         panel.sketch.debug(world, view.layers, 0.2 * metre);
 
         let character = body.character().ok_or("the walker is not a character")?;
+        let is_loose = |id| world.body(id).is_ok_and(|body| body.kind() == BodyKind::Dynamic);
         let verdict = match character.wall_normal() {
+            Some(_) if world.character_hits(self.id)?.any(|hit| is_loose(hit.body)) => "Pushing",
             Some(_) => "Against a wall",
             None if character.is_grounded() => "On the ground",
             None if world.gravity() == Vector::ZERO => "In the open",

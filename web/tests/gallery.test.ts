@@ -93,6 +93,21 @@ test("the 3D walker climbs the stairs and jumps", async () => {
   near(heights.at(-1), 2.9);
 });
 
+test("the 3D walker shoves crates out of its way, and is slowed by their mass", async () => {
+  await follow(visitor, "level");
+  // This drag turns the camera to face the crates.
+  const [x, y] = await spot(visitor, "canvas", 0.3, 0.5);
+  await visitor.page.mouse.move(x, y);
+  await visitor.page.mouse.down();
+  await visitor.page.mouse.move(x + 45, y);
+  await visitor.page.mouse.up();
+  const run = await visitor.hold(["ArrowUp"], 90);
+  // The crates stand at z = 3.5, and the walker would go 7.5 m in the open.
+  below(last(run)[0].z, 2);
+  assert.ok(run.some(([walker]) => walker.verdict === "Pushing" && Number(walker.figures.Speed) < 4));
+  for (const [walker] of run) below(walker.y, 1);
+});
+
 test("at 300 m/s the 3D walker reaches the wall and stays inside, whichever way the camera faces", async () => {
   await follow(visitor, "level", { Speed: 300 });
   const run = await visitor.hold(["ArrowDown"], 10);
