@@ -114,6 +114,7 @@ pub struct Layers {
     pub paths: bool,
     pub cells: bool,
     pub hitboxes: bool,
+    pub joints: bool,
 }
 
 /// What the page says about an exhibit, and the controls that it offers.

@@ -139,7 +139,8 @@ impl Sketch {
             .show(Layer::Normals, layers.normals)
             .show(Layer::Paths, layers.paths)
             .show(Layer::Cells, layers.cells)
-            .show(Layer::Hitboxes, layers.hitboxes);
+            .show(Layer::Hitboxes, layers.hitboxes)
+            .show(Layer::Joints, layers.joints);
         self.debug_lines(world, options.marker_size(marker_size));
         if layers.contacts || layers.normals {
             for (point, normal) in world.bodies().flat_map(rests_against) {

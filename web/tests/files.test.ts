@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { DESKTOP } from "../tools/visitor.js";
-import { above, arrive, below, last, near } from "./setup.js";
+import { above, arrive, below, last, near, pictures } from "./setup.js";
 
 const { visitor } = await arrive(DESKTOP);
 const { page } = visitor;
@@ -15,6 +15,24 @@ const SHOT = {
   body: [
     { name: "pane", kind: "static", shape: { type: "box", size: [0.01, 4] }, position: [10, 0] },
     { name: "shot", kind: "dynamic", shape: { type: "ball", radius: 0.05 }, velocity: [240, 0] },
+  ],
+};
+const PENDULUM = {
+  dimensions: 2,
+  body: [
+    { name: "post", kind: "static", shape: { type: "ball", radius: 0.1 } },
+    { name: "bob", kind: "dynamic", shape: { type: "ball", radius: 0.2 }, position: [3, 0], mass: 1 },
+  ],
+  joint: [
+    {
+      name: "line",
+      type: "rope",
+      bodies: ["post", "bob"],
+      anchors: [
+        [0, 0],
+        [3, 0],
+      ],
+    },
   ],
 };
 const DROP = `dimensions = 3
@@ -59,6 +77,34 @@ test("a scene that is dropped on any exhibit plays, and can be scrubbed", async 
   near(last(run)[0].x, 9.945);
   await visitor.slide("Time", 1);
   assert.deepEqual(await visitor.watch(19), run.slice(1));
+});
+
+for (const dimensions of [2, 3]) {
+  test(`the joints of a scene in ${dimensions}D hold, are drawn, and stay in the picture as they swing`, async () => {
+    const flat = JSON.stringify({ ...PENDULUM, dimensions });
+    assert.equal(await drop({ "swing.json": dimensions === 2 ? flat : flat.replaceAll(",0]", ",0,0]") }), null);
+    await visitor.layer("paths", false);
+    const run = await visitor.watch(100);
+    for (const [bob] of run) near(Math.hypot(bob.x, bob.y), 3);
+    below(last(run)[0].x, -2);
+    const drawn = await pictures(visitor);
+    await visitor.layer("joints", false);
+    const bare = await pictures(visitor);
+    assert.notDeepEqual(bare, drawn);
+    // Only the bob is left to move, so the picture changes only if it is in sight.
+    await visitor.step(5);
+    assert.notDeepEqual(await pictures(visitor), bare);
+  });
+}
+
+test("a joint that breaks is counted no more, and is back when the scene is scrubbed", async () => {
+  const joint = PENDULUM.joint.map((rope) => ({ ...rope, break_force: 15 }));
+  assert.equal(await drop({ "snap.json": JSON.stringify({ ...PENDULUM, joint }) }), null);
+  const run = await visitor.watch(60);
+  // The rope bears 3 m g sin θ, so it breaks when the bob is 15 / (3 × 9.81) of its length down.
+  near(run.find(([bob]) => bob.figures.Joints === 0)?.[0].y, (-3 * 15) / (3 * 9.81), 0.2);
+  await visitor.slide("Time", 5);
+  assert.deepEqual(await visitor.watch(55), run.slice(5));
 });
 
 test("a scene finds its level among the chosen files", async () => {

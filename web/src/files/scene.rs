@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use muro::{Aabb, Body, BodyKind, D2, D3, Vector};
+use muro::{Aabb, Body, BodyKind, D2, D3, Joint, JointKind, Vector, World};
 use muro_scene::{Runner, SceneDim, SceneFile};
 
 use super::{Files, MEMORY_LIMIT, Opened};
@@ -21,8 +21,8 @@ pub fn open(name: &str, contents: &[u8], files: &Files) -> Result<Opened> {
         title: name,
         story: file.scene().description.as_deref().unwrap_or_default(),
         demo: false,
-        layers: &["outlines", "contacts", "normals", "paths", "cells", "hitboxes"],
-        layers_on: &["paths", "hitboxes"],
+        layers: &["outlines", "contacts", "normals", "paths", "cells", "hitboxes", "joints"],
+        layers_on: &["paths", "hitboxes", "joints"],
         ..About::GALLERY
     };
     let exhibit: Box<dyn Exhibit> = match file.scene().dimensions {
@@ -34,7 +34,7 @@ pub fn open(name: &str, contents: &[u8], files: &Files) -> Result<Opened> {
 
 struct Scene<D: SceneDim> {
     runner: Runner<D>,
-    /// Of all bodies at the start.
+    /// Of all bodies at the start, and of where those that hang from a wall can swing to.
     bounds: Aabb<D>,
     /// The ticks of the actions on static bodies, which change the scenery.
     rebuilds: Vec<u64>,
@@ -46,6 +46,8 @@ impl<D: SceneDim> Scene<D> {
         let world = runner.world();
         let bounds =
             world.bodies().map(Body::bounds).reduce(|all, own| all.union(&own)).ok_or("the scene has no bodies")?;
+        let swings = world.joints().filter_map(|joint| swing(world, joint));
+        let bounds = swings.fold(bounds, |all, own| all.union(&own));
         let is_static = |id| world.body(id).is_ok_and(|body| body.kind() == BodyKind::Static);
         let on_walls =
             file.scene().action.iter().filter(|action| runner.ids_of(&action.body).into_iter().any(is_static));
@@ -61,6 +63,20 @@ impl<D: SceneDim> Scene<D> {
         let [min, max] = [-view.zoom, view.zoom].map(|reach| (centre + half * reach).truncate().into());
         Camera::Flat { min, max }
     }
+}
+
+/// The room that bodies need to swing round a joint on a wall, if it is one that lets them.
+fn swing<D: SceneDim>(world: &World<D>, joint: &Joint<D>) -> Option<Aabb<D>> {
+    use JointKind::{Ball, Hinge, Rod, Rope, Spring};
+    let bodies = joint.bodies();
+    let is_wall = |id| world.body(id).is_ok_and(|body| matches!(body.kind(), BodyKind::Static | BodyKind::Kinematic));
+    let side =
+        bodies.into_iter().position(is_wall).filter(|_| matches!(joint.kind(), Ball | Hinge | Rod | Rope | Spring))?;
+    let pivot = world.body(bodies[side]).ok()?.pose().apply(joint.frames()[side].position);
+    let hanging = world.assembly(bodies[1 - side]).ok()?;
+    let boxes = hanging.into_iter().filter_map(|id| world.body(id).ok()).map(Body::bounds);
+    let reach = boxes.map(|own| (own.centre() - pivot).length() + own.half().length()).fold(0.0, f64::max);
+    Some(Aabb::around(pivot, Vector::ZERO).grown(reach))
 }
 
 impl<D: SceneDim> Rewind for Scene<D> {
@@ -106,6 +122,7 @@ impl<D: SceneDim> Exhibit for Scene<D> {
         };
         panel.verdict(Tone::Plain, verdict);
         panel.count("Bodies", world.bodies().len());
+        panel.count("Joints", world.joints().len());
         panel.count("Events in this tick", world.events().len());
         if let Some(body) = world.bodies().find(|body| body.kind() != BodyKind::Static) {
             panel.follow("First moving body", D::lift(body.position()));
