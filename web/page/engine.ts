@@ -10,6 +10,8 @@ export interface Knob {
   max: number;
   step: number;
   start: number;
+  /** If there are any, the slider offers these values alone. */
+  stops: number[];
   live: boolean;
 }
 

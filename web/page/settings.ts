@@ -3,7 +3,16 @@
 import { byId, make, say, withUnit } from "./dom.js";
 import type { About, Knob } from "./engine.js";
 
-const ZOOM: Knob = { label: "Camera distance", unit: "%", min: 20, max: 400, step: 5, start: 100, live: true };
+const ZOOM: Knob = {
+  label: "Camera distance",
+  unit: "%",
+  min: 20,
+  max: 400,
+  step: 5,
+  start: 100,
+  stops: [],
+  live: true,
+};
 
 export class Settings {
   knobs: number[] = [];
@@ -49,14 +58,24 @@ export class Settings {
   }
 }
 
-function slider({ label, unit, min, max, step, start }: Knob, change: (value: number) => void): HTMLElement {
-  const input = make("input", { type: "range", min: `${min}`, max: `${max}`, step: `${step}`, ariaLabel: label });
-  input.valueAsNumber = start;
-  const words = (value: number) => (min === 0 && max === 1 ? (value ? "on" : "off") : withUnit(`${value}`, unit));
-  const reading = make("b", {}, words(start));
+function slider({ label, unit, min, max, step, start, stops }: Knob, change: (value: number) => void): HTMLElement {
+  // With stops, the element's own value is a place in their list.
+  const hasStops = stops.length > 0;
+  const range = hasStops ? { min: "0", max: `${stops.length - 1}` } : { min: `${min}`, max: `${max}`, step: `${step}` };
+  const input = make("input", { type: "range", ...range, ariaLabel: label });
+  input.valueAsNumber = hasStops ? stops.indexOf(start) : start;
+  if (hasStops) input.dataset.stops = stops.join(" ");
+  const reading = make("b");
+  const show = (value: number) => {
+    const words = min === 0 && max === 1 ? (value ? "on" : "off") : withUnit(value.toLocaleString("en"), unit);
+    say(reading, words);
+    input.ariaValueText = words;
+  };
+  show(start);
   input.addEventListener("input", () => {
-    say(reading, words(input.valueAsNumber));
-    change(input.valueAsNumber);
+    const value = stops[input.valueAsNumber] ?? input.valueAsNumber;
+    show(value);
+    change(value);
   });
   return make("label", {}, label, reading, input);
 }

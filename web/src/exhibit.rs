@@ -173,13 +173,20 @@ pub struct Knob {
     max: f64,
     step: f64,
     pub start: f64,
+    /// If there are any, the slider offers these values alone, evenly spaced.
+    stops: &'static [f64],
     /// It is read in each tick. Moving any other starts the exhibit again.
     live: bool,
 }
 
 impl Knob {
     pub const fn new(label: &'static str, unit: &'static str, [min, max, step]: [f64; 3], start: f64) -> Self {
-        Self { label, unit, min, max, step, start, live: false }
+        Self { label, unit, min, max, step, start, stops: &[], live: false }
+    }
+
+    /// A slider for values that span orders of magnitude, given from least to greatest.
+    pub const fn among(label: &'static str, unit: &'static str, stops: &'static [f64], start: f64) -> Self {
+        Self { stops, ..Self::new(label, unit, [stops[0], stops[stops.len() - 1], 1.0], start) }
     }
 
     pub const fn live(self) -> Self {

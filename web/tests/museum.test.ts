@@ -137,7 +137,52 @@ test("a slow platform carries the crates on both sides", async () => {
   for (const side of last(await visitor.hold(["ArrowUp"], 60))) near(side.y, 1.1 + 1 + 0.03 + 0.14, 0.02);
 });
 
-for (const [id, ticks] of Object.entries({ wall: 40, corner: 150, plate: 170, ceiling: 110, lift: 120 })) {
+const CHAIN = 15;
+
+for (const Weight of [300, 100_000]) {
+  test(`${Weight} kg stretch the naive chain by metres, and Muro's by under 2 mm as it swings`, async () => {
+    await follow(visitor, "chain", { Weight });
+    const run = await visitor.watch(130);
+    for (const [, muro] of run) near(Math.hypot(muro.x, muro.y), CHAIN, 0.005);
+    const [naive, muro] = last(run);
+    below(muro.figures.Greatest, 2);
+    above(naive.figures.Greatest, 1500);
+    // The weight is as far out as the figure says, less what the links take up by zigzagging.
+    const stretch = Number(naive.figures.Stretch) / 1000;
+    near(Math.hypot(naive.x, naive.y) - CHAIN, stretch, 0.15 * stretch);
+    // A quarter of the period of a pendulum of 15 m that swings by 35° is 119 ticks.
+    near(
+      run.findIndex(([, muro]) => muro.x < 0),
+      119,
+      2,
+    );
+  });
+}
+
+for (const knobs of [
+  { Weight: 10, "Naive substeps": 4 },
+  { Weight: 1000, "Naive substeps": 32 },
+]) {
+  test(`the naive chain keeps its length too, and swings as Muro's does, with ${JSON.stringify(knobs)}`, async () => {
+    await follow(visitor, "chain", knobs);
+    for (const [naive, muro] of await visitor.watch(130)) {
+      assert.deepEqual([naive.tone, muro.tone], ["good", "good"]);
+      below(Math.hypot(naive.x - muro.x, naive.y - muro.y), 0.3);
+    }
+  });
+}
+
+test("the keys push both weights alike", async () => {
+  const after = async (keys: string[]) => {
+    await follow(visitor, "chain", { Weight: 100, "Naive substeps": 32 });
+    return last(await visitor.hold(keys, 30));
+  };
+  const [[free], [naive, muro]] = [await after([]), await after(["ArrowLeft"])];
+  below(muro.x, free.x - 0.2);
+  near(naive.x, muro.x, 0.06);
+});
+
+for (const [id, ticks] of Object.entries({ wall: 40, corner: 150, plate: 170, ceiling: 110, lift: 120, chain: 60 })) {
   test(`left to itself, the ${id} exhibit shows its glitch on the naive side alone`, async () => {
     await visitor.go(id);
     const run = await visitor.watch(ticks);

@@ -15,6 +15,7 @@ const BUSY = {
   plate: 60,
   ceiling: 20,
   lift: 30,
+  chain: 20,
   slide: 40,
   sword: 30,
   sprites: 150,

@@ -8,6 +8,7 @@ const TICKS = {
   plate: 150,
   ceiling: 120,
   lift: 200,
+  chain: 110,
   slide: 140,
   sword: 34,
   sprites: 130,

@@ -87,7 +87,8 @@ export class Visitor {
 
   async slide(label: string, value: number): Promise<void> {
     const slider = this.page.locator(`input[aria-label="${label}"]`);
-    await slider.fill(String(value));
+    const stops = (await slider.getAttribute("data-stops"))?.split(" ").map(Number);
+    await slider.fill(String(stops ? stops.indexOf(value) : value));
     // A slider keeps the arrow keys for as long as it has the focus.
     await slider.blur();
   }

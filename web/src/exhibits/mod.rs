@@ -1,6 +1,7 @@
 //! The exhibits, in the order of the menu.
 
 mod ceiling;
+mod chain;
 mod corner;
 mod crowd;
 mod level;
@@ -17,12 +18,13 @@ use crate::exhibit::{About, Exhibit};
 
 type Open = fn(knobs: &[f64]) -> Result<Box<dyn Exhibit>>;
 
-pub static ALL: [(&About, Open); 11] = [
+pub static ALL: [(&About, Open); 12] = [
     (&wall::ABOUT, wall::open),
     (&corner::ABOUT, corner::open),
     (&plate::ABOUT, plate::open),
     (&ceiling::ABOUT, ceiling::open),
     (&lift::ABOUT, lift::open),
+    (&chain::ABOUT, chain::open),
     (&slide::ABOUT, slide::open),
     (&sword::ABOUT, sword::open),
     (&sprites::ABOUT, sprites::open),

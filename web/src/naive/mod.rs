@@ -3,6 +3,7 @@
 //! Nothing here is rigged. Each routine is right for slow, simple cases, and none uses Muro's geometry.
 
 pub mod buffer;
+pub mod chain;
 
 use muro::d2::{DVec2, Pose, Shape};
 use muro::debug::LineKind;
