@@ -7,6 +7,7 @@ mod exhibit;
 mod exhibits;
 mod files;
 mod ink;
+mod joints;
 mod naive;
 mod panel;
 mod session;

@@ -21,6 +21,8 @@ const BUSY = {
   sprites: 150,
   crowd: 8,
   pool: 1,
+  ragdoll: 30,
+  car: 30,
   level: 5,
 };
 

@@ -14,6 +14,8 @@ const TICKS = {
   sprites: 130,
   crowd: 10,
   pool: 30,
+  ragdoll: 24,
+  car: 480,
   level: 70,
 };
 

@@ -1,5 +1,6 @@
 //! The exhibits, in the order of the menu.
 
+mod car;
 mod ceiling;
 mod chain;
 mod corner;
@@ -8,6 +9,7 @@ mod level;
 mod lift;
 mod plate;
 mod pool;
+mod ragdoll;
 mod slide;
 mod sprites;
 mod sword;
@@ -18,7 +20,7 @@ use crate::exhibit::{About, Exhibit};
 
 type Open = fn(knobs: &[f64]) -> Result<Box<dyn Exhibit>>;
 
-pub static ALL: [(&About, Open); 12] = [
+pub static ALL: [(&About, Open); 14] = [
     (&wall::ABOUT, wall::open),
     (&corner::ABOUT, corner::open),
     (&plate::ABOUT, plate::open),
@@ -30,5 +32,7 @@ pub static ALL: [(&About, Open); 12] = [
     (&sprites::ABOUT, sprites::open),
     (&crowd::ABOUT, crowd::open),
     (&pool::ABOUT, pool::open),
+    (&ragdoll::ABOUT, ragdoll::open),
+    (&car::ABOUT, car::open),
     (&level::ABOUT, level::open),
 ];
