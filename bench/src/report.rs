@@ -33,7 +33,7 @@ pub fn print_table(workload: &str, results: &Results) {
 fn print_counts(workload: &str, results: &Results) {
     let line = |name: &str, cell: &dyn Fn(&Finish) -> String| {
         let cell = |finish: &Finish| format!("  {:>1$}", cell(finish), finish.engine.len());
-        println!("{name:<68}{}", results.finishes.iter().map(cell).collect::<String>());
+        println!("{name:<74}{}", results.finishes.iter().map(cell).collect::<String>());
     };
     line(workload, &|finish| finish.engine.into());
     for (index, evidence) in results.finishes[0].evidence.iter().enumerate() {

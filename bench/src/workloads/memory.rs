@@ -1,8 +1,8 @@
 //! The heap that a world holds for each triangle and each body, once it has stepped.
 
 use crate::box3d::b3GetByteCount;
-use crate::race::{Evidence, MURO, Results, Setup, Work};
-use crate::stage::{self, Form, Kind, Prop, Scene, Stage, Sweeping};
+use crate::race::{Evidence, MURO, Results, Setup, Stopwatch, Work};
+use crate::stage::{self, Form, Kind, Prop, Scene, Sleeping, Stage, Sweeping};
 use anyhow::Result;
 use rapier3d::math::Vector as Vec3;
 
@@ -31,7 +31,7 @@ pub fn run(setup: &Setup) -> Result<Results> {
         scenes.iter().map(each).collect()
     };
     setup.count(&[
-        (MURO, &|_| weigh(&stage::muro)),
+        (MURO, &|_| weigh(&|scene| stage::muro::<muro::D3>(scene, Sleeping::Allowed))),
         ("Rapier", &|_| weigh(&|scene| stage::rapier(scene, Sweeping::Stock))),
         ("Box3D", &|_| weigh(&|scene| stage::box3d(scene, Sweeping::Stock))),
     ])
@@ -41,7 +41,9 @@ pub fn run(setup: &Setup) -> Result<Results> {
 fn bytes(build: impl FnOnce() -> Result<Stage>) -> Result<f64> {
     let (before, mut kept) = (unsafe { b3GetByteCount() }, None);
     let counted = allocation_counter::measure(|| {
-        kept = Some(build().and_then(|mut step| (0..TICKS).try_for_each(|_| step().map(drop)).map(|()| step)));
+        kept = Some(build().and_then(|mut step| {
+            (0..TICKS).try_for_each(|_| step(&mut Stopwatch::default()).map(drop)).map(|()| step)
+        }));
     });
     let bytes = counted.bytes_current as f64 + f64::from(unsafe { b3GetByteCount() } - before);
     kept.transpose().map(|_| bytes)

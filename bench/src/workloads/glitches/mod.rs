@@ -1,11 +1,13 @@
 //! How often each engine lets a body through, or hits what it missed, in seeded trials.
 
+mod jointed;
 mod scenarios;
 
-use crate::race::{Evidence, MURO, Results, Setup, Work};
+use crate::race::{Evidence, MURO, Results, Setup, Stopwatch, Work};
 use crate::random::Random;
-use crate::stage::{self, Scene, Stage, Sweeping};
+use crate::stage::{self, Frame, Scene, Sleeping, Stage, Sweeping};
 use anyhow::{Context, Result};
+use rapier3d::math::Vector as Vec3;
 use scenarios::{SCENARIOS, Scenario, Verdict};
 
 const TRIALS: u64 = 200;
@@ -14,7 +16,7 @@ type Engine<'a> = &'a dyn Fn(&Scene) -> Result<Stage>;
 
 pub fn run(setup: &Setup) -> Result<Results> {
     setup.count(&[
-        (MURO, &|_| score(&stage::muro, true)),
+        (MURO, &|_| score(&|scene| stage::muro::<muro::D3>(scene, Sleeping::Allowed), true)),
         ("Rapier", &|_| score(&|scene| stage::rapier(scene, Sweeping::Flagged), false)),
         ("Rapier, soft CCD", &|_| score(&|scene| stage::rapier(scene, Sweeping::Soft), false)),
         ("Box3D", &|_| score(&|scene| stage::box3d(scene, Sweeping::Flagged), false)),
@@ -42,11 +44,19 @@ fn judge(scenario: &Scenario, engine: Engine) -> Result<Vec<Verdict>> {
     let run = |seed| {
         let trial = (scenario.trial)(&mut Random(seed));
         let mut step = engine(&trial.scene)?;
-        let frames = (0..trial.ticks).map(|_| step()).collect::<Result<Vec<_>>>()?;
+        let mut watch = Stopwatch::default();
+        let frames =
+            (0..trial.ticks).map(|_| Ok(points(&trial.scene, &step(&mut watch)?))).collect::<Result<Vec<_>>>()?;
         let is_finite = frames.iter().flatten().all(|position| position.is_finite());
         anyhow::Ok(if is_finite { (trial.judge)(&frames) } else { Verdict::Glitch })
     };
     (0..TRIALS).map(|seed| run(seed).with_context(|| format!("{}, seed {seed}", scenario.glitch))).collect()
+}
+
+/// What a judge sees of a frame.
+fn points(scene: &Scene, frame: &Frame) -> Vec<Vec3> {
+    let anchors = scene.joints.iter().flat_map(|joint| joint.anchors(scene, frame));
+    frame.poses.iter().map(|pose| pose.translation).chain(anchors).collect()
 }
 
 #[cfg(test)]
@@ -54,17 +64,18 @@ mod tests {
     use super::*;
     use crate::race::TICK;
     use crate::stage::{Kind, Prop};
+    use rapier3d::math::Pose;
 
     /// An engine in which nothing collides, and time runs at `pace`.
     fn ghost(scene: &Scene, pace: f32) -> Result<Stage> {
         let pull = |prop: &Prop| if prop.kind == Kind::Free { scene.gravity } else { Default::default() };
         let mut props: Vec<_> = scene.props.iter().map(|prop| (prop.position, prop.velocity, pull(prop))).collect();
-        Ok(Box::new(move || {
+        Ok(Box::new(move |_| {
             for (position, velocity, pull) in &mut props {
                 *velocity += *pull * TICK * pace;
                 *position += *velocity * TICK * pace;
             }
-            Ok(props.iter().map(|&(position, ..)| position).collect())
+            Ok(props.iter().map(|&(position, ..)| Pose::from_translation(position)).collect())
         }))
     }
 

@@ -1,5 +1,6 @@
 //! The scenarios and their judges. A judge sees only where the props were after each tick, and asks no engine.
 
+use super::jointed;
 use crate::convert::to_muro;
 use crate::level::Level;
 use crate::race::TICK;
@@ -16,7 +17,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    fn of(has_glitched: bool, has_progressed: bool) -> Self {
+    pub fn of(has_glitched: bool, has_progressed: bool) -> Self {
         match (has_glitched, has_progressed) {
             (true, _) => Self::Glitch,
             (false, true) => Self::Sound,
@@ -25,8 +26,8 @@ impl Verdict {
     }
 }
 
-/// The position of each prop, after each tick.
-type Frames = [Vec<Vec3>];
+/// After each tick: the position of each prop, and then where the two props of each joint have its anchor.
+pub type Frames = [Vec<Vec3>];
 
 pub struct Trial {
     pub scene: Scene,
@@ -75,6 +76,16 @@ pub const SCENARIOS: &[Scenario] = &[
         glitch: "Two balls that miss by 2.5–10 cm at 10–400 m/s are deflected",
         stall: "The passing balls fall 1% behind",
         trial: near_miss,
+    },
+    Scenario {
+        glitch: "A chain of 30 kg that swings 1,000 kg stretches by over 1%",
+        stall: "The chain's weight never swings under its post",
+        trial: jointed::heavy_chain,
+    },
+    Scenario {
+        glitch: "A ragdoll thrown at 5–300 m/s opens a joint by 5 cm or leaves the room",
+        stall: "The ragdoll moves less than 0.7 m",
+        trial: jointed::thrown_ragdoll,
     },
 ];
 
