@@ -6,9 +6,10 @@ use super::figures::{Entry, Figures, Row};
 const NONE: &str = "–";
 
 /// The workloads without a peer, and their targets.
-const ALONE: [(&str, &str); 5] = [
+const ALONE: [(&str, &str); 6] = [
     ("break", "under 1 ms"),
     ("sleeping", "microseconds"),
+    ("crowd-2d", "at most 2× the time"),
     ("rollback", "a restore under a tick"),
     ("threads", "1.6× as fast"),
     ("scaling", "13× the time, 11× the memory"),

@@ -5,8 +5,10 @@ mod build;
 mod bullets;
 mod casts;
 mod characters;
+mod crowd;
 mod flat;
 mod glitches;
+mod jointed;
 mod load;
 mod memory;
 mod pairs;
@@ -35,12 +37,17 @@ pub const ALL: &[Workload] = &[
     ("characters", characters::run),
     ("pile-3d", pile::run),
     ("pyramid-2d", pyramid::run),
+    ("joint-grid-2d", jointed::grid::run),
+    ("ragdolls-2d", jointed::ragdolls_2d::run),
+    ("ragdolls-3d", jointed::ragdolls_3d::run),
+    ("tumbler-2d", jointed::tumbler::run),
     ("rollback", rollback::run),
     ("threads", threads::run),
     ("scaling", scaling::run),
     ("bullets-2d", flat::bullets::run),
     ("rays-2d", flat::rays::run),
     ("characters-2d", flat::characters::run),
+    ("crowd-2d", crowd::run),
     ("break", billiards::run),
     ("sleeping", sleeping::run),
     ("memory", memory::run),
