@@ -23,7 +23,7 @@ impl<D: Dim> MuroWorld<D> {
     /// [`Forced`], so that a figure which dies against a wall enters whole.
     pub fn spawn_ragdoll(&self, commands: &mut Commands, def: &RagdollDef<D>) -> Result<Vec<Entity>, Error> {
         // The engine builds the figure in an empty world, and the entities copy it.
-        let mut model = World::with_settings(self.engine.settings())?;
+        let mut model = World::with_settings(self.engine.settings().threads(1))?;
         let ragdoll = model.add_ragdoll(def, |_, body| body)?;
         let bones: Vec<_> = ragdoll.bodies.iter().map(|_| commands.spawn_empty().id()).collect();
         for ((&entity, body), bone) in bones.iter().zip(model.bodies()).zip(def.bones()) {
