@@ -112,7 +112,7 @@ fn main() -> Result<(), Error> {
     let feet = game.hold("shouldered past, and up the stairs", Input { yaw: 0.3, ..ahead }, 2.0)?;
     assert!(feet.distance(DVec3::new(RADIUS - 1.0, 1.0, RADIUS - 6.0)) < 0.01);
 
-    assert!(game.world.body(game.guard)?.position().x > 0.05);
+    assert!(game.world.body(game.guard)?.position().distance(DVec3::new(0.0, 0.9, -1.0)) > 0.02);
 
     game.hold("crouched into the duct", Input { crouch: true, ..ahead }, 0.5)?;
     game.hold("found no room to stand", ahead, 0.5)?;

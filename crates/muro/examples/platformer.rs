@@ -186,9 +186,13 @@ fn main() -> Result<(), Error> {
     game.hold(right, |game| game.x_of(game.player) > 681.0 && landed(game))?;
     game.expect("fell down the shaft", game.map, 32.0)?;
 
-    for run in [-1.0, 1.0, -1.0, 1.0, -1.0] {
-        game.tick(Input { jump: true, run, ..idle })?;
-        game.hold(Input { run, ..idle }, |game| game.wall().is_some() || landed(game))?;
+    let is_out = |game: &Game| game.x_of(game.player) < 655.0;
+    for run in [-1.0, 1.0].into_iter().cycle().take(9) {
+        if !is_out(&game) {
+            game.tick(Input { jump: true, run, ..idle })?;
+            game.hold(Input { run, ..idle }, |game| game.wall().is_some() || is_out(game))?;
+        }
     }
+    game.hold(idle, landed)?;
     game.expect("jumped out from wall to wall", game.map, 128.0)
 }

@@ -347,13 +347,21 @@ impl<D: Dim> Bracing<'_, '_, D> {
             let speed = match one.bearing {
                 Bearing::Neighbour if contact.touching => last.dot(normal),
                 Bearing::Body if push == 0.0 => 0.0,
-                Bearing::Body if f64::from(contact.last_load()) > LITTER * push || is_heavy() => {
-                    last.dot(normal).max(0.0)
+                // It has kept pace with what it pressed on. That is more exact than its own last mean.
+                Bearing::Body if f64::from(contact.last_load()) > LITTER * push => {
+                    let other = self.walls.body(one.other);
+                    let point = if one.sign > 0.0 { body } else { other }.centre_of_mass() + contact.load_arm::<D>();
+                    let velocity =
+                        other.velocity.linear + D::swing(other.velocity.angular, point - other.centre_of_mass());
+                    (velocity - character.stance.momentum).dot(normal).max(0.0)
                 }
+                Bearing::Body if is_heavy() => last.dot(normal).max(0.0),
                 _ => continue,
             };
             constraints.push(at_most(normal, speed));
         }
+        // So it does on a leash, which would else be jerked anew in every step.
+        constraints.extend(walk.unit().filter(|_| body.is_tied).map(|ahead| at_most(ahead, last.dot(ahead).max(0.0))));
         let wanted = walk;
         let is_sound =
             project(constraints, &mut walk) == 0.0 && (walk - wanted).length() <= wanted.length() + last.length();
@@ -444,7 +452,8 @@ impl<D: Dim> Solved<'_, D> {
         project(constraints, &mut walked);
         // A rope that holds its walk back is no plane, so that part is taken off as a drift.
         let unroped = walked;
-        constraints.extend((-self.pull).unit().map(|along| at_most(along, gained.dot(along).max(0.0))));
+        let back = if character.stance.ground.is_some() { self.pull.across(up) } else { self.pull };
+        constraints.extend((-back).unit().map(|along| at_most(along, gained.dot(along).max(0.0))));
         project(constraints, &mut walked);
         let change = gained - walked;
         let is_knocked = self.pull != Vector::ZERO

@@ -47,8 +47,8 @@ impl<D: Dim> Walk<'_, '_, D> {
             false if self.has_grip => 0.0,
             false => braking * seconds / skid.length(),
         };
-        let settles = !is_kept && ground.is_some() && own.length() <= braking * seconds;
-        stance.momentum = floor + if settles { Vector::ZERO } else { own - skid * lost };
+        let settles = ground.is_some() && own.length() <= braking * seconds;
+        stance.momentum = floor + if settles { skid * f64::from(is_kept) } else { own - skid * lost };
         stance.knocked &= !(stops && (ground.is_some() || braking > 0.0));
         stance.shoved &= stance.knocked;
     }

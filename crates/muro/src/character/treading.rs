@@ -39,6 +39,11 @@ pub(crate) fn tread<D: Dim>(
     if !is_walking {
         return if is_flat { (Tread::On, -up) } else { (Tread::Against, normal) };
     }
+    // A heavy blow on the head would else squirt the character out.
+    let is_falling = (thing.velocity.linear - walker.velocity.linear).dot(up) < -context.tolerances.push_out();
+    if rules.is_ceiling(-normal) && is_falling && thing.inertia.mass > walker.inertia.mass {
+        return (Tread::Against, up);
+    }
     let is_level_with_feet = || thing.top(poses[1], up) <= walker.feet(poses[0], up) + walker.collider.skin;
     let grip = thing.material.friction * (context.gravity * thing.gravity_scale).length();
     let is_heavy = thing.inertia.mass * grip >= character.thrust(context, walker) * walker.inertia.mass;

@@ -68,6 +68,11 @@ fn nothing_gains_energy_at_high_speeds_with_any_masses() {
 }
 
 #[test]
+fn nothing_gains_energy_with_joints() {
+    survey("energy with joints", 10, Conditions { top_speed: 20.0, densest: 10.0, assemblies: 3, ..HARSH });
+}
+
+#[test]
 fn the_judge_sees_the_energy_that_bumpers_add() {
     let bumpers = Conditions { top_speed: 20.0, densest: 10.0, bounciest: 1.5, characters: 0.0, ..HARSH };
     assert!((0..5).any(|seed| greatest_gain::<D2>(seed, bumpers) > 1.0));

@@ -4,20 +4,27 @@
 
 mod calls;
 mod energy;
+mod joints;
 mod judge;
+mod strides;
 mod worlds;
 
 use crate::base::sabotage::{Proposer, with_liars};
 use crate::glam::DVec3;
-
 use crate::{BodyId, BodyKind, D2, D3, Event, EventKind, Vector};
 use judge::{Frame, Triangle, crosses};
-
 use worlds::{Conditions, HALF, Mover, Rng, Space, Trial, frame};
 
 const TICKS: u32 = 100;
-const HARSH: Conditions =
-    Conditions { budget: 64, top_speed: 200.0, densest: 1e5, bounciest: 1.0, moving_walls: false, characters: 0.12 };
+const HARSH: Conditions = Conditions {
+    budget: 64,
+    top_speed: 200.0,
+    densest: 1e5,
+    bounciest: 1.0,
+    moving_walls: false,
+    characters: 0.12,
+    assemblies: 0,
+};
 const MOVING: Conditions = Conditions { moving_walls: true, ..HARSH };
 
 #[derive(Debug, Default)]
@@ -223,6 +230,22 @@ fn nothing_gets_through_at_absurd_speeds() {
 fn nothing_gets_through_moving_walls() {
     let Shares { stalled, moved, paced } = survey("moving walls", 15, MOVING);
     assert!(stalled < 0.02 && moved > 0.8 && paced > 0.98, "{stalled} stalled, {moved} moved, {paced} kept pace");
+}
+
+#[test]
+fn nothing_gets_through_with_joints() {
+    let everyday = Conditions { top_speed: 20.0, densest: 10.0, assemblies: 3, ..HARSH };
+    let Shares { stalled, moved, paced } = survey("everyday joints", 15, everyday);
+    assert!(stalled < 1e-3 && moved > 0.8 && paced > 0.98, "{stalled} stalled, {moved} moved, {paced} kept pace");
+    let Shares { stalled, moved, .. } = survey("joints and moving walls", 4, Conditions { assemblies: 3, ..MOVING });
+    assert!(stalled < 0.05 && moved > 0.8, "{stalled} stalled, {moved} moved");
+}
+
+#[test]
+fn nothing_gets_through_with_joints_and_a_nonsensical_solver() {
+    let conditions = Conditions { budget: 2, assemblies: 2, ..MOVING };
+    let (Shares { moved, .. }, lies) = with_liars(&[Proposer::Solver], || survey("nonsensical joints", 2, conditions));
+    assert!(moved > 0.5 && lies > 1000, "{moved} moved, after {lies} lies");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Random worlds, each with a second description of itself for the judge.
 
 use super::judge::{Frame, Keel, Triangle};
+use crate::JointDef;
 use crate::glam::{DQuat, DVec3};
 use crate::{BodyDef, BodyId, BodyKind, D2, D3, Dim, Pose, Rotation, Settings, Shape, Vector, WhenBlocked, World};
 
@@ -94,6 +95,8 @@ pub struct Conditions {
     pub moving_walls: bool,
     /// The share of movers that are characters.
     pub characters: f64,
+    /// The most chains and trees of jointed bodies.
+    pub assemblies: u32,
 }
 
 pub struct Trial<D: Space> {
@@ -206,6 +209,7 @@ impl<D: Space> Trial<D> {
                 Some(trial.add_wall(piston.when_blocked(rng.pick(&[WhenBlocked::Stop, WhenBlocked::Crush])), &both));
         }
         (0..rng.range(2.0, 40.0) as u32).for_each(|_| trial.add_mover(rng, centre));
+        (0..conditions.assemblies).for_each(|_| trial.add_assembly(rng, centre));
         trial
     }
 
@@ -231,6 +235,37 @@ impl<D: Space> Trial<D> {
             .friction(rng.pick(&[0.0, 0.5, 1.0]));
         if let Ok(id) = self.world.add(def.at(centre + rng.within(HALF - 0.01))) {
             self.movers.push(Mover { id, keels, extent, centred });
+        }
+    }
+
+    /// Movers of any shape, each of which is joined to an earlier one nearby. Some hang from the room.
+    fn add_assembly(&mut self, rng: &mut Rng, centre: D::Vector) {
+        let first = self.movers.len();
+        let velocity = rng.arrow::<D::Vector>(0.1, self.conditions.top_speed);
+        let start = centre + rng.within(HALF - 1.0);
+        for _ in 0..rng.range(2.0, 10.0) as u32 {
+            let parent =
+                self.movers[first..].get(rng.range(0.0, (self.movers.len() - first) as f64) as usize).map(|own| own.id);
+            let from = parent.map_or(start, |id| self.world.body(id).unwrap().position());
+            let to = from + rng.arrow::<D::Vector>(0.2, 0.8);
+            let (shape, keels, centred) = mover_shape::<D>(rng);
+            let extent = extent(&shape);
+            let def =
+                BodyDef::dynamic(shape).at(to).velocity(velocity).density(rng.scale(1.0, self.conditions.densest));
+            let is_inside = (to - centre).abs().max_element() < HALF && extent > 0.01;
+            let Some(Ok(id)) = is_inside.then(|| self.world.add(def.group(1 + first as u32))) else { continue };
+            self.movers.push(Mover { id, keels, extent, centred });
+            let hook = (rng.range(0.0, 1.0) < 0.2).then_some(self.walls[0].id);
+            let Some(other) = parent.or(hook) else { continue };
+            let middle = (from + to) * 0.5;
+            let joint = match rng.range(0.0, 6.0) as u32 {
+                0 => JointDef::weld(other, id, middle),
+                1 => JointDef::hinge(other, id, middle).limits(-1.0, 0.5),
+                2 => JointDef::slider(other, id, middle, to - from).limits(-0.1, 0.3),
+                3 => JointDef::rope(other, id, [from, to]),
+                _ => JointDef::ball(other, id, middle),
+            };
+            self.world.add_joint(joint.collide(parent.is_none())).unwrap();
         }
     }
 

@@ -10,8 +10,8 @@ use super::job::Inputs;
 use super::rigid::pattern::Pattern;
 use super::strain::Strain;
 use crate::base::tolerance::{
-    ALWAYS_RIGID, FIRMNESS_BAND, JOINTED_WORK, LARGE_HEAP, MOST_SLIPPING, MOST_WORK, NARROW_WORK, REVIEW_TICKS,
-    RIGID_STRAIN, RIGID_SWAY, SEVERE_STRAIN, SMALL_HEAP, SOFT_STRAIN, WIDE_WORK, WORST_STRAIN,
+    ALWAYS_RIGID, FEW_PAIRS, FIRMNESS_BAND, JOINTED_WORK, LARGE_HEAP, MOST_SLIPPING, MOST_WORK, NARROW_WORK,
+    REVIEW_TICKS, RIGID_STRAIN, RIGID_SWAY, SEVERE_STRAIN, SMALL_HEAP, SOFT_STRAIN, TAUT, WIDE_WORK, WORST_STRAIN,
 };
 use crate::body::Firmness;
 
@@ -51,10 +51,13 @@ impl Chooser {
         let most_work = match is_jointed {
             // Without contacts between its bodies, the soft solver would have nothing to spare it.
             true if strain.pairs == 0 => return Firmness::RIGID,
-            true => usize::max(JOINTED_WORK.0 * ranks.len(), JOINTED_WORK.1[D::N - 2]),
-            false => {
-                worthwhile_work(inputs, ranks, &strain, last == Firmness::RIGID).max(work_for_walkers(inputs, ranks))
+            true if ranks.len() <= SMALL_HEAP
+                || strain.pairs <= FEW_PAIRS
+                || is_taut(inputs, ranks, last == Firmness::RIGID) =>
+            {
+                usize::max(JOINTED_WORK.0 * ranks.len(), JOINTED_WORK.1[D::N - 2])
             }
+            _ => worthwhile_work(inputs, ranks, &strain, last == Firmness::RIGID).max(work_for_walkers(inputs, ranks)),
         };
         let pairs = ranks.iter().zip(0..).flat_map(|(&rank, place)| {
             let others =
@@ -115,4 +118,13 @@ fn work_for_walkers<D: Dim>(inputs: &Inputs<D>, ranks: &[u32]) -> usize {
     let has =
         |is_character: bool| ranks.iter().any(|&rank| inputs.plans.list[rank as usize].is_character == is_character);
     if ranks.len() <= SMALL_HEAP && has(true) && has(false) { NARROW_WORK * ranks.len() } else { 0 }
+}
+
+/// Whether a joint bears a load that is great for its body, as in a chain or a bridge. Soft passes would take too long to find it.
+fn is_taut<D: Dim>(inputs: &Inputs<D>, ranks: &[u32], was_rigid: bool) -> bool {
+    let most = TAUT * inputs.context.heaviest_gravity() / if was_rigid { FIRMNESS_BAND } else { 1.0 };
+    ranks.iter().map(|&rank| inputs.body(rank)).any(|body| {
+        let mut joints = body.ties().iter().filter_map(|tie| inputs.joints.get(tie.joint));
+        joints.any(|joint| joint.force().length() > most * body.inertia.mass)
+    })
 }

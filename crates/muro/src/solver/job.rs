@@ -2,18 +2,22 @@
 
 use muro_geometry::{Dim, Vector};
 
+use super::SolverOutput;
 use super::assembly::{Assembly, AssemblyBody, Link, WALL, friction_load_limit, wall_course};
 use super::bounce::Bouncer;
 use super::jam::{Jam, JamCheck};
+use super::linkage::Borne;
 use super::rigid::RigidSolver;
 use super::soft::Pace;
 use super::soft::problem::Problem;
+use super::soft::tethers::Tethers;
 use crate::base::tolerance::ALWAYS_RIGID;
 use crate::base::{StepContext, Twist};
 use crate::body::{Body, Coast, Firmness};
 use crate::contact::{Contact, Contacts, Plans, widen};
 use crate::guard::{Blockage, Drives};
 use crate::island::Islands;
+use crate::joint::Joints;
 
 /// What every job reads.
 #[derive(Clone, Copy)]
@@ -24,6 +28,7 @@ pub(crate) struct Inputs<'a, D: Dim> {
     pub contacts: &'a Contacts,
     pub drives: &'a Drives<D>,
     pub islands: &'a Islands,
+    pub joints: &'a Joints<D>,
 }
 
 impl<'a, D: Dim> Inputs<'a, D> {
@@ -72,25 +77,27 @@ impl<'a, D: Dim> Inputs<'a, D> {
         friction_load_limit(self.context, ranks.len(), mass, momentum)
     }
 
+    /// A rank's body under its forces for the whole step.
+    #[inline]
+    pub fn assembly_body(&self, rank: u32, is_in_heap: bool) -> AssemblyBody<D> {
+        let Self { context, plans, .. } = *self;
+        let (body, plan) = (self.body(rank), &plans.list[rank as usize]);
+        if plan.is_character {
+            let launch = &plans.launches[rank as usize];
+            let own = AssemblyBody::coasting(context, plan.slot, body, &body.pose, Twist::straight(launch.velocity));
+            return own.launched(launch, context.seconds);
+        }
+        let velocity = if is_in_heap { body.settling_velocity(context) } else { body.starting_velocity(context) };
+        let own = AssemblyBody::coasting(context, plan.slot, body, &body.pose, velocity);
+        if plan.crushed { own.left_out() } else { own.under_forces(context, body, context.seconds) }
+    }
+
     /// Fills an assembly with the bodies of `ranks`, and their contacts with walls and one another. `place` finds a
     /// rank among them.
     pub fn assemble(&self, ranks: &[u32], place: impl Fn(usize) -> Option<u32>, assembly: &mut Assembly<D>) {
-        let Self { context, plans, contacts, .. } = *self;
+        let Self { context, contacts, .. } = *self;
         assembly.begin(context.seconds, u32::MAX);
-        let is_heap = ranks.len() > ALWAYS_RIGID;
-        assembly.bodies.extend(ranks.iter().map(|&rank| {
-            let body = self.body(rank);
-            let plan = &plans.list[rank as usize];
-            if plan.is_character {
-                let launch = &plans.launches[rank as usize];
-                let own =
-                    AssemblyBody::coasting(context, plan.slot, body, &body.pose, Twist::straight(launch.velocity));
-                return own.launched(launch, context.seconds);
-            }
-            let velocity = if is_heap { body.settling_velocity(context) } else { body.starting_velocity(context) };
-            let own = AssemblyBody::coasting(context, plan.slot, body, &body.pose, velocity);
-            if plan.crushed { own.left_out() } else { own.under_forces(context, body, context.seconds) }
-        }));
+        assembly.bodies.extend(ranks.iter().map(|&rank| self.assembly_body(rank, ranks.len() > ALWAYS_RIGID)));
         for (&rank, own) in ranks.iter().zip(0..) {
             for number in contacts.range(rank as usize) {
                 let contact = contacts.list[number as usize];
@@ -115,6 +122,7 @@ pub(super) struct Job {
 #[derive(Debug, Default)]
 pub(super) struct Desk<D: Dim> {
     soft: Problem,
+    tethers: Tethers<D>,
     rigid: RigidSolver,
     bouncer: Bouncer<D>,
     assembly: Assembly<D>,
@@ -153,7 +161,7 @@ impl<D: Dim> Desk<D> {
             return islands.iter().for_each(|&island| self.solve_rigidly(inputs, inputs.islands.ranks(island)));
         }
         islands.iter().for_each(|&island| self.ranks.extend_from_slice(inputs.islands.ranks(island)));
-        self.soft.solve(inputs, &Pace::of(inputs.context, firmness), &self.ranks);
+        self.soft.solve(inputs, &Pace::of(inputs.context, firmness), &self.ranks, &mut self.tethers);
     }
 
     fn solve_rigidly(&mut self, inputs: &Inputs<D>, ranks: &[u32]) {
@@ -183,12 +191,18 @@ impl<D: Dim> Desk<D> {
         self.found.jams.extend((self.found.victims.len() == before).then_some(jam));
     }
 
-    /// Hands the results over: the impulses to the contacts, and the courses to `proposals`.
-    pub fn deliver(&mut self, context: &StepContext<D>, contacts: &mut Contacts, proposals: &mut [Option<Coast<D>>]) {
+    /// Hands the results over: the impulses to the contacts and the joints, and the courses to `proposals`.
+    pub fn deliver(&mut self, context: &StepContext<D>, output: &mut SolverOutput<D>) {
+        let SolverOutput { contacts, proposals, tethered, .. } = output;
         self.contacts.iter().for_each(|&(number, contact)| contacts.list[number as usize] = contact);
         self.courses.iter().for_each(|&(rank, course)| proposals[rank as usize] = course);
         if !self.ranks.is_empty() {
             self.soft.store::<D>(&mut contacts.list);
+            for coupling in self.tethers.finish() {
+                let index = coupling.index as usize;
+                tethered.resize(tethered.len().max(index + 1), None);
+                tethered[index] = Some(Borne { forces: coupling.forces, impulse: coupling.borne });
+            }
             for (place, &rank) in self.ranks.iter().enumerate() {
                 proposals[rank as usize] = self.soft.proposal(place, context);
             }

@@ -14,13 +14,7 @@ mod rigid;
 mod soft;
 mod strain;
 
-pub(crate) use assembly::{Assembly, AssemblyBody, Link, WALL, wall_course};
-pub(crate) use bounce::Bouncer;
-use choice::Chooser;
-pub(crate) use jam::{Jam, JamCheck};
-use job::{Desk, Findings, Inputs, Job};
-pub(crate) use linkage::{Coupling, Linkage, Progress};
-pub(crate) use rigid::RigidSolver;
+use muro_geometry::Dim;
 use soft::energy::take_back_gain;
 
 use crate::base::tolerance::{JAM_ROUNDS, LEAST_LOAD, RIGID_JOB_CONTACTS, SMALL_HEAP, SOFT_JOB_CONTACTS};
@@ -29,7 +23,14 @@ use crate::body::{Body, Coast, Firmness};
 use crate::contact::{Contact, Contacts, Plans};
 use crate::guard::{Blockage, Drives};
 use crate::island::Islands;
-use muro_geometry::Dim;
+use crate::joint::Joints;
+pub(crate) use assembly::{Assembly, AssemblyBody, Link, WALL, wall_course};
+pub(crate) use bounce::Bouncer;
+use choice::Chooser;
+pub(crate) use jam::{Jam, JamCheck};
+use job::{Desk, Findings, Inputs, Job};
+pub(crate) use linkage::{Borne, Coupling, Linkage, Progress};
+pub(crate) use rigid::RigidSolver;
 
 /// What the solver may change.
 pub(crate) struct SolverOutput<'a, D: Dim> {
@@ -38,6 +39,8 @@ pub(crate) struct SolverOutput<'a, D: Dim> {
     pub drives: &'a mut Drives<D>,
     /// By rank: how each body should move, if its contacts act on it.
     pub proposals: &'a mut Vec<Option<Coast<D>>>,
+    /// By joint, as far as the last that has any: what it has borne in a soft heap.
+    pub tethered: &'a mut Vec<Option<Borne<D>>>,
     /// The bodies that were crushed, and those for which walls were halted, by slot, and why.
     pub crushed: &'a mut Vec<(u32, Blockage<D>)>,
     pub blockages: &'a mut Vec<(u32, Blockage<D>)>,
@@ -45,8 +48,8 @@ pub(crate) struct SolverOutput<'a, D: Dim> {
 
 impl<D: Dim> SolverOutput<'_, D> {
     fn inputs<'a>(&'a self, given: Given<'a, D>) -> Inputs<'a, D> {
-        let Given { context, bodies, islands, .. } = given;
-        Inputs { context, bodies, islands, plans: self.plans, contacts: self.contacts, drives: self.drives }
+        let Given { context, bodies, islands, joints, .. } = given;
+        Inputs { context, bodies, islands, joints, plans: self.plans, contacts: self.contacts, drives: self.drives }
     }
 }
 
@@ -56,6 +59,7 @@ pub(crate) struct Given<'a, D: Dim> {
     pub context: &'a StepContext<D>,
     pub bodies: &'a [Body<D>],
     pub islands: &'a Islands,
+    pub joints: &'a Joints<D>,
     pub threads: &'a Threads,
 }
 
@@ -80,6 +84,7 @@ impl<D: Dim> Solver<D> {
     #[inline(never)]
     pub fn propose(&mut self, given: Given<D>, mut output: SolverOutput<D>) {
         output.proposals.clear();
+        output.tethered.clear();
         output.blockages.clear();
         output.crushed.clear();
         if given.islands.count() == 0 {
@@ -112,8 +117,8 @@ impl<D: Dim> Solver<D> {
             ranks.for_each(|&rank| output.proposals[rank as usize] = None);
         }
         let SolverOutput { plans, contacts, drives, proposals, .. } = &mut output;
-        let inputs =
-            Inputs { context: given.context, bodies: given.bodies, islands: given.islands, plans, contacts, drives };
+        let Given { context, bodies, islands, joints, .. } = given;
+        let inputs = Inputs { context, bodies, islands, joints, plans, contacts, drives };
         // In a larger heap, the gains of some contacts are lost in the others.
         for island in (0..given.islands.count()).filter(|&island| self.firmness[island as usize] != Firmness::RIGID) {
             let ranks = given.islands.ranks(island);
@@ -187,7 +192,7 @@ impl<D: Dim> Solver<D> {
                 desk.solve(&inputs, jobs[index].firmness, slice(ordered, &jobs[index].islands));
             });
             for desk in desks {
-                desk.deliver(given.context, output.contacts, output.proposals);
+                desk.deliver(given.context, output);
                 found.take_from(&mut desk.found);
             }
         }
@@ -243,7 +248,7 @@ impl<D: Dim> Solver<D> {
             self.bouncing.sort_unstable();
             self.bouncing.dedup();
             self.desks[0].bounce_heap(&output.inputs(given), &self.bouncing, output.proposals);
-            self.desks[0].deliver(given.context, output.contacts, output.proposals);
+            self.desks[0].deliver(given.context, output);
         }
     }
 }

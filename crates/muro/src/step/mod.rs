@@ -7,7 +7,7 @@ mod convoy;
 mod meetings;
 mod travel;
 
-use convoy::Convoys;
+use convoy::{Convoys, Solved};
 use muro_geometry::Dim;
 
 use crate::base::{Event, StepContext, Threads};
@@ -20,7 +20,7 @@ use crate::motion::{Coasting, StepMotion};
 use crate::observe::{
     Arena, FramePool, ReportScratch, SensorScratch, StrikeScratch, report_contacts, report_overlaps, report_trouble,
 };
-use crate::solver::{Given, Solver, SolverOutput};
+use crate::solver::{Borne, Given, Solver, SolverOutput};
 use crate::state::Access;
 use commit::Commit;
 use travel::{Travel, TravelInputs};
@@ -41,6 +41,8 @@ pub(crate) struct Scratch<D: Dim> {
     pressures: Pressures<D>,
     /// How the solver would have each body move that has contacts.
     proposals: Vec<Option<Coast<D>>>,
+    /// By joint: what it has borne in a soft heap.
+    tethered: Vec<Option<Borne<D>>>,
     /// The bodies that the solver has found crushed.
     crushed: Vec<(u32, Blockage<D>)>,
     convoys: Convoys<D>,
@@ -161,6 +163,7 @@ impl<D: Dim> Scratch<D> {
             solver,
             pressures,
             proposals,
+            tethered,
             crushed,
             travel,
             ..
@@ -169,8 +172,10 @@ impl<D: Dim> Scratch<D> {
         collector.collect(view, threads, &access.state.contacts, plans, contacts);
         islands.connect(plans, contacts);
         pressures.brace(view, plans, contacts);
-        let output = SolverOutput { plans, contacts, drives, proposals, crushed, blockages: &mut travel.blockages };
-        solver.propose(Given { context, bodies: access.bodies, islands, threads }, output);
+        let output =
+            SolverOutput { plans, contacts, drives, proposals, tethered, crushed, blockages: &mut travel.blockages };
+        let joints = &access.state.joints;
+        solver.propose(Given { context, bodies: access.bodies, islands, joints, threads }, output);
     }
 
     /// Makes every path. Each late round halts a wall for good, so this ends.
@@ -183,6 +188,7 @@ impl<D: Dim> Scratch<D> {
             contacts,
             islands,
             proposals,
+            tethered,
             pressures,
             crushed,
             convoys,
@@ -194,7 +200,7 @@ impl<D: Dim> Scratch<D> {
         convoys.form(bodies, plans, islands);
         for round in 0.. {
             let view = StepView { context, bodies, indexes, drives, hooks };
-            convoys.set_out(view, joints, threads, (plans, proposals), contacts);
+            convoys.set_out(view, joints, threads, Solved { plans, proposals, tethered }, contacts);
             pressures.take_results(view, plans, contacts, proposals, &convoys.walkers);
             let inputs =
                 TravelInputs { context, bodies, hooks, threads, contacts, proposals, pressures, joints, crushed };

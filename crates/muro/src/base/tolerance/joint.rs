@@ -69,7 +69,7 @@ pub const LEAST_ALIGNMENT: f64 = 0.015;
 pub const LEAST_AXLE_SINE: f64 = 0.01;
 
 /// The products of blocks that the factor of a jointed island may take, for each body, or in all in 2D and 3D. Beyond that, its
-/// contacts are solved softly, and each assembly is then moved alone.
+/// contacts and joints are solved softly, and each assembly is then closed alone.
 pub const JOINTED_WORK: (usize, [usize; 2]) = (4, [6_000, 1_500]);
 
 /// A meeting joins the bodies that two jointed ones are moved with, up to this many. Beyond that it takes only their assemblies.
@@ -91,3 +91,8 @@ pub const WALL_OVER_JOINT: f64 = 1e3;
 
 /// A joint's graze is at most this share of its bodies' size, so that a chain of small links stretches no more than one of large.
 pub const FINEST_JOINT: f64 = 1e-3;
+
+/// A large jointed island is solved as any heap is, unless no more than this many pairs in it touch, or a joint bears this many
+/// times the weight of its body.
+pub const FEW_PAIRS: usize = 16;
+pub const TAUT: f64 = 2e3;

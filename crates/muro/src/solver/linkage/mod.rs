@@ -3,8 +3,11 @@
 //! The rows are those of the span's start, and each solve corrects their offsets by where the joints would really end. That is the
 //! SHAKE method (Ryckaert, Ciccotti and Berendsen, 1977), which keeps a swing's energy.
 
+mod coupling;
 mod rows;
 mod tension;
+
+pub(crate) use coupling::{Borne, Coupling};
 
 use muro_geometry::raw::Motion;
 use muro_geometry::{Dim, Pose, Rotation, Vector};
@@ -14,75 +17,16 @@ use super::jam::{Jam, JamCheck};
 use super::rigid::RigidSolver;
 use crate::base::tolerance::{
     ANY_TURN, CLOSING_HASTE, CONTRADICTION, FINEST_JOINT, JOINT_DRIFT, JOINT_DRIFT_SHARE, JOINT_ITERATIONS,
-    NORMAL_ROUNDING, ROUND_GAIN, ROUND_TURN, TINY,
+    NORMAL_ROUNDING, ROUND_GAIN, ROUND_TURN,
 };
 use crate::base::{StepContext, Twist};
 use crate::contact::Contact;
 use crate::guard::Leg;
-use crate::joint::{AXES, Forces, Frames, Joint, JointAxis};
+use crate::joint::{AXES, Forces, Joint, JointAxis};
 use crate::solver::Link;
 use crate::solver::assembly::BondLaw;
 use rows::{Label, RowMaker};
 use tension::Tension;
-
-/// A joint in an assembly.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Coupling<D: Dim> {
-    /// Its place among the world's joints.
-    pub index: u32,
-    /// Either may be [`WALL`]. That wall then has this slot, and these poses at the start and the end of the span.
-    pub members: [u32; 2],
-    pub wall_slot: u32,
-    pub wall_poses: [Pose<D>; 2],
-    /// Its twist, with whole turns, at about the start of the span.
-    pub twist: f64,
-    pub forces: Forces,
-    /// Its impulse on its second body: before this span, and in it.
-    pub borne: Twist<D>,
-    pub impulse: Twist<D>,
-    /// By axis, as `forces`.
-    impulses: [[f64; 3]; AXES],
-    frames: Frames<D>,
-    start: [f64; AXES],
-    /// Where it would end at the velocities so far.
-    end: [f64; AXES],
-}
-
-impl<D: Dim> Coupling<D> {
-    pub fn new(index: u32, joint: &Joint<D>, members: [u32; 2], wall_slot: u32) -> Self {
-        Self {
-            index,
-            members,
-            wall_slot,
-            wall_poses: [Pose::IDENTITY; 2],
-            twist: joint.position_along(JointAxis::AboutZ),
-            forces: joint.forces,
-            borne: Twist::ZERO,
-            impulse: Twist::ZERO,
-            impulses: [[0.0; 3]; AXES],
-            frames: Frames([Pose::IDENTITY; 2]),
-            start: [0.0; AXES],
-            end: [0.0; AXES],
-        }
-    }
-
-    /// Takes the last solve as done. Its forces acted for `driven` of its `seconds`, and the rest was a blow.
-    pub fn conclude(&mut self, driven: f64, seconds: f64) {
-        self.borne = self.borne + self.impulse;
-        self.twist = self.end[JointAxis::AboutZ as usize];
-        if driven > 0.5 * seconds {
-            self.forces =
-                self.impulses.map(|parts| parts.map(|impulse| ((impulse / driven) as f32).clamp(f32::MIN, f32::MAX)));
-        }
-    }
-
-    /// How many times what it may bear in a step it has borne, with the last solve.
-    fn overload(&self, joint: &Joint<D>, seconds: f64) -> f64 {
-        let Twist { linear, angular } = self.borne + self.impulse;
-        let [force, torque] = joint.rules.strength.map(|strength| (strength * seconds).max(TINY));
-        f64::max(linear.length() / force, angular.length() / torque)
-    }
-}
 
 /// What has come of a span.
 #[derive(Clone, Copy, Debug)]
@@ -148,21 +92,7 @@ impl<D: Dim> Linkage<D> {
         assembly: &mut Assembly<D>,
         driven: f64,
     ) -> Progress<D> {
-        self.plain.clone_from(&assembly.bodies);
-
-        assembly.haste = CLOSING_HASTE
-            * self.plain.iter().map(|body| body.before.angular.length() * body.extent).fold(0.0, f64::max);
-        assembly.bodies.iter_mut().for_each(|body| body.course.mean = body.before);
-        for coupling in &mut self.couplings {
-            let poses =
-                coupling.members.map(|member| self.poses.get(member as usize).unwrap_or(&coupling.wall_poses[0]));
-            coupling.frames = joints[coupling.index as usize].frames_at(poses);
-            coupling.start = coupling.frames.positions(coupling.twist);
-            coupling.impulses = coupling.forces.map(|parts| parts.map(|force| f64::from(force) * driven));
-            coupling.impulse = Twist::ZERO;
-        }
-        self.predict(joints, assembly);
-        self.tension.begin(&self.couplings, &self.plain, assembly.seconds);
+        self.begin(joints, assembly, driven);
         for _ in 0..JOINT_ITERATIONS {
             self.tension.stiffen(&self.plain, &mut assembly.bodies);
             let speed = self.make_bonds(context, joints, assembly, driven);
@@ -203,6 +133,37 @@ impl<D: Dim> Linkage<D> {
             }
         }
         Progress::TooLong
+    }
+
+    /// Only makes the bonds of an assembly, for another solver. [`Self::settle`] takes their impulses.
+    pub(super) fn draft(&mut self, context: &StepContext<D>, joints: &[Joint<D>], assembly: &mut Assembly<D>) {
+        self.begin(joints, assembly, assembly.seconds);
+        self.tension.stiffen(&self.plain, &mut assembly.bodies);
+        self.make_bonds(context, joints, assembly, assembly.seconds);
+    }
+
+    pub(super) fn settle(&mut self, assembly: &mut Assembly<D>) {
+        self.take_impulses(assembly);
+        let seconds = assembly.seconds;
+        self.couplings.iter_mut().for_each(|coupling| coupling.conclude(seconds, seconds, seconds));
+    }
+
+    fn begin(&mut self, joints: &[Joint<D>], assembly: &mut Assembly<D>, driven: f64) {
+        self.plain.clone_from(&assembly.bodies);
+
+        assembly.haste = CLOSING_HASTE
+            * self.plain.iter().map(|body| body.before.angular.length() * body.extent).fold(0.0, f64::max);
+        assembly.bodies.iter_mut().for_each(|body| body.course.mean = body.before);
+        for coupling in &mut self.couplings {
+            let poses =
+                coupling.members.map(|member| self.poses.get(member as usize).unwrap_or(&coupling.wall_poses[0]));
+            coupling.frames = joints[coupling.index as usize].frames_at(poses);
+            coupling.start = coupling.frames.positions(coupling.twist);
+            coupling.impulses = coupling.forces.map(|parts| parts.map(|force| f64::from(force) * driven));
+            coupling.impulse = Twist::ZERO;
+        }
+        self.predict(joints, assembly);
+        self.tension.begin(&self.couplings, &self.plain, assembly.seconds);
     }
 
     /// Finds where each joint would end, at the bodies' mean velocities so far.

@@ -22,13 +22,26 @@ pub(crate) struct Pattern {
     /// By body, while it has no place.
     neighbours: Vec<Vec<u32>>,
     waiting: BinaryHeap<Reverse<(u32, u32)>>,
+    /// The pairs that it was last asked for, and the work of their factor if it has arranged them. Joints ask for the same in
+    /// every step.
+    pairs: Vec<[u32; 2]>,
+    work: Option<usize>,
+    asked: Vec<[u32; 2]>,
 }
 
 impl Pattern {
     /// Orders `count` bodies that are joined in `pairs`. It gives up, and returns false, once factoring would take more
     /// than `most_work` products of blocks.
     pub fn arrange(&mut self, count: usize, pairs: impl Iterator<Item = [u32; 2]>, most_work: usize) -> bool {
-        self.connect(count, pairs);
+        self.asked.clear();
+        self.asked.extend(pairs);
+        self.asked.dedup();
+        if let Some(work) = self.work.filter(|_| self.places.len() == count && self.asked == self.pairs) {
+            return work <= most_work;
+        }
+        std::mem::swap(&mut self.asked, &mut self.pairs);
+        self.work = None;
+        self.connect(count);
         let mut work = 0;
         while let Some(Reverse((degree, body))) = self.waiting.pop() {
             if self.places[body as usize] == UNPLACED && self.neighbours[body as usize].len() == degree as usize {
@@ -41,13 +54,14 @@ impl Pattern {
         }
         self.columns.iter_mut().for_each(|column| *column = self.places[*column as usize]);
         self.rows.iter().for_each(|row| self.columns[row.start as usize..row.end as usize].sort_unstable());
+        self.work = Some(work);
         true
     }
 
-    fn connect(&mut self, count: usize, pairs: impl Iterator<Item = [u32; 2]>) {
+    fn connect(&mut self, count: usize) {
         self.neighbours.resize_with(self.neighbours.len().max(count), Vec::new);
         self.neighbours[..count].iter_mut().for_each(Vec::clear);
-        for [a, b] in pairs {
+        for &[a, b] in &self.pairs {
             if !self.neighbours[a as usize].contains(&b) {
                 self.neighbours[a as usize].push(b);
                 self.neighbours[b as usize].push(a);

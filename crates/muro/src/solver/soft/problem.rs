@@ -1,5 +1,6 @@
 //! One block's bodies and contacts, as the solver's passes take them.
 
+use super::tethers::{Pass, Tethers};
 use muro_geometry::glam::{DVec3, Mat3, Vec3};
 use muro_geometry::raw::simd::prefetch;
 use muro_geometry::{Dim, Vector, with_simd};
@@ -34,11 +35,21 @@ fn push_twist<D: Dim>(quads: &mut Vec<Quad>, twist: Twist<D>) {
 }
 
 #[inline(always)]
-fn twist_of<D: Dim>(quads: &[Quad], member: usize) -> Twist<D> {
+pub(super) fn twist_of<D: Dim>(quads: &[Quad], member: usize) -> Twist<D> {
     let own = &quads[member * (D::N - 1)..][..D::N - 1];
     Twist {
         linear: Vector::from_fn(|axis| own[0][axis].into()),
         angular: D::lower_angular(Vec3::from_slice(&own[D::N - 2]).as_dvec3()),
+    }
+}
+
+#[inline(always)]
+pub(super) fn set_twist<D: Dim>(quads: &mut [Quad], member: usize, twist: Twist<D>) {
+    let linear = narrow::<D>(twist.linear);
+    let angular = D::lift_angular(twist.angular).as_vec3();
+    match D::N {
+        2 => quads[member] = [linear.x, linear.y, angular.z, 0.0],
+        _ => quads[2 * member..][..2].copy_from_slice(&[linear, angular].map(|part| quad(part, 0.0))),
     }
 }
 
@@ -66,6 +77,10 @@ impl Member {
     fn new(centre: DVec3, linear: Vec3, angular: Mat3) -> Self {
         let columns = [angular.x_axis, angular.y_axis, angular.z_axis].map(|column| quad(column, 0.0));
         Self { centre, linear: quad(linear, angular.z_axis.z), angular: columns }
+    }
+
+    pub fn set_angular(&mut self, angular: Mat3) {
+        *self = Self::new(self.centre, Vec3::from_slice(&self.linear), angular);
     }
 
     fn immovable(centre: DVec3) -> Self {
@@ -112,16 +127,24 @@ pub(crate) struct Problem {
 
 impl Problem {
     #[inline(never)]
-    pub fn solve<D: Dim>(&mut self, inputs: &Inputs<D>, pace: &Pace, ranks: &[u32]) {
+    pub(in crate::solver) fn solve<D: Dim>(
+        &mut self,
+        inputs: &Inputs<D>,
+        pace: &Pace,
+        ranks: &[u32],
+        tethers: &mut Tethers<D>,
+    ) {
         self.substeps = pace.substeps;
         self.enrol(inputs, pace, ranks);
         self.link_contacts(inputs, ranks);
         self.sort();
+        tethers.prepare(inputs, ranks, pace.substeps, &mut self.members);
+        let joints = &mut |velocities: &mut [Quad], pass: Pass| tethers.solve(velocities, pass);
         let Self { members, states, sorted, planar, spatial, .. } = self;
         if const { D::N == 2 } {
-            solve_planar(planar, sorted, &inputs.contacts.list, members, states, pace);
+            solve_planar(planar, sorted, &inputs.contacts.list, members, states, pace, joints);
         } else {
-            solve_spatial(spatial, sorted, &inputs.contacts.list, members, states, pace);
+            solve_spatial(spatial, sorted, &inputs.contacts.list, members, states, pace, joints);
         }
     }
 
@@ -267,11 +290,13 @@ macro_rules! solve_in {
             members: &[Member],
             States { velocities, moved, before }: &mut States,
             pace: &Pace,
+            joints: &mut dyn FnMut(&mut [Quad], Pass),
         ) {
             velocities.resize(before.len().next_power_of_two(), [0.0; 4]);
             moved.clear();
             moved.resize(velocities.len(), [0.0; 4]);
             update(velocities, before, |velocity, gain| (velocity + gain, velocity));
+            joints(velocities, Pass::Start);
             with_simd!(simd => batches.prepare(simd, links, contacts, members, velocities, pace));
             for substep in 0..pace.substeps {
                 // A substep starts with the last one's forces and impulses. Together those made each body's last
@@ -279,9 +304,11 @@ macro_rules! solve_in {
                 if substep > 0 {
                     update(velocities, before, |velocity, before| (velocity + (velocity - before), velocity));
                 }
+                joints(velocities, Pass::Push);
                 with_simd!(simd => batches.push(simd, velocities, pace));
                 let seconds = pace.substep as f32;
                 update(&mut velocities[..before.len()], moved, |velocity, moved| (velocity, moved + velocity * seconds));
+                joints(velocities, Pass::Relax);
                 with_simd!(simd => batches.relax(simd, velocities, moved, pace));
             }
         }

@@ -21,6 +21,7 @@ use crate::guard::StepView;
 use crate::island::Islands;
 use crate::joint::Joints;
 use crate::motion::{Meetings, Outcome, Paths, Sides};
+use crate::solver::Borne;
 use crate::state::Access;
 use journal::Journal;
 use rounds::Convoy;
@@ -34,6 +35,14 @@ pub(super) struct Setting<'a, 'w, D: Dim> {
     pub joints: &'a Joints<D>,
     pub plans: &'a Plans<D>,
     pub contacts: &'a Contacts,
+}
+
+/// What the solver has left to the convoys that set out.
+#[derive(Clone, Copy)]
+pub(super) struct Solved<'a, D: Dim> {
+    pub plans: &'a Plans<D>,
+    pub proposals: &'a [Option<Coast<D>>],
+    pub tethered: &'a [Option<Borne<D>>],
 }
 
 /// One thread's share of the convoys that set out, and what has come of them.
@@ -107,7 +116,7 @@ impl<D: Dim> Convoys<D> {
         view: StepView<D>,
         joints: &Joints<D>,
         threads: &Threads,
-        (plans, proposals): (&Plans<D>, &[Option<Coast<D>>]),
+        solved: Solved<D>,
         contacts: &mut Contacts,
     ) {
         self.journal.clear(joints);
@@ -121,7 +130,7 @@ impl<D: Dim> Convoys<D> {
         for (group, number) in self.groups.iter().zip(0..) {
             slice(&self.ranks, group).iter().for_each(|&rank| self.group_of[rank as usize] = number);
         }
-        let setting = Setting { view, joints, plans, contacts };
+        let setting = Setting { view, joints, plans: solved.plans, contacts };
         let Self { ranks, groups, shares, .. } = self;
         let shares =
             threads.share(shares, groups.len(), LEAST_CONVOYS, |numbers, Share { convoy, paths, ranks: owners }| {
@@ -130,7 +139,7 @@ impl<D: Dim> Convoys<D> {
                 owners.clear();
                 convoy.results.clear();
                 for number in numbers {
-                    convoy.set_out(setting, &walls, slice(ranks, &groups[number]), proposals, number as u32);
+                    convoy.set_out(setting, &walls, slice(ranks, &groups[number]), solved, number as u32);
                     for (member, own) in convoy.paths() {
                         paths.adopt(owners.len(), own, 0);
                         owners.push(member.rank as u32);

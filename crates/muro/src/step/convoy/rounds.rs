@@ -3,19 +3,19 @@
 use muro_geometry::raw::{Core, Motion, Part};
 use muro_geometry::{Dim, Pose, Vector};
 
-use super::Setting;
 use super::journal::Record;
 use super::touches::Touches;
+use super::{Setting, Solved};
 use crate::base::Twist;
 use crate::base::tolerance::{
     ALWAYS_RIGID, CUTS_PER_BUDGET, IMMOVABLE_YIELD, INSTANT, OVERSPEED_KEPT, SHORTEST_ROUND, TOUCHING_TURN,
 };
-use crate::body::{Body, Coast, Firmness, Stance};
+use crate::body::{Body, Coast, Firmness, Stance, Tie};
 use crate::character::{Walker, stance_after_shove};
 use crate::contact::{Contact, Plan};
 use crate::guard::{Blockage, Heading, Proposal, Walls, stretch_at};
 use crate::motion::{Allowance, Outcome, Path, Paths, Stop, sweep_walls, wait_out};
-use crate::solver::{Assembly, AssemblyBody, Bouncer, Coupling, Jam, Linkage, Progress, WALL};
+use crate::solver::{Assembly, AssemblyBody, Bouncer, Coupling, Jam, Linkage, Progress};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
@@ -107,7 +107,7 @@ impl<D: Dim> Convoy<D> {
         setting: Setting<'_, 'w, D>,
         walls: &Walls<'w, D>,
         ranks: &[u32],
-        proposals: &[Option<Coast<D>>],
+        Solved { proposals, tethered, .. }: Solved<D>,
         number: u32,
     ) {
         let Setting { view, plans, .. } = setting;
@@ -141,7 +141,11 @@ impl<D: Dim> Convoy<D> {
             };
             self.enrol(member, *body.pose);
         }
-        self.couple(setting, |_| Some(0.0));
+        self.couple(setting, |coupling| {
+            let borne = tethered.get(coupling.index as usize).copied().flatten();
+            borne.into_iter().for_each(|borne| coupling.take_up(borne));
+            Some(f64::from(borne.is_some()))
+        });
         self.touches.take_collected(setting, &self.members, &mut self.results.contacts);
         self.run(setting, walls);
     }
@@ -192,18 +196,9 @@ impl<D: Dim> Convoy<D> {
         self.linkage.couplings.clear();
         for (member, own) in self.members.iter().zip(0..) {
             let body = view.body(member.slot);
-            for tie in body.ties() {
-                let other = view.body(tie.other_slot);
-                let theirs = match self.members.binary_search_by_key(&tie.other, |member| view.body(member.slot).id) {
-                    _ if tie.other == body.id => WALL,
-                    Ok(theirs) if theirs as u32 > own => theirs as u32,
-                    Err(_) if other.enabled && !other.is_mover() => WALL,
-                    _ => continue,
-                };
-                let Some(index) = joints.index(tie.joint) else { continue };
-                let joint = &joints.list[index];
-                let members = if joint.bodies[1] == body.id { [theirs, own] } else { [own, theirs] };
-                let mut coupling = Coupling::new(index as u32, joint, members, tie.other_slot);
+            let place =
+                |tie: &Tie| self.members.binary_search_by_key(&tie.other, |member| view.body(member.slot).id).ok();
+            for mut coupling in Coupling::all_of(joints, view.bodies, body, own, place) {
                 if let Some(driven) = resume(&mut coupling) {
                     self.driven = self.driven.max(driven);
                     self.linkage.couplings.push(coupling);
@@ -295,11 +290,7 @@ impl<D: Dim> Convoy<D> {
             own
         }));
         self.touches.fill(setting, walls, &self.members, &self.linkage.poses, span, &mut self.assembly);
-        for coupling in self.linkage.couplings.iter_mut().filter(|coupling| coupling.members.contains(&WALL)) {
-            let wall = view.body(coupling.wall_slot);
-            coupling.wall_poses =
-                span.map(|time| view.drives.leg(coupling.wall_slot).map_or(*wall.pose, |leg| leg.until(time).end()));
-        }
+        self.linkage.couplings.iter_mut().for_each(|coupling| coupling.follow_wall(view.bodies, view.drives, span));
         let driven = f64::max(until - self.driven, 0.0) * context.seconds;
         self.linkage.solve(context, &setting.joints.list, &mut self.assembly, driven)
     }
@@ -353,7 +344,7 @@ impl<D: Dim> Convoy<D> {
         self.touches.conclude(view.context, &self.assembly, [from, end.0], driven, &mut self.results.contacts);
         self.driven = self.driven.max(until);
         for coupling in &mut self.linkage.couplings {
-            coupling.conclude(driven, self.assembly.seconds);
+            coupling.conclude(driven, self.assembly.seconds, view.context.seconds);
             self.results.entries.push(Record::of(coupling, from, self.driven));
         }
         end.1

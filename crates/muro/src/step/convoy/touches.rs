@@ -80,6 +80,7 @@ impl<D: Dim> Touches<D> {
                 } else {
                     // The soft solver has applied those impulses, and keeps them.
                     scale_impulses(&mut link.contact, 0.0);
+                    link.contact.friction = 0.0;
                 }
                 self.old.push(link);
             }
