@@ -130,7 +130,8 @@ fn main() -> Result<(), Error> {
 
     game.tick(Input { jump: true, ..ahead })?;
     game.hold("jumped", ahead, 0.2)?;
-    let feet = game.hold("tucked up to land on it", Input { crouch: true, ..ahead }, 1.5)?;
+    game.hold("tucked its feet up", Input { crouch: true, ..ahead }, 0.5)?;
+    let feet = game.hold("landed on it", Input { crouch: true, ..idle }, 1.0)?;
     assert!((feet.y - 5.3).abs() < 0.02);
     Ok(())
 }

@@ -45,8 +45,9 @@ enum Bearing {
 /// What the solver has done to a character.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pressure<D: Dim> {
-    /// Its walk as the solver took it, and its momentum before and after.
+    /// Its walk as the solver took it, the part of that which it had at once, and its momentum before and after.
     walk: D::Vector,
+    achieved: D::Vector,
     before: D::Vector,
     pub(super) momentum: D::Vector,
     /// A velocity for this step alone, from jostling and from overlaps that are parted.
@@ -58,6 +59,8 @@ pub(crate) struct Pressure<D: Dim> {
     /// It stands on a loose body, whose velocity only the solver can give it.
     pub(super) rides: bool,
     pub(super) loses_ground: bool,
+    /// A joint is raising it.
+    pub(super) is_hoisted: bool,
     bumps: Range<u32>,
 }
 
@@ -285,7 +288,7 @@ impl<D: Dim> Bracing<'_, '_, D> {
         let yielding = if stands_firm { IMMOVABLE_YIELD } else { 1.0 };
         let velocity = momentum + if stands_firm && has(Bearing::Neighbour) { walk } else { achieved };
         let launch = Launch { velocity, acceleration: acceleration * yielding, yielding };
-        (launch, Pressure { walk, before: momentum, has_grip, ..Pressure::default() })
+        (launch, Pressure { walk, achieved, before: momentum, has_grip, ..Pressure::default() })
     }
 
     /// Its walk along the ground, and off any head that it is on.
@@ -348,14 +351,16 @@ impl<D: Dim> Bracing<'_, '_, D> {
                 Bearing::Neighbour if contact.touching => last.dot(normal),
                 Bearing::Body if push == 0.0 => 0.0,
                 // It has kept pace with what it pressed on. That is more exact than its own last mean.
-                Bearing::Body if f64::from(contact.last_load()) > LITTER * push => {
+                Bearing::Body if contact.last_load() > 0.0 && is_heavy() => {
                     let other = self.walls.body(one.other);
                     let point = if one.sign > 0.0 { body } else { other }.centre_of_mass() + contact.load_arm::<D>();
                     let velocity =
                         other.velocity.linear + D::swing(other.velocity.angular, point - other.centre_of_mass());
                     (velocity - character.stance.momentum).dot(normal).max(0.0)
                 }
-                Bearing::Body if is_heavy() => last.dot(normal).max(0.0),
+                Bearing::Body if f64::from(contact.last_load()) > LITTER * push || is_heavy() => {
+                    last.dot(normal).max(0.0)
+                }
                 _ => continue,
             };
             constraints.push(at_most(normal, speed));
@@ -402,17 +407,24 @@ impl<D: Dim> Solved<'_, D> {
         let weight = -character.fall(context, body, Vector::ZERO).dot(up) * context.seconds;
         let push = character.thrust(context, body) * context.seconds;
         let support: f64 = self.loads().map(|(_, _, normal, load)| load * f64::max(-normal.dot(up), 0.0)).sum();
-        let is_on_body = character.stance.ground.is_some_and(|ground| {
-            self.loads().any(|(one, ..)| {
-                view.body(one.other).id == ground.body && view.body(one.other).kind == BodyKind::Dynamic
-            })
-        });
+        let is_ground = |other: &&Body<D>| {
+            other.kind == BodyKind::Dynamic && character.stance.ground.is_some_and(|ground| ground.body == other.id)
+        };
+        let mount = self.own.iter().map(|one| view.body(one.other)).find(is_ground);
+        let is_on_body = mount.is_some();
+        // The planks of a bridge whip, but do not fall away.
+        let is_thrown =
+            course.is_some_and(|course| course.end.linear.dot(up) > 2.0 * context.tolerances.resting_speed());
         pressure.rides = is_on_body;
-        pressure.loses_ground = is_on_body && support < STILL_BEARING * weight;
+        pressure.loses_ground =
+            mount.is_some_and(|mount| is_thrown || !mount.is_tied) && support < STILL_BEARING * weight;
         let presses =
             |contact: &Contact| !contact.with_wall && (contact.total_normal_impulse > 0.0 || contact.least_gap() < 0.0);
-        let course =
-            course.filter(|_| self.pull != Vector::ZERO || self.loads().any(|(_, contact, ..)| presses(contact)));
+        let gentle = context.tolerances.least_bounce();
+        let is_drawn = |course: &Coast<D>| {
+            self.pull != Vector::ZERO || (body.is_tied && (course.mean - course.end).linear.length() > gentle)
+        };
+        let course = course.filter(|course| is_drawn(course) || self.loads().any(|(_, contact, ..)| presses(contact)));
         pressure.is_pressed = course.is_some();
         let mean = course.map_or(Vector::ZERO, |course| course.mean.linear);
         let gained = course.map_or(Vector::ZERO, |course| course.end.linear - pressure.before);
@@ -460,7 +472,14 @@ impl<D: Dim> Solved<'_, D> {
             || self
                 .loads()
                 .any(|(one, contact, _, load)| load > 0.0 && !contact.with_wall && one.bearing != Bearing::Neighbour);
-        let kept = if is_knocked { change } else { up * change.dot(up) };
+        // A walk that it has not got up to is no blow.
+        let lag = walked - pressure.achieved;
+        let ahead = lag.unit().filter(|_| lag.dot(pressure.walk) > 0.0).unwrap_or(Vector::ZERO);
+        let kept = if is_knocked {
+            change + ahead * (-change.dot(ahead)).clamp(0.0, lag.length())
+        } else {
+            up * change.dot(up)
+        };
         pressure.momentum = pressure.before + kept;
         let sliding = (pressure.walk - character.stance.walk - character.stance.lean).across(up);
         pressure.drift = change - kept + (course.mean - course.end).linear + sliding + (walked - unroped);
@@ -469,11 +488,9 @@ impl<D: Dim> Solved<'_, D> {
             pressure.is_pressed = is_on_body;
             pressure.drift = Vector::ZERO;
         }
-        let is_jerked_up = |ground: Ground<D>| {
-            self.pull != Vector::ZERO && gained.dot(ground.normal) > context.tolerances.resting_speed()
-        };
         if let Some(ground) = character.stance.ground.filter(|_| !is_on_body && pressure.is_pressed) {
-            pressure.loses_ground = is_jerked_up(ground)
+            pressure.is_hoisted = is_drawn(&course) && (mean - pressure.before).dot(ground.normal) > gentle;
+            pressure.loses_ground = pressure.is_hoisted
                 || (is_knocked && support <= STILL_BEARING * weight.max(0.0) && change.dot(ground.normal) > 0.0);
         }
     }

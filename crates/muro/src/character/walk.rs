@@ -29,7 +29,7 @@ pub(crate) struct Walk<'a, 'w, D: Dim> {
     pub(super) is_solved: bool,
     pub(super) has_grip: bool,
     pub(super) rides: bool,
-    /// A force outweighs it.
+    /// A force outweighs it, or a joint raises it.
     pub(super) is_lifted: bool,
     /// The game is moving it by hand: every hit is noted.
     pub(super) by_hand: bool,
@@ -137,6 +137,7 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
                 is_solved: true,
                 has_grip: pressure.has_grip,
                 rides: pressure.rides,
+                is_lifted: walk.is_lifted || pressure.is_hoisted,
                 ..walk
             };
         }

@@ -303,8 +303,8 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
         }
         let old = find_contact(self.old, other.id, parts);
         // Only the solver has two characters push each other, so it must know of their meeting in advance.
-let is_crowd = body.memory.crowded || other.memory.crowded || (plans[0].is_character && plans[1].is_character);
-let crowded = is_crowd && !plans[0].blocks(plans[1]) && !context.discrete;
+        let is_crowd = body.memory.crowded || other.memory.crowded || (plans[0].is_character && plans[1].is_character);
+        let crowded = is_crowd && !plans[0].blocks(plans[1]) && !context.discrete;
         // Over so short a way, a flat stand-in for the surfaces is true to well within a touch.
         let creeping = distance < margin && closing < margin && (crowded || old.is_some());
         if distance > context.tolerances.touch() && !creeping {

@@ -263,6 +263,11 @@ fn events_agree_with_overlaps_through_random_edits<D: Space>() -> Outcome {
                 {
                     let meets =
                         body.layers() & sensor.collides_with() != 0 && sensor.layers() & body.collides_with() != 0;
+                    // Of the playground's joints, only a ball joint lets its bodies meet.
+                    let spares = |joint: &muro::Joint<D>| {
+                        joint.bodies().contains(&sensor.id()) && joint.kind() != muro::JointKind::Ball
+                    };
+                    let meets = meets && !world.joints_of(body.id())?.any(spares);
                     let is_clear =
                         body.placed().proximity(&sensor.placed()).is_some_and(|own| own.distance.abs() > 3e-4);
                     let is_in = inside.contains(&[body.id(), sensor.id()]);

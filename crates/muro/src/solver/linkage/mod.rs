@@ -1,7 +1,7 @@
 //! Solves an assembly that has joints, so that they are closed at the end of its span, and not only to first order.
 //!
 //! The rows are those of the span's start, and each solve corrects their offsets by where the joints would really end. That is the
-//! SHAKE method (Ryckaert, Ciccotti and Berendsen, 1977), which keeps a swing's energy.
+//! SHAKE method (Ryckaert, Ciccotti and Berendsen, 1977), which takes little of a swing's energy, and adds none.
 
 mod coupling;
 mod rows;

@@ -1,13 +1,14 @@
 //! Characters that jostle.
 
 use super::rig::*;
-use muro::{BodyId, Controller, Vector};
+use muro::{BodyDef, BodyId, Controller, Shape, Vector};
 
 in_2d_and_3d!(
     two_go_on_at_the_mean_of_their_walks,
     one_that_blocks_or_is_immovable_is_not_pushed,
     they_slide_off_heads_and_part_gently,
     a_crowd_flows_through_a_door,
+    a_glancing_touch_shoulders_the_other_aside,
 );
 
 fn jostler<D: Space>(rig: &mut Rig<D>, x: f64, feet: f64, mass: f64) -> BodyId {
@@ -20,6 +21,7 @@ fn two_go_on_at_the_mean_of_their_walks<D: Space>() {
             let mut rig = Rig::<D>::with_floor(setup);
             rig.hero = jostler(&mut rig, -0.85, 0.0, 80.0);
             let other = jostler(&mut rig, 0.0, 0.0, mass);
+            rig.run(0.1);
             rig.walk(2.0, 0.0);
             rig.world.walk(other, rig.xy(walk, 0.0)).unwrap();
             rig.run_grounded(1.0);
@@ -96,4 +98,14 @@ fn a_crowd_flows_through_a_door<D: Space>() {
         assert!(D::N == 2 || crowd.iter().all(|&id| rig.at(id).at(1) < 0.91), "somebody is off the floor");
     }
     assert_eq!((crowd.iter().filter(|&&id| rig.at(id).at(0) > 0.3).count(), rig.troubles.len()), (50, 0));
+}
+
+fn a_glancing_touch_shoulders_the_other_aside<D: Space>() {
+    let mut rig = Rig::<D>::new(USUAL, 0.0);
+    let disc = BodyDef::character(Shape::ball(0.3).unwrap()).controller(Controller::new().jostles(true));
+    rig.hero = rig.add(disc.clone().at(rig.xy(-1.0, 0.3)));
+    let other = rig.add(disc);
+    rig.walk(4.0, 0.0);
+    rig.run(1.0);
+    assert!(rig.at(other).at(1) < -0.05 && rig.x() > 2.0, "{:?}", rig.at(other));
 }

@@ -17,6 +17,7 @@ in_2d_and_3d!(
     it_pushes_a_crate_of_its_own_size_at_any_gravity,
     it_keeps_its_whole_velocity_as_a_dynamic_body,
     it_lands_on_a_stack_and_jumps_off_again,
+    a_jump_beside_a_crate_that_it_leans_on_is_no_knock,
 );
 
 fn prop<D: Space>(rig: &Rig<D>, [width, height]: [f64; 2], [x, y]: [f64; 2], mass: f64) -> BodyDef<D> {
@@ -252,5 +253,21 @@ fn it_lands_on_a_stack_and_jumps_off_again<D: Space>() {
         rig.jump(4.0);
         rig.run(0.4);
         near(rig.feet(), 2.3, 0.08);
+    }
+}
+
+fn a_jump_beside_a_crate_that_it_leans_on_is_no_knock<D: Space>() {
+    for setup in setups() {
+        let mut rig = Rig::<D>::with_floor(setup);
+        rig.block([2.4, 9.0], [0.0, 9.0]);
+        rig.add(prop(&rig, [2.0, 4.0], [1.4, 2.0], 15.0));
+        rig.spawn(0.0, 0.0);
+        rig.walk(4.0, 0.0);
+        rig.run(0.5);
+        rig.jump(4.5);
+        rig.run(0.2);
+        rig.walk(0.0, 0.0);
+        rig.run(1.0);
+        near(rig.x(), 0.0, 0.02);
     }
 }

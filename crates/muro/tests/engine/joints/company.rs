@@ -62,7 +62,10 @@ fn a_character_walks_over_a_rope_bridge<D: Space>() {
     let mut last = ends[0];
     for index in -8..8 {
         let way = deck(index + 1) - deck(index);
-        let plank = BodyDef::dynamic(Shape::cuboid(D::lower(glam::DVec3::new(0.46, 0.06, 2.0))).unwrap()).mass(4.0);
+        let plank = BodyDef::dynamic(Shape::cuboid(D::lower(glam::DVec3::new(0.46, 0.06, 2.0))).unwrap())
+            .mass(10.0)
+            .linear_damping(2.0)
+            .angular_damping(5.0);
         let plank = world
             .add(plank.at(deck(index) + way * 0.5).rotation(turned::<D>(libm::atan2(way.at(1), way.at(0)))))
             .unwrap();

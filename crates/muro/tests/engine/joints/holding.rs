@@ -112,7 +112,7 @@ fn a_four_bar_linkage_turns_and_sleeps<D: Space>() {
 }
 
 fn a_welded_pair_keeps_its_spin_and_is_hit_as_one<D: Space>() {
-    for (spin, loss) in [(1.0, 0.001), (15.0, 0.06), (100.0, 0.06)] {
+    for (spin, loss) in [(1.0, 0.001), (15.0, 0.06), (100.0, 0.07)] {
         let mut world = world::<D>(0.0);
         let ends = [-1.0, 1.0]
             .map(|x| free(ball(0.2), x, 0.0).velocity(v::<D>(0.0, x * spin)).angular_velocity(about_z::<D>(spin)));

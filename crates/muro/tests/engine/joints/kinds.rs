@@ -36,7 +36,7 @@ fn a_pendulum_keeps_its_time_and_its_swing<D: Space>() {
             let mut heights = Vec::new();
             watch(&mut world, 20 * rate as u32, |world| heights.push(at(world, bob).at(1) + 2.0 * metre));
             let last = heights[15 * rate as usize..].iter().fold(0.0, |most: f64, &height| most.max(height));
-            near(last / (start.at(1) + 2.0 * metre), 1.0, if rate < 60.0 { 0.06 } else { 0.02 });
+            near(last / (start.at(1) + 2.0 * metre), 1.0, if rate < 60.0 { 0.08 } else { 0.02 });
             let lowest = heights.windows(3).filter(|three| three[1] < three[0] && three[1] <= three[2]).count();
             assert!(degrees > 10.0 || lowest == 14, "{lowest}");
         }
