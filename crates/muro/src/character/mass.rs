@@ -8,7 +8,7 @@ use std::ops::Range;
 use muro_geometry::{Dim, Vector};
 
 use super::company::{Bump, BumpRole};
-use super::treading::{Tread, is_low, tread};
+use super::treading::{Tread, is_litter, is_low, tread};
 use crate::base::tolerance::{
     BEARING, HEAD_SLIDE, IMMOVABLE_YIELD, JOSTLE_TIME, LITTER, STEEPEST_LOOK, STILL_BEARING, TINY, UPRIGHT,
 };
@@ -467,7 +467,15 @@ impl<D: Dim> Solved<'_, D> {
         let back = if character.stance.ground.is_some() { self.pull.across(up) } else { self.pull };
         constraints.extend((-back).unit().map(|along| at_most(along, gained.dot(along).max(0.0))));
         project(constraints, &mut walked);
-        let change = gained - walked;
+        let is_trodden = |one: &Touching| {
+            matches!(one.bearing, Bearing::Foot | Bearing::Step) && is_litter(body, view.body(one.other))
+        };
+        let only_treads = self.pull == Vector::ZERO
+            && self.loads().all(|(one, contact, _, load)| load == 0.0 || contact.with_wall || is_trodden(one))
+            && self.own.iter().any(is_trodden);
+        pressure.rides &= !only_treads;
+        pressure.has_grip &= !only_treads;
+        let change = if only_treads { up * (gained - walked).dot(up) } else { gained - walked };
         let is_knocked = self.pull != Vector::ZERO
             || self
                 .loads()

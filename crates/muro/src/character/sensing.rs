@@ -6,6 +6,7 @@ use muro_geometry::raw::{Core, GO_ON, Piece, Probe, separation};
 use muro_geometry::{Dim, Vector};
 
 use super::footing::{Plane, PlaneKind};
+use super::treading::is_litter;
 use super::walk::{Walk, WalkOutput};
 use crate::base::tolerance::{FEELER, ONE_WAY_FACING, PARALLEL_ROUNDING, WEDGED_FALL};
 use crate::base::{Constraint, project};
@@ -156,6 +157,9 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
 
     /// The velocity that keeps it over the same spot of the ground until the end of the step.
     fn carry(&self, ground: &Plane<D>) -> D::Vector {
+        if is_litter(self.body, self.walls.body(ground.slot)) {
+            return self.rules.up * ground.velocity.dot(self.rules.up);
+        }
         let time = self.now.time;
         let Some(leg) = self.walls.leg(ground.slot).filter(|leg| leg.motion().turns()) else { return ground.velocity };
         if ground.near.is_none() || leg.span()[1] <= time {

@@ -4,8 +4,8 @@ use muro_geometry::raw::separation;
 use muro_geometry::{Dim, Pose, Vector};
 
 use crate::base::StepContext;
-use crate::base::tolerance::UPRIGHT;
-use crate::body::{Body, WalkRules};
+use crate::base::tolerance::{LITTER, UPRIGHT};
+use crate::body::{Body, BodyKind, WalkRules};
 use crate::contact::for_part_pairs;
 
 /// What a character makes of a dynamic body that it touches.
@@ -79,4 +79,11 @@ pub(super) fn is_low<D: Dim>(
             separation(own, theirs).distance > bodies[0].collider.skin || theirs.reach(rules.up) <= limit || is_ramp();
     });
     is_clear
+}
+
+/// Whether a body is too light and too small to carry a character along. A can that rolls underfoot is nothing to go with.
+pub(super) fn is_litter<D: Dim>(walker: &Body<D>, thing: &Body<D>) -> bool {
+    let is_light =
+        thing.kind == BodyKind::Dynamic && !thing.is_tied && thing.inertia.mass < LITTER * walker.inertia.mass;
+    is_light && thing.collider.extent < walker.collider.inradius
 }

@@ -5,7 +5,7 @@ use muro_geometry::{Dim, Vector};
 
 use super::connectivity::Islands;
 use super::sleepers::Sleep;
-use crate::base::tolerance::{LINGERING_RANGE, LINGERING_TIME, SLEEP_TIME, STEADY_TIME};
+use crate::base::tolerance::{LINGERING_RANGE, LINGERING_TIME, SLEEP_TIME, STEADY_TIME, THIN_LINGERING_RANGE};
 use crate::base::{StepContext, Twist, slice};
 use crate::body::{Body, Firmness, Trend};
 use crate::contact::{Contact, Plans};
@@ -101,7 +101,7 @@ pub(crate) fn time_rest<D: Dim>(body: &mut Body<D>, before: D::Vector, context: 
     let is_soft = is_in_soft_heap(body);
     let limit = context.tolerances.sleep_speed(is_soft);
     let is_still = slower(&body.velocity, limit) && slower(&body.memory.moved, limit * context.seconds);
-    let is_near_rest = is_still || (is_soft && slower(&body.velocity, context.tolerances.resting_speed()));
+    let is_near_rest = is_still || (may_linger(body) && slower(&body.velocity, context.tolerances.resting_speed()));
     if !(is_near_rest && body.can_sleep) || body.character.is_some() {
         body.memory.resting = 0.0;
         return false;
@@ -116,9 +116,18 @@ pub(crate) fn time_rest<D: Dim>(body: &mut Body<D>, before: D::Vector, context: 
         trend.direction = gain.unit().unwrap_or(Vector::ZERO);
         trend.seconds = 0.0;
     }
-    trend.shift += body.memory.moved.linear;
+    let Twist { linear: shift, angular: turn } = body.memory.moved;
+    let (inradius, extent) = (body.collider.inradius, body.collider.extent);
+    trend.shift += if is_soft { shift } else { shift + D::swing(turn, D::Vector::splat(0.5 * inradius)) };
     trend.lingering += context.seconds;
-    if trend.shift.length() > LINGERING_RANGE * body.collider.inradius {
+    let range = THIN_LINGERING_RANGE * extent;
+    if trend.shift.length()
+        > if is_soft {
+            range.max(LINGERING_RANGE * inradius)
+        } else {
+            range.min(context.tolerances.skin(f64::INFINITY))
+        }
+    {
         trend.shift = Vector::ZERO;
         trend.lingering = 0.0;
     }
@@ -132,9 +141,15 @@ fn is_in_soft_heap<D: Dim>(body: &Body<D>) -> bool {
     body.memory.crowded && body.memory.firmness != Firmness::RIGID
 }
 
-/// Soft contacts can keep a loaded body rocking in its place for ever. That counts as rest too.
+/// Soft contacts, and the parting of overlaps, can keep a loaded body rocking in its place for ever. That counts as rest too, but
+/// a pendulum's small swing does not.
+#[inline(always)]
+fn may_linger<D: Dim>(body: &Body<D>) -> bool {
+    is_in_soft_heap(body) || (body.memory.crowded && !body.is_tied)
+}
+
 fn has_rested<D: Dim>(body: &Body<D>) -> bool {
     let Trend { still, lingering, seconds, .. } = body.trend;
-    let is_calm = still >= SLEEP_TIME || (is_in_soft_heap(body) && lingering >= LINGERING_TIME);
+    let is_calm = still >= SLEEP_TIME || (may_linger(body) && lingering >= LINGERING_TIME);
     body.memory.resting > 0.0 && is_calm && seconds < STEADY_TIME
 }

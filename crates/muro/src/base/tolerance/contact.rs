@@ -51,6 +51,10 @@ pub const LINEAR_SETTLING: f64 = 0.25;
 /// A body in a soft heap also rests once it has stayed within this many inradii of one place.
 pub const LINGERING_RANGE: f64 = 0.15;
 
+/// Or within this share of its extent, since a thin shard rocks by more than its thickness. In a rigid island only this
+/// counts, up to a skin.
+pub const THIN_LINGERING_RANGE: f64 = 0.03;
+
 /// For this many seconds. Less would stop what is slowly trickling down.
 pub const LINGERING_TIME: f64 = 2.0;
 

@@ -105,7 +105,7 @@ fn litter_neither_speeds_it_nor_throws_it<D: Space>() {
             let before = rig.x();
             rig.tick();
             assert!(
-                (rig.x() - before) * setup.rate < 4.6 && rig.feet() < 0.35,
+                rig.x() - before < 4.0 / setup.rate + 0.01 && rig.feet() < 0.35,
                 "{} at {}",
                 rig.x() - before,
                 rig.feet()
