@@ -2,7 +2,7 @@
 
 use crate::judge::{Judge, Triangle, normal};
 use muro::glam::DVec3;
-use muro::{BodyDef, BodyId, Controller, Dim, Error, EventKind, Pose, Shape, Vector, World};
+use muro::{BodyDef, BodyId, BodyKind, Controller, Dim, Error, EventKind, Pose, Shape, Vector, World};
 
 const WALKERS: usize = 120;
 const ROUNDS: usize = 10;
@@ -36,6 +36,8 @@ pub struct Tally {
     pub sunk: usize,
     /// Rounds after which a walker could neither walk nor jump 5 cm in any direction.
     pub stuck: usize,
+    /// The same for one that other movers were next to, which may rightly hold it.
+    pub hemmed: usize,
     pub stalls: usize,
 }
 
@@ -161,8 +163,15 @@ impl<D: Dim> Herd<D> {
             self.advance(3)?;
         }
         for walker in self.walkers.iter().filter(|walker| walker.range < 0.05 * metre) {
-            eprintln!("walker {} is stuck at {:?}", walker.id, walker.mark);
-            self.tally.stuck += 1;
+            let around = self.world.body(walker.id)?.bounds().grown(0.05 * metre);
+            let mut others =
+                self.world.bodies().filter(|other| other.id() != walker.id && other.kind() != BodyKind::Static);
+            if self.is_crowded && others.any(|other| other.bounds().overlaps(&around)) {
+                self.tally.hemmed += 1;
+            } else {
+                eprintln!("walker {} is stuck at {:?}", walker.id, walker.mark);
+                self.tally.stuck += 1;
+            }
         }
         Ok(())
     }

@@ -30,12 +30,14 @@ fn main() -> ExitCode {
         return ExitCode::from(2);
     };
     let mut status = 0;
-    println!("walkers      ticks        km  crossed  sunk  stuck  stalls  level");
+    println!("walkers      ticks        km  crossed  sunk  stuck  hemmed  stalls  level");
     for level in &levels {
         match walk(level, seed, is_crowded) {
-            Ok(Tally { walkers, ticks, metres, crossed, sunk, stuck, stalls }) => {
+            Ok(Tally { walkers, ticks, metres, crossed, sunk, stuck, hemmed, stalls }) => {
                 let km = metres / 1000.0;
-                println!("{walkers:7} {ticks:10} {km:9.1} {crossed:8} {sunk:5} {stuck:6} {stalls:7}  {level}");
+                println!(
+                    "{walkers:7} {ticks:10} {km:9.1} {crossed:8} {sunk:5} {stuck:6} {hemmed:7} {stalls:7}  {level}"
+                );
                 status = status.max(u8::from(crossed + sunk + stuck > 0));
             }
             Err(error) => {
