@@ -5,7 +5,8 @@ use muro::glam::DVec3;
 use muro::{BodyDef, BodyId, BodyKind, Controller, Dim, Error, EventKind, Pose, Shape, Vector, World};
 
 const WALKERS: usize = 120;
-const ROUNDS: usize = 10;
+/// Alone, and in a crowd, whose ticks cost far more.
+const ROUNDS: [usize; 2] = [10, 2];
 /// A round is this many headings of 20 ticks each, and then a test of who can still move.
 const HEADINGS: usize = 12;
 /// In metres a second.
@@ -136,7 +137,7 @@ impl<D: Dim> Herd<D> {
 
     pub fn run(mut self) -> Result<Tally, Error> {
         let metre = self.world.units_per_metre();
-        for _ in 0..ROUNDS {
+        for _ in 0..ROUNDS[usize::from(self.is_crowded)] {
             for _ in 0..HEADINGS {
                 for index in 0..self.walkers.len() {
                     let heading = D::Vector::from_fn(|_| self.random() - 0.5);

@@ -131,7 +131,7 @@ fn the_chain_keeps_its_length_and_the_ball_fells_the_wall() {
     let trace = run("chain");
     let route = trace.route("ball");
     assert!(route.iter().all(|at| distance(at, &[0.0, 11.0]) < 9.0 * 1.002) && route.iter().any(|at| at[0] > 5.0));
-    assert!(trace.end("crate.18")[0] > 5.0);
+    assert!((0..21).filter(|index| trace.end(&format!("crate.{index}"))[0] > 5.5).count() > 7);
 }
 
 #[test]

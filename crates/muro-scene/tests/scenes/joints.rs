@@ -21,6 +21,7 @@ motor = { speed = 720, max_force = 1e5 }
 name = "post"
 kind = "static"
 shape = { type = "ball", radius = 0.1 }
+collides_with = []
 [[body]]
 name = "arm"
 kind = "dynamic"

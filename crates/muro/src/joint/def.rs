@@ -92,7 +92,7 @@ enum Placing<D: Dim> {
 /// use muro::d2::{BodyDef, JointDef, Motor, Shape, World};
 ///
 /// let mut world = World::new();
-/// let post = world.add(BodyDef::fixed(Shape::ball(0.05)?))?;
+/// let post = world.add(BodyDef::fixed(Shape::ball(0.05)?).layers(0))?;
 /// let arm = world.add(BodyDef::dynamic(Shape::cuboid([2.0, 0.1])?).at([1.0, 0.0]).mass(10.0))?;
 /// let hinge = world.add_joint(JointDef::hinge(post, arm, [0.0, 0.0]).motor(Motor::servo(1.0, 500.0)))?;
 /// (0..120).for_each(|_| world.step());

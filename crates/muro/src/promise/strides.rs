@@ -30,8 +30,8 @@ fn longest_stride<D: Space>(seed: u64) -> (f64, f64) {
         for old in before.iter().filter(|old| old.character().is_some()) {
             let others = before.iter().filter(|other| other.id() != old.id() && swept(other).overlaps(&swept(old)));
             let touching = others.map(|other| speed(other).max(speed(after(other)))).fold(0.0, f64::max);
-            // Overlaps are parted at up to 3 m/s.
-            let explained = (speed(old) + touching + gravity.length() * seconds + 3.0) * seconds;
+            // An elastic blow gives twice its speed, and overlaps are parted at up to 3 m/s.
+            let explained = (speed(old) + 2.0 * touching + gravity.length() * seconds + 3.0) * seconds;
             let stride =
                 (after(old).position() - old.position()).across(gravity.unit().unwrap_or(Vector::ZERO)).length();
             longest = longest.max(stride / explained);
