@@ -28,28 +28,24 @@ pub trait Dim: Sealed + Compiled<Self> + Copy + Debug + Default + PartialEq + Se
 
     /// The vector in space; the plane is z = 0.
     #[inline(always)]
-    #[doc(hidden)]
     fn lift(vector: Self::Vector) -> DVec3 {
         Vector::from_fn(|axis| if axis < Self::N { vector.at(axis) } else { 0.0 })
     }
 
-    /// The inverse of [`Self::lift`].
+    /// The inverse of [`Self::lift`]. In 2D, z is dropped.
     #[inline(always)]
-    #[doc(hidden)]
     fn lower(vector: DVec3) -> Self::Vector {
         Vector::from_fn(|axis| vector.at(axis))
     }
 
     /// The angular quantity in space; in the plane it points along z.
     #[inline(always)]
-    #[doc(hidden)]
     fn lift_angular(angular: Self::Angular) -> DVec3 {
         if Self::N == 2 { DVec3::new(0.0, 0.0, angular.at(0)) } else { Vector::from_fn(|axis| angular.at(axis)) }
     }
 
     /// The inverse of [`Self::lift_angular`].
     #[inline(always)]
-    #[doc(hidden)]
     fn lower_angular(angular: DVec3) -> Self::Angular {
         Vector::from_fn(|axis| if Self::N == 2 { angular.z } else { angular.at(axis) })
     }

@@ -106,6 +106,10 @@ refusals! {
 
     CAPSULE_TOO_SHORT(height): "a capsule's height must be at least twice its radius",
     TOO_MANY_HULL_POINTS(points): "a hull is built from at most 20,000 points",
+    TOO_MANY_POLYGON_POINTS(points): "a polygon has at most 1,000 points",
+    POLYGON_NOT_SIMPLE(points): "a polygon's sides must not cross or touch each other",
+    POLYGON_WITHOUT_AREA(points): "a polygon needs at least three points that do not lie on one line",
+    NO_SUCH_MIRRORED_AXIS(axis): "the mirrored axis must be 0 (x), 1 (y) or, in 3D, 2 (z)",
     HEIGHT_FIELD_NOT_A_GRID(columns): "a height field needs at least two whole rows of at least two columns",
 
     TOO_MANY_TILE_PARTS(shape): "a tile has at most 1,024 parts",

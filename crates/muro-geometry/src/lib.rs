@@ -43,6 +43,7 @@ pub use pose::Pose;
 pub use query::{Hit, Impact, Placed, Proximity, Sweep};
 pub use rotation::{IntoRotation, Rot2, Rotation};
 pub use shape::Shape;
+pub use shape::primitive::{Polytope, Primitive, ShapeKind};
 pub use shape::tiles::{TileKind, Tiles};
 pub use vector::{IntoVector, Vector};
 

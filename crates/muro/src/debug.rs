@@ -190,9 +190,9 @@ impl<D: Dim> World<D> {
         let touches = if needs_touches { self.touches() } else { Vec::new() };
         let mut touching: Vec<_> = touches.iter().flat_map(|touch| touch.bodies).collect();
         touching.sort_unstable();
-        for body in self.bodies().filter(|body| !body.shapeless) {
+        for body in self.bodies() {
             if options.shows(if body.kind == BodyKind::Static { Layer::Walls } else { Layer::Bodies }) {
-                pen.shape(body, self.line_kind(body, touching.binary_search(&body.id).is_ok()));
+                pen.body(body, self.line_kind(body, touching.binary_search(&body.id).is_ok()));
             }
         }
         if options.shows(Layer::Hitboxes) {
@@ -204,7 +204,7 @@ impl<D: Dim> World<D> {
             }
         }
         if options.shows(Layer::Paths) {
-            self.bodies().for_each(|body| pen.path(body, self.state.output.waypoints(body.id)));
+            self.bodies().for_each(|body| pen.path(body, self.state.output.corners(body.id)));
         }
         for touch in touches.iter().filter(|_| options.shows(Layer::Contacts)) {
             pen.cross(touch.point, LineKind::Contact, touch.bodies[0]);
@@ -239,13 +239,13 @@ impl<D: Dim> World<D> {
     fn line_kind(&self, body: &Body<D>, touches: bool) -> LineKind {
         match (body.kind, body.character()) {
             _ if !body.enabled => LineKind::Disabled,
-            _ if body.sensor => LineKind::Sensor,
+
             (BodyKind::Static, _) => LineKind::Wall,
             (BodyKind::Kinematic, _) => LineKind::Kinematic,
             (_, Some(own)) if own.wall_normal().is_some() || own.is_on_ceiling() => LineKind::Colliding,
             (_, Some(_)) => LineKind::Character,
             _ if body.is_sleeping() => LineKind::Sleeping,
-            _ if touches || self.state.output.waypoints(body.id).next().is_some() => LineKind::Colliding,
+            _ if touches || self.state.output.corners(body.id).next().is_some() => LineKind::Colliding,
             _ => LineKind::Dynamic,
         }
     }
@@ -263,11 +263,17 @@ impl<D: Dim> Pen<D> {
         }
     }
 
-    fn shape(&mut self, body: &Body<D>, kind: LineKind) {
-        body.shape().outline(*body.pose, |from, to| match from == to {
-            true => self.cross(from, kind, body.id),
-            false => self.line(from, to, kind, Some(body.id)),
-        });
+    /// `kind` is for its solid shapes.
+    fn body(&mut self, body: &Body<D>, kind: LineKind) {
+        let makeup = body.makeup();
+        for (member, shape) in makeup.members().filter_map(|member| Some((member, makeup.shape_of(&member)?))) {
+            let kind = if member.sensor && body.enabled { LineKind::Sensor } else { kind };
+            let draw = |from, to| match from == to {
+                true => self.cross(from, kind, body.id),
+                false => self.line(from, to, kind, Some(body.id)),
+            };
+            shape.outline_among(*body.pose, |part| makeup.has_part(&member, part), draw);
+        }
     }
 
     fn hitbox(&mut self, hitbox: &Hitbox<D>) {

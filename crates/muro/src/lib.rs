@@ -50,16 +50,18 @@ mod promise;
 
 use trusted::{body, guard, index};
 
-pub use base::{BodyId, Clock, Detection, Error, Event, EventKind, HitboxId, JointId, Settings, safe_discrete_speed};
+pub use base::{
+    BodyId, Clock, ColliderId, Detection, Error, Event, EventKind, HitboxId, JointId, Settings, safe_discrete_speed,
+};
 pub use body::{
-    Body, BodyDef, BodyKind, Character, CharacterHit, Combine, ContactEdit, Controller, Ground, Hooks, Response,
-    WhenBlocked,
+    Body, BodyDef, BodyKind, Character, CharacterHit, Collider, ColliderDef, Combine, ContactEdit, Controller, Ground,
+    Hooks, Response, WhenBlocked,
 };
 pub use joint::{Freedom, Joint, JointAxis, JointDef, JointKind, Motor, Spring};
 pub use muro_geometry as geometry;
 pub use muro_geometry::{
-    Aabb, BroadPhaseKind, D2, D3, GeometryError, GridOptions, IntoRotation, IntoVector, Placed, Pose, Rot2, Rotation,
-    Shape, TileKind, Tiles, Vector, glam,
+    Aabb, BroadPhaseKind, D2, D3, GeometryError, GridOptions, IntoRotation, IntoVector, Placed, Polytope, Pose,
+    Primitive, Rot2, Rotation, Shape, ShapeKind, TileKind, Tiles, Vector, glam,
 };
 pub use observe::{Animation, Hitbox, HitboxDef, Keyframe, Role};
 
@@ -67,7 +69,7 @@ pub use ragdoll::{Bone, Ragdoll, RagdollDef};
 pub use state::Checkpoint;
 #[cfg(feature = "snapshot")]
 pub use state::snapshot::SnapshotError;
-pub use world::{BodyHit, Dim, Filter, Moment, Overlapping, Targets, World};
+pub use world::{Blast, BodyContact, BodyHit, Dim, Explosion, Filter, Moment, Overlapping, Targets, World};
 
 macro_rules! aliases {
     (@borrowing $dim:ident, $words:literal, $($name:ident),+) => {
@@ -83,6 +85,7 @@ macro_rules! aliases {
             pub use crate::{BodyId, BodyKind, Clock, Combine, Detection, Error, EventKind, Filter, HitboxId, Hooks};
             pub use crate::{Overlapping, Role, Rotation, Targets, TileKind, WhenBlocked, $dim};
             pub use crate::{Freedom, JointAxis, JointId, JointKind, Motor, Ragdoll, Spring};
+            pub use crate::{ColliderId, Primitive, ShapeKind};
             pub use $rotation;
             $(
                 #[doc = concat!("[`crate::", stringify!($name), "`] in ", $words, ".")]
@@ -100,15 +103,20 @@ macro_rules! aliases {
 aliases!(
     Aabb,
     Animation,
+    Blast,
     Body,
+    BodyContact,
     BodyDef,
     BodyHit,
     Bone,
     Character,
     CharacterHit,
     Checkpoint,
+    Collider,
+    ColliderDef,
     Controller,
     Event,
+    Explosion,
     Ground,
     HitboxDef,
     Joint,

@@ -7,10 +7,11 @@ pub mod touch;
 use crate::certificate::Motion;
 use crate::convex::{Core, Piece};
 use crate::error::{LARGEST, check};
-use crate::shape::probe::{GO_ON, Probe, STOP};
+use crate::shape::probe::{Found, GO_ON, Probe, STOP};
+use crate::sweep::Touch;
 use crate::{Aabb, Dim, GeometryError, IntoVector, Pose, Shape, Vector};
-use moving::{cast, time_of_impact};
-use still::{nearest_within, overlaps, touches};
+use moving::{cast, cast_among, time_of_impact};
+use still::{for_pairs, nearest_within, overlaps, touches};
 
 /// A shape at a pose, ready for questions. [`Shape::at`] makes one.
 ///
@@ -129,11 +130,17 @@ impl<'a, D: Dim> Placed<'a, D> {
 
     /// The distance and the closest points, or the depth and the deepest ones. `None` only for a grid without tiles.
     pub fn proximity(&self, other: &Placed<D>) -> Option<Proximity<D>> {
+        self.proximity_among(other, &|_| true)
+    }
+
+    /// The same for those of its own parts that `counts`.
+    #[doc(hidden)]
+    pub fn proximity_among(&self, other: &Placed<D>, counts: &dyn Fn(u64) -> bool) -> Option<Proximity<D>> {
         let (own, others) = (self.bounds(), other.bounds());
         let across = 2.0 * own.union(&others).half().length();
         let mut reach = (own.min - others.max).max(others.min - own.max).max_element().max(across / 4096.0);
         loop {
-            let found = D::nearest_within(self, other, reach);
+            let found = D::nearest_within(self, other, reach, counts);
             if found.is_some() || reach >= across {
                 return found;
             }
@@ -143,11 +150,17 @@ impl<'a, D: Dim> Placed<'a, D> {
 
     /// Like [`Self::proximity`], but only if the shapes touch or overlap, which is quicker to rule out.
     pub fn contact(&self, other: &Placed<D>) -> Option<Proximity<D>> {
-        D::nearest_within(self, other, 0.0)
+        D::nearest_within(self, other, 0.0, &|_| true)
+    }
+
+    /// Calls `visit` with each of its pieces and each of the other's that touch, until that returns false.
+    #[doc(hidden)]
+    pub fn for_touching_pieces(&self, other: &Placed<D>, visit: &mut dyn FnMut(&Found<D>, &Found<D>) -> bool) {
+        for_pairs(self, other, 0.0, &mut |own, theirs| !touches(&own.piece, &theirs.piece) || visit(own, theirs));
     }
 
     /// Where a ray first meets this shape. `direction` may have any length, and `max_distance` may be infinite.
-    /// No ray slips between two triangles that share an edge.
+    /// No ray slips between two triangles that share an edge, and one of no length meets nothing.
     #[inline]
     pub fn cast_ray(
         &self,
@@ -155,8 +168,8 @@ impl<'a, D: Dim> Placed<'a, D> {
         direction: impl IntoVector<D::Vector>,
         max_distance: f64,
     ) -> Result<Option<Hit<D>>, GeometryError> {
-        let origin = check::finite("origin", origin.into_vector())?;
-        Ok(D::cast(Caster::Ray(origin), &Course::new(direction.into_vector(), max_distance)?, self))
+        let ray = Caster::Ray(check::finite("origin", origin.into_vector())?);
+        Ok(Course::of(ray, direction.into_vector(), max_distance)?.and_then(|course| D::cast(ray, &course, self)))
     }
 
     /// Where this shape, moved along `direction`, first meets `target`. A shape that only touches the target, at the
@@ -168,7 +181,8 @@ impl<'a, D: Dim> Placed<'a, D> {
         max_distance: f64,
         target: &Placed<D>,
     ) -> Result<Option<Hit<D>>, GeometryError> {
-        Ok(D::cast(Caster::Shape(self), &Course::new(direction.into_vector(), max_distance)?, target))
+        let own = Caster::Shape(self);
+        Ok(Course::of(own, direction.into_vector(), max_distance)?.and_then(|course| D::cast(own, &course, target)))
     }
 
     /// This shape as it moves by `shift` and turns by `turn` radians about its origin, which may be many revolutions.
@@ -218,6 +232,9 @@ impl<D: Dim> Caster<'_, D> {
     }
 }
 
+/// Whether a cast counts its touch of one of the target's pieces.
+type Counts<'a, D> = &'a dyn Fn(&Found<D>, &Touch<D>) -> bool;
+
 /// A checked direction and length.
 #[derive(Clone, Copy, Debug)]
 #[doc(hidden)]
@@ -233,6 +250,14 @@ impl<D: Dim> Course<D> {
         let length = check::not_negative("max distance", if max_distance > LARGEST { LARGEST } else { max_distance })?;
         Ok(Self { direction: check::direction("direction", direction)?, length })
     }
+
+    /// The course of a cast. One without a direction has none, and nor has a ray without a length.
+    #[inline]
+    pub fn of(caster: Caster<D>, direction: D::Vector, max_distance: f64) -> Result<Option<Self>, GeometryError> {
+        let is_still = direction == Vector::ZERO;
+        let course = Self::new(if is_still { Vector::axis(0) } else { direction }, max_distance)?;
+        Ok((!is_still && (course.length > 0.0 || matches!(caster, Caster::Shape(_)))).then_some(course))
+    }
 }
 
 /// The queries, compiled once for each dimension in this crate, so that they run at its optimisation level and not
@@ -241,11 +266,13 @@ pub trait Compiled<D: Dim> {
     #[doc(hidden)]
     fn overlaps(a: &Placed<D>, b: &Placed<D>) -> bool;
     #[doc(hidden)]
-    fn nearest_within(a: &Placed<D>, b: &Placed<D>, reach: f64) -> Option<Proximity<D>>;
+    fn nearest_within(a: &Placed<D>, b: &Placed<D>, reach: f64, counts: &dyn Fn(u64) -> bool) -> Option<Proximity<D>>;
     #[doc(hidden)]
     fn time_of_impact(a: &Sweep<D>, b: &Sweep<D>) -> Option<Impact<D>>;
     #[doc(hidden)]
     fn cast(caster: Caster<D>, course: &Course<D>, target: &Placed<D>) -> Option<Hit<D>>;
+    #[doc(hidden)]
+    fn cast_among(caster: Caster<D>, course: &Course<D>, target: &Placed<D>, counts: Counts<D>) -> Option<Hit<D>>;
 }
 
 macro_rules! compile {
@@ -257,8 +284,8 @@ macro_rules! compile {
             }
 
             #[inline(never)]
-            fn nearest_within(a: &Placed<Self>, b: &Placed<Self>, reach: f64) -> Option<Proximity<Self>> {
-                nearest_within(a, b, reach)
+            fn nearest_within(a: &Placed<Self>, b: &Placed<Self>, reach: f64, counts: &dyn Fn(u64) -> bool) -> Option<Proximity<Self>> {
+                nearest_within(a, b, reach, counts)
             }
 
             #[inline(never)]
@@ -269,6 +296,16 @@ macro_rules! compile {
             #[inline(never)]
             fn cast(caster: Caster<Self>, course: &Course<Self>, target: &Placed<Self>) -> Option<Hit<Self>> {
                 cast(caster, course, target)
+            }
+
+            #[inline(never)]
+            fn cast_among(
+                caster: Caster<Self>,
+                course: &Course<Self>,
+                target: &Placed<Self>,
+                counts: Counts<Self>,
+            ) -> Option<Hit<Self>> {
+                cast_among(caster, course, target, counts)
             }
         })+
     };

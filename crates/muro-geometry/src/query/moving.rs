@@ -1,7 +1,7 @@
 //! Rays, casts and times of impact of whole shapes, from those of their pieces. Ties go to the lowest part.
 
 use super::touch::query_touch;
-use super::{Caster, Course, Hit, Impact, Placed, Sweep};
+use super::{Caster, Counts, Course, Hit, Impact, Placed, Sweep};
 use crate::certificate::{Motion, Moving};
 use crate::convex::{Core, Piece};
 use crate::separation::{Separation, touch_point};
@@ -20,13 +20,16 @@ fn sweep_piece<'a, D: Dim>(
     own: &Motion<D>,
     other: &Sweep<'a, D>,
     best: &mut Earliest<'a, D>,
+    counts: impl Fn(&Found<D>, &Touch<D>) -> bool,
 ) {
     let mover = Moving::new(piece, own);
     let mut limit = best.as_ref().map_or(GO_ON, |best| best.0.fraction);
     search_moving(other.start.shape, &other.start.pose, &other.motion, &probe_of(&mover), limit, &mut |found| {
         if let Some(touch) = query_touch(&mover, &Moving::new(&found.piece, &other.motion), limit) {
             let parts = [part, found.part];
-            if best.as_ref().is_none_or(|best| (touch.fraction, parts) < (best.0.fraction, best.1)) {
+            if best.as_ref().is_none_or(|best| (touch.fraction, parts) < (best.0.fraction, best.1))
+                && counts(found, &touch)
+            {
                 (limit, *best) = (touch.fraction, Some((touch, parts, *piece, found.piece)));
             }
         }
@@ -48,9 +51,9 @@ pub fn time_of_impact<'a, D: Dim>(a: &Sweep<'a, D>, b: &Sweep<'a, D>) -> Option<
         return Some(Impact { normal: -found.normal, parts: [found.parts[1], found.parts[0]], ..found });
     }
     let mut best = None;
-    a.start
-        .shape
-        .for_each_piece(&a.start.pose, &mut |found| sweep_piece(&found.piece, found.part, &a.motion, b, &mut best));
+    a.start.shape.for_each_piece(&a.start.pose, &mut |found| {
+        sweep_piece(&found.piece, found.part, &a.motion, b, &mut best, |_, _| true)
+    });
     impact(&best, [&a.motion, &b.motion])
 }
 
@@ -100,18 +103,48 @@ fn cast_ray<D: Dim>(origin: D::Vector, motion: &Motion<D>, target: &Placed<D>) -
 }
 
 pub fn cast<D: Dim>(caster: Caster<D>, course: &Course<D>, target: &Placed<D>) -> Option<Hit<D>> {
+    along(caster, course, target, |motion| match caster {
+        Caster::Ray(origin) => cast_ray(origin, &motion, target),
+        Caster::Shape(placed) => {
+            time_of_impact(&Sweep { start: *placed, motion }, &Sweep { start: *target, motion: Motion::STILL })
+        }
+    })
+}
+
+/// The same, with only those touches that `counts`.
+pub fn cast_among<D: Dim>(
+    caster: Caster<D>,
+    course: &Course<D>,
+    target: &Placed<D>,
+    counts: Counts<D>,
+) -> Option<Hit<D>> {
+    along(caster, course, target, |motion| {
+        let (still, mut best) = (Sweep { start: *target, motion: Motion::STILL }, None);
+        match caster {
+            Caster::Ray(origin) => sweep_piece(&Core::Point(origin).into(), 0, &motion, &still, &mut best, counts),
+            Caster::Shape(placed) => placed.shape.for_each_piece(&placed.pose, &mut |found| {
+                sweep_piece(&found.piece, found.part, &motion, &still, &mut best, counts);
+            }),
+        }
+        impact(&best, [&motion, &still.motion])
+    })
+}
+
+/// The hit that `sweep` finds, given the motion that stands for a course.
+#[inline(always)]
+fn along<D: Dim>(
+    caster: Caster<D>,
+    course: &Course<D>,
+    target: &Placed<D>,
+    sweep: impl FnOnce(Motion<D>) -> Option<Impact<D>>,
+) -> Option<Hit<D>> {
     // Nothing lies beyond the target's box, and a shorter way is measured more finely.
     let (own, other) = (caster.bounds(), target.bounds());
     let beyond =
         (other.centre() - own.centre()).dot(course.direction) + (other.half() + own.half()).dot(course.direction.abs());
     // The way is a little longer than asked, so that a touch at its very end counts.
     let length = f64::min(course.length, f64::max(2.0 * beyond, 0.0)) * (1.0 + 1e-12);
-    let (motion, still) =
-        (Motion::straight(course.direction * length), Sweep { start: *target, motion: Motion::STILL });
-    let found = match caster {
-        Caster::Ray(origin) => cast_ray(origin, &motion, target),
-        Caster::Shape(placed) => time_of_impact(&Sweep { start: *placed, motion }, &still),
-    }?;
+    let found = sweep(Motion::straight(course.direction * length))?;
     let distance = f64::min(found.fraction * length, course.length);
     Some(Hit { distance, point: found.point, normal: -found.normal, part: found.parts[1] })
 }

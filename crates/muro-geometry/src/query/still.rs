@@ -17,7 +17,12 @@ pub fn touches<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> bool {
 }
 
 /// Calls `visit` with pairs of pieces, the first from `a`, until it returns false. Every pair within `reach` is seen.
-fn for_pairs<D: Dim>(a: &Placed<D>, b: &Placed<D>, reach: f64, visit: &mut dyn FnMut(&Found<D>, &Found<D>) -> bool) {
+pub fn for_pairs<D: Dim>(
+    a: &Placed<D>,
+    b: &Placed<D>,
+    reach: f64,
+    visit: &mut dyn FnMut(&Found<D>, &Found<D>) -> bool,
+) {
     if a.is_better_searched_than(b) {
         return for_pairs(b, a, reach, &mut |of_b, of_a| visit(of_a, of_b));
     }
@@ -43,11 +48,17 @@ pub fn overlaps<D: Dim>(a: &Placed<D>, b: &Placed<D>) -> bool {
     found
 }
 
-pub fn nearest_within<D: Dim>(a: &Placed<D>, b: &Placed<D>, reach: f64) -> Option<Proximity<D>> {
+/// Only those parts of `a` are looked at that `counts`.
+pub fn nearest_within<D: Dim>(
+    a: &Placed<D>,
+    b: &Placed<D>,
+    reach: f64,
+    counts: &dyn Fn(u64) -> bool,
+) -> Option<Proximity<D>> {
     let mut best: Option<Proximity<D>> = None;
     for_pairs(a, b, reach, &mut |a, b| {
         let (parts, most) = ([a.part, b.part], best.map_or(reach, |best| best.distance) + slack(&a.piece, &b.piece));
-        if separation(&a.piece, &b.piece).distance <= most {
+        if counts(a.part) && separation(&a.piece, &b.piece).distance <= most {
             let (Separation { distance, normal }, points) = closest(&a.piece, &b.piece);
             if best.map_or(distance <= most || reach == 0.0, |best| (distance, parts) < (best.distance, best.parts)) {
                 best = Some(Proximity { distance, normal, points, parts });

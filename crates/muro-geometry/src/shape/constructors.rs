@@ -11,7 +11,7 @@ use std::sync::Arc;
 /// Building a hull takes time in proportion to its points times its faces.
 const MOST_HULL_POINTS: usize = 20_000;
 
-fn checked<V: Vector>(
+pub(super) fn checked<V: Vector>(
     what: &'static str,
     points: impl IntoIterator<Item = impl IntoVector<V>>,
 ) -> Result<Vec<V>, GeometryError> {
@@ -65,7 +65,7 @@ impl<D: Dim> Shape<D> {
     }
 
     /// The smallest convex polygon or polyhedron that holds the points: at most 20,000, in any order.
-    #[doc(alias("convex_hull", "polygon"))]
+    #[doc(alias("convex_hull"))]
     pub fn hull(points: impl IntoIterator<Item = impl IntoVector<D::Vector>>) -> Result<Self, GeometryError> {
         let points = checked("points", points)?;
         if points.len() > MOST_HULL_POINTS {

@@ -7,7 +7,10 @@ mod leaf;
 pub mod mass;
 pub mod mesh;
 mod outline;
+mod polygon;
+pub mod primitive;
 pub mod probe;
+mod stretch;
 pub mod tiles;
 
 use crate::bvh::Bvh;
@@ -94,7 +97,7 @@ impl<D: Dim> Shape<D> {
         if let Kind::Tiles(tiles) = &mut data.kind { Some(tiles) } else { None }
     }
 
-    /// This shape grown about its origin. A grid becomes a compound.
+    /// This shape grown about its origin. A grid becomes a compound, which [`Self::scaled_by`] avoids.
     pub fn scaled(&self, factor: f64) -> Result<Self, GeometryError> {
         let bounds = self.bounds();
         check::positive("scale", factor)?;

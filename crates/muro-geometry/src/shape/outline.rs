@@ -12,8 +12,23 @@ type Draw<'a, D> = &'a mut dyn FnMut(<D as Dim>::Vector, <D as Dim>::Vector);
 
 impl<D: Dim> Shape<D> {
     /// Calls `draw` with the ends of each line of a wire frame of the shape at `pose`. A point is a line of no length.
-    pub fn outline(&self, pose: impl Into<Pose<D>>, mut draw: impl FnMut(D::Vector, D::Vector)) {
-        self.for_each_piece(&pose.into(), &mut |found| outline(&found.piece, &mut draw));
+    pub fn outline(&self, pose: impl Into<Pose<D>>, draw: impl FnMut(D::Vector, D::Vector)) {
+        self.outline_among(pose.into(), |_| true, draw);
+    }
+
+    /// The same for those of its parts that `counts`.
+    #[doc(hidden)]
+    pub fn outline_among(
+        &self,
+        pose: Pose<D>,
+        counts: impl Fn(u64) -> bool,
+        mut draw: impl FnMut(D::Vector, D::Vector),
+    ) {
+        self.for_each_piece(&pose, &mut |found| {
+            if counts(found.part) {
+                outline(&found.piece, &mut draw);
+            }
+        });
     }
 }
 

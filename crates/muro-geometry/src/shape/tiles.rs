@@ -130,6 +130,21 @@ impl<D: Dim> Tiles<D> {
         Self::narrow(std::array::from_fn(|axis| if axis < D::N { field(axis) as i32 - Self::REACH } else { 0 }))
     }
 
+    /// How many kinds it has, [`TileKind::EMPTY`] and [`TileKind::SOLID`] included.
+    pub fn kind_count(&self) -> usize {
+        self.kinds.len()
+    }
+
+    /// The shape of a kind of tile, measured from its cell's lowest corner. An empty or unknown kind has none.
+    pub fn kind_shape(&self, kind: TileKind) -> Option<Shape<D>> {
+        Shape::from_parts(self.kinds.get(usize::from(kind.0))?.parts.clone()).ok()
+    }
+
+    /// The side from which alone a kind of tile is solid.
+    pub fn one_way(&self, kind: TileKind) -> Option<D::Vector> {
+        self.kinds.get(usize::from(kind.0))?.one_way
+    }
+
     /// What is in a cell.
     pub fn get(&self, cell: D::Cell) -> TileKind {
         let (chunk, place) = Self::address(Self::widen(cell));

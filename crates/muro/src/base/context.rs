@@ -1,6 +1,7 @@
 //! The constants of one step.
 
 use super::settings::{Detection, Settings};
+use super::tempo::Tempo;
 use crate::base::tolerance::Tolerances;
 use muro_geometry::{Dim, Vector};
 
@@ -17,12 +18,14 @@ pub(crate) struct StepContext<D: Dim> {
     pub substep: u32,
     substeps: u32,
     pub ticks_done: u64,
+    tempo: Tempo,
 }
 
 impl<D: Dim> StepContext<D> {
-    pub fn new(settings: &Settings<D>, ticks_done: u64, substep: u32) -> Self {
+    pub fn new(settings: &Settings<D>, tempo: Tempo, ticks_done: u64, substep: u32) -> Self {
         Self {
-            seconds: settings.step_time(),
+            seconds: 1.0 / (tempo.rate * f64::from(settings.substeps)),
+            tempo,
             gravity: settings.effective_gravity(),
             tolerances: settings.tolerances,
             budget: settings.budget,
@@ -37,6 +40,12 @@ impl<D: Dim> StepContext<D> {
     #[inline(always)]
     pub fn ends_tick(&self) -> bool {
         self.substep + 1 == self.substeps
+    }
+
+    /// A fraction of this step as one of the whole tick.
+    #[inline(always)]
+    pub fn share_of_tick(&self, fraction: f64) -> f64 {
+        (f64::from(self.substep) + fraction) / f64::from(self.substeps)
     }
 
     /// The length of the whole tick.
@@ -56,6 +65,6 @@ impl<D: Dim> StepContext<D> {
 
     /// The world's time at a fraction of this step.
     pub fn time(&self, fraction: f64) -> f64 {
-        (self.steps_since(0) + fraction) * self.seconds
+        self.tempo.since_time + (self.steps_since(self.tempo.since_tick) + fraction) * self.seconds
     }
 }

@@ -1,7 +1,6 @@
 //! Why a call was refused.
 
-use super::ids::JointId;
-use super::ids::{BodyId, HitboxId};
+use super::ids::{BodyId, ColliderId, HitboxId, JointId};
 use muro_geometry::GeometryError;
 
 /// Why a call was refused. The world is then as it was before.
@@ -57,6 +56,9 @@ pub enum Error {
     /// No joint has this id, or no longer has: it may have broken, or lost a body.
     #[error("there is no joint {0}")]
     NoSuchJoint(JointId),
+    /// No collider has this id, or no longer has. Number 0 is a body's own shape, and not a collider.
+    #[error("there is no collider {0}")]
+    NoSuchCollider(ColliderId),
 }
 
 muro_geometry::refusals! {
@@ -85,6 +87,21 @@ muro_geometry::refusals! {
         "a locked axis must be 0 for x, 1 for y or 2 for z; in 2D, bodies move along 0 and 1 and turn about 2",
     STATIC_WITH_VELOCITY(velocity): "a static body cannot have a velocity: make it kinematic",
     ONE_WAY_MOVER(one_way): "only a static or kinematic body can be one-way",
+
+    ONLY_WALLS_STREAM(streamed): "only a static body can be streamed",
+    STREAMED_WITHOUT_ID(id): "a streamed body needs an id of the game's choosing",
+    STREAMED_WITH_ATTACHMENTS(streamed): "a streamed body can have no joints and no hitboxes, since those are saved",
+    STEP_TOO_LONG(seconds): "a step can be at most 100 seconds long",
+    CORE_BEYOND_RADIUS(core): "an explosion's core cannot be larger than its radius",
+    EXPLOSION_ON_SHEET(centre): "the explosion lies on a surface without thickness: move it to one side",
+
+    COLLIDER_NUMBERS_USED_UP: "the body has used up its collider numbers",
+    COLLIDER_NOT_A_SENSOR(sensor): "the collider is not a sensor",
+    GRID_AS_COLLIDER(shape): "a grid of tiles can only be a body's own shape",
+    SOLID_BESIDE_GRID(shape): "a body whose shape is a grid can have sensors and kinds of tile as colliders, but no other solid shape",
+    NO_TILES_OF_KIND(tiles): "a collider names a kind of tile that the body's shape does not have",
+    TILES_CLAIMED_TWICE(tiles): "two colliders name the same kind of tile",
+    TILES_WITH_POSE(pose): "a collider of tiles lies where its grid does, and cannot have a pose",
 
     BOUNCE_OUT_OF_RANGE(response): "a bounce must be from 0 to 1",
     MAX_SLOPE_OUT_OF_RANGE(max_slope): "the max slope must be from 0 to below a right angle",
@@ -155,6 +172,7 @@ impl Error {
             Self::WrongKind { .. } => "WRONG_KIND",
             Self::NoSuchHitbox(_) => "NO_SUCH_HITBOX",
             Self::NoSuchJoint(_) => "NO_SUCH_JOINT",
+            Self::NoSuchCollider(_) => "NO_SUCH_COLLIDER",
             Self::OutsideHistory { .. } => "OUTSIDE_HISTORY",
             Self::Invalid(_) => self.refusal().map_or("INVALID", |refusal| refusal.code),
         }
@@ -170,6 +188,7 @@ impl Error {
             | Self::NoRoom { .. }
             | Self::WrongKind { .. }
             | Self::NoSuchHitbox(_)
+            | Self::NoSuchCollider(_)
             | Self::NoSuchJoint(_) => None,
             Self::Invalid(_) => self.refusal()?.field.map(String::from),
         }

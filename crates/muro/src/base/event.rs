@@ -1,7 +1,6 @@
 //! What happened during a tick.
 
-use super::ids::JointId;
-use super::ids::{BodyId, HitboxId};
+use super::ids::{BodyId, ColliderId, HitboxId, JointId};
 use muro_geometry::{Dim, Vector};
 
 /// Something that happened during the last tick. [`World::events`](crate::World::events) lists them in time order.
@@ -28,14 +27,28 @@ pub struct Event<D: Dim> {
     /// To whom. In a contact, a wall comes second; otherwise the lower id comes first. After a
     /// [`ContactEnd`](EventKind::ContactEnd) or a [`SensorExit`](EventKind::SensorExit), either may have been removed.
     pub bodies: [BodyId; 2],
+    /// The [user data](crate::BodyDef::user_data) of each body, also of one that has just been removed.
+    pub user_data: [u64; 2],
+    /// Which of each body's shapes took part in a contact or met a sensor. For other events they are the bodies' own.
+    pub colliders: [ColliderId; 2],
+    /// The [user data](crate::ColliderDef::user_data) of each of those colliders, or zero for a body's own shape.
+    pub collider_data: [u64; 2],
+    /// The part, triangle, segment or tile of each of those shapes. They are zero where no place is known, as when a contact
+    /// is found to have ended.
+    pub parts: [u64; 2],
     /// The part, triangle, segment or tile that was touched, if this is a contact with a wall.
     pub wall_part: Option<u64>,
     /// Where.
     pub point: D::Vector,
     /// The unit vector from the first body to the second, or zero where there is none.
     pub normal: D::Vector,
-    /// The impulse along the normal, or zero where there is none.
+    /// The impulse along the normal, or zero where there is none. When a contact begins, it is that of this moment alone.
     pub impulse: f64,
+    /// When a contact begins, how fast the two surfaces approached along the normal. It suits the volume of a sound.
+    pub speed: f64,
+    /// When a contact begins, the impulse of the whole hit, which suits damage. It counts the points that are about to touch
+    /// too, so a plank gives the same whether it lands flat or on one end first. It is never less than `impulse`.
+    pub whole_impulse: f64,
 }
 
 /// The kinds of [`Event`].
@@ -92,6 +105,8 @@ pub enum EventKind {
     JointBreak {
         /// The joint that is gone.
         joint: JointId,
+        /// Its user data.
+        user_data: u64,
     },
     /// A joint between the two bodies is open by more than a skin, because walls or other joints leave it no way to close.
     /// Repeated in every step while they are awake.
@@ -111,6 +126,25 @@ impl<D: Dim> Event<D> {
     }
 
     pub(crate) fn new(kind: EventKind, time: f64, bodies: [BodyId; 2], point: D::Vector) -> Self {
-        Self { kind, time, bodies, wall_part: None, point, normal: Vector::ZERO, impulse: 0.0 }
+        Self::between(kind, time, bodies.map(ColliderId::from), point)
+    }
+
+    /// The user data is filled in when the tick ends.
+    pub(crate) fn between(kind: EventKind, time: f64, colliders: [ColliderId; 2], point: D::Vector) -> Self {
+        Self {
+            kind,
+            time,
+            bodies: colliders.map(|id| id.body),
+            user_data: [0; 2],
+            colliders,
+            collider_data: [0; 2],
+            parts: [0; 2],
+            wall_part: None,
+            point,
+            normal: Vector::ZERO,
+            impulse: 0.0,
+            speed: 0.0,
+            whole_impulse: 0.0,
+        }
     }
 }

@@ -38,3 +38,25 @@ impl std::fmt::Display for JointId {
         self.0.fmt(formatter)
     }
 }
+
+/// The name of one of a body's shapes: its own, or a [`Collider`](crate::Collider).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ColliderId {
+    /// The body that carries it.
+    pub body: BodyId,
+    /// The body's own shape has 0. Its colliders are numbered from 1 as they are added, and no number is used twice.
+    pub number: u32,
+}
+
+/// The body's own shape.
+impl From<BodyId> for ColliderId {
+    fn from(body: BodyId) -> Self {
+        Self { body, number: 0 }
+    }
+}
+
+impl std::fmt::Display for ColliderId {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{} of body {}", self.number, self.body)
+    }
+}

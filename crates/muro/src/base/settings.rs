@@ -5,6 +5,11 @@ use crate::base::tolerance::Tolerances;
 use muro_geometry::raw::check;
 use muro_geometry::{BroadPhaseKind, Dim, IntoVector, Vector};
 
+pub(super) const DEFAULT_TICK_RATE: f64 = 60.0;
+
+/// The ticks a second that a world can have.
+pub(crate) const TICK_RATES: std::ops::RangeInclusive<f64> = 0.01..=1e6;
+
 /// How bodies find what they run into.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -63,7 +68,7 @@ impl<D: Dim> Settings<D> {
     /// 60 ticks a second, in metres, with Earth's gravity along −y, on one thread.
     pub fn new() -> Self {
         Self {
-            tick_rate: 60.0,
+            tick_rate: DEFAULT_TICK_RATE,
             substeps: 1,
             gravity: None,
             tolerances: Tolerances { metre: 1.0 },
@@ -135,7 +140,7 @@ impl<D: Dim> Settings<D> {
     pub(crate) fn check(&self) -> Result<(), Error> {
         check::finite("gravity", self.gravity.unwrap_or(Vector::ZERO))?;
         let limits = [
-            ((0.01..=1e6).contains(&self.tick_rate), Error::TICK_RATE_OUT_OF_RANGE),
+            (TICK_RATES.contains(&self.tick_rate), Error::TICK_RATE_OUT_OF_RANGE),
             ((1..=1000).contains(&self.substeps), Error::SUBSTEPS_OUT_OF_RANGE),
             ((1e-6..=1e6).contains(&self.tolerances.metre), Error::UNITS_OUT_OF_RANGE),
             (self.history <= 100_000, Error::HISTORY_TOO_LONG),
@@ -148,9 +153,57 @@ impl<D: Dim> Settings<D> {
     pub(crate) fn effective_gravity(&self) -> D::Vector {
         self.gravity.unwrap_or(D::Vector::axis(1) * -self.tolerances.gravity())
     }
+}
 
-    /// Seconds in one step.
-    pub(crate) fn step_time(&self) -> f64 {
-        1.0 / (self.tick_rate * f64::from(self.substeps))
+/// Reading the settings.
+impl<D: Dim> Settings<D> {
+    /// What [`Self::tick_rate`] has set.
+    pub fn get_tick_rate(&self) -> f64 {
+        self.tick_rate
+    }
+
+    /// What [`Self::substeps`] has set.
+    pub fn get_substeps(&self) -> u32 {
+        self.substeps
+    }
+
+    /// What [`Self::gravity`] has set.
+    pub fn get_gravity(&self) -> D::Vector {
+        self.effective_gravity()
+    }
+
+    /// What [`Self::units_per_metre`] has set.
+    pub fn get_units_per_metre(&self) -> f64 {
+        self.tolerances.metre
+    }
+
+    /// What [`Self::detection`] has set.
+    pub fn get_detection(&self) -> Detection {
+        self.detection
+    }
+
+    /// What [`Self::broad_phase`] has set.
+    pub fn get_broad_phase(&self) -> BroadPhaseKind {
+        self.broad_phase
+    }
+
+    /// What [`Self::threads`] has set.
+    pub fn get_threads(&self) -> usize {
+        self.threads
+    }
+
+    /// What [`Self::budget`] has set.
+    pub fn get_budget(&self) -> u32 {
+        self.budget
+    }
+
+    /// What [`Self::sleeping`] has set.
+    pub fn get_sleeping(&self) -> bool {
+        self.sleeping
+    }
+
+    /// What [`Self::history`] has set.
+    pub fn get_history(&self) -> u32 {
+        self.history
     }
 }

@@ -87,7 +87,7 @@ pub(super) fn onward<D: Dim>(
     time: f64,
 ) -> Leg<D> {
     let Twist { linear: shift, angular: turn } = velocity * ((1.0 - time) * context.seconds);
-    let motion = Motion { pivot: body.collider.centre_at(&pose), shift, turn };
+    let motion = Motion { pivot: body.form.centre_at(&pose), shift, turn };
     Leg::new(pose, motion, [time, 1.0])
 }
 
@@ -117,7 +117,7 @@ pub(super) fn find_underfoot<D: Dim>(
         return underfoot;
     };
     let rules = character.controller.rules(context);
-    let skin = body.collider.skin;
+    let skin = body.form.skin;
     let met = underfoot.len();
     let way = (character.stance.walk + ground.velocity) * context.seconds;
     let zone: Aabb<D> = body.bounds().swept(way).swept(rules.up * -rules.snap).grown(skin);

@@ -43,7 +43,7 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
     /// The shift that keeps it out of the planes that it touches during a turn, unless that is longer than the turn's arc.
     fn room_to_turn(&self, out: &mut WalkOutput<'_, 'w, D>, turn: D::Angular) -> Option<D::Vector> {
         let pose = &self.now.pose;
-        let motion = Motion { pivot: self.body.collider.centre_at(pose), shift: Vector::ZERO, turn };
+        let motion = Motion { pivot: self.body.form.centre_at(pose), shift: Vector::ZERO, turn };
         let [halfway, turned] = [0.5, 1.0].map(|share| motion.displacement(share).compose(pose));
         let constraints = &mut out.tools.constraints;
         constraints.clear();
@@ -52,7 +52,7 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
             Constraint::new(plane.normal, plane.normal, growth(&turned).max(2.0 * growth(&halfway)))
         }));
         let mut shift = D::Vector::ZERO;
-        let arc = self.body.collider.swing * turn.length() + self.context.tolerances.touch();
+        let arc = self.body.form.swing * turn.length() + self.context.tolerances.touch();
         (project(constraints, &mut shift) <= self.context.tolerances.negligible() && shift.length() <= 2.0 * arc)
             .then_some(shift)
     }

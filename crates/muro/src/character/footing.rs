@@ -79,7 +79,7 @@ pub(super) struct Footing<'a, 'w, D: Dim> {
 
 impl<D: Dim> Footing<'_, '_, D> {
     fn own(&self, near: &Near<D>) -> Piece<'_, D> {
-        self.body.collider.solid().parts()[near.part].at(self.pose)
+        self.body.form.solid().parts()[near.part].at(self.pose)
     }
 
     pub fn feet(&self) -> f64 {
@@ -169,7 +169,10 @@ impl<D: Dim> Footing<'_, '_, D> {
         self.walls.search(self.body, &Probe::of(&ball, shift), [self.time; 2], true, GO_ON, &mut |wall| {
             if let Some(touch) = query_touch(&Moving::new(&ball, &motion), &wall.moving(), GO_ON) {
                 let order = (touch.fraction, (self.walls.body(wall.slot).id, wall.found.part));
-                let solid = || self.walls.surface(self.body, 0, wall, touch.normal).is_some();
+                let solid = || {
+                    (0..self.body.form.shape.parts().len())
+                        .any(|part| self.walls.surface(self.body, part, wall, touch.normal).is_some())
+                };
                 if first.is_none_or(|first| order < first.0) && solid() {
                     first = Some((order, -touch.normal));
                 }

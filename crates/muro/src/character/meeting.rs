@@ -124,8 +124,8 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
         let Some(character) = &walker.body.character else { return [false; 2] };
         self.meetings.gather_impact(sides, tools);
         let [first, second] = sides.stretches.map(|stretch| stretch.leg.rate(context.seconds).linear);
-        let (point, normal, part) =
-            tools.impact.pair_point(first - second).unwrap_or((walker.pose.position, Vector::ZERO, 0));
+        let (point, normal, parts) =
+            tools.impact.pair_point(first - second).unwrap_or((walker.pose.position, Vector::ZERO, [0; 2]));
         let sign = if own == 0 { 1.0 } else { -1.0 };
         let rules = character.controller.rules(context);
         let is_walking = sides.stretches[own].heading.walking;
@@ -136,7 +136,7 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
         tools.impact.turn_pair_normals(|normal| take(normal).1 * sign);
         let is_below = manner == Tread::On;
         let treads = is_walking && manner != Tread::Against;
-        let arm = point - thing.body.collider.centre_at(&thing.pose);
+        let arm = point - thing.body.form.centre_at(&thing.pose);
         let mut before = sides.velocities();
         before.0[own].angular = Vector::ZERO;
         let unwalked = character.stance.momentum;
@@ -165,7 +165,7 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
         let level = kick_of(character, before.0[own].linear, change.across(rules.up));
         let kick =
             if stands_firm || !struck { Vector::ZERO } else { level + rules.up * change.dot(rules.up).min(most_lift) };
-        let part = if own == 0 { part } else { 0 };
+        let part = parts[other];
         self.company
             .bumps
             .add(sides.ranks[own], Bump { slot: sides.slots[other], part, point, normal: -towards, role, kick });
@@ -227,11 +227,18 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
             let other = sides.slots[1 - side];
             self.company.bumps.add(
                 rank,
-                Bump { slot: other, part: 0, point: note.point, normal: outward[side], role, kick: Vector::ZERO },
+                Bump {
+                    slot: other,
+                    part: note.parts[1 - side],
+                    point: note.point,
+                    normal: outward[side],
+                    role,
+                    kick: Vector::ZERO,
+                },
             );
 
             let first = side == 0 || roles[0].is_none();
-            let own = TouchNote { other, normal: -outward[side], ..note };
+            let own = TouchNote { normal: -outward[side], ..if side == 0 { note } else { note.flipped(other) } };
             let own = (first && bodies[0].is_reported_with(bodies[1])).then_some(own);
             self.walk_on(sides, side, None, tools, |_, path| path.notes.extend(own));
         }
@@ -245,12 +252,21 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
         let time = sides.time;
         let other = sides.slots[1];
         let point = a.pose.position;
-        let mut note = TouchNote::<D> { time, other, part: 0, point, normal: Vector::ZERO, impulse: 0.0, stays: true };
+        let mut note = TouchNote::<D> {
+            time,
+            since: time,
+            other,
+            parts: [0; 2],
+            point,
+            normal: Vector::ZERO,
+            impulse: 0.0,
+            stays: true,
+        };
         for_part_pairs([a.body, b.body], [&a.pose, &b.pose], touch, &mut |parts, own, theirs| {
             let apart = separation(own, theirs);
             let faster = note.normal == Vector::ZERO || apart.normal.dot(closing) > note.normal.dot(closing);
             if apart.distance <= touch && faster {
-                note.part = parts[1];
+                note.parts = parts;
                 note.normal = apart.normal;
                 note.point = touch_point(own, theirs, &apart);
             }
@@ -274,7 +290,7 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
         let mover = &sides.movers[side];
         gather(&self.meetings.walls, mover.body, &mover.pose, sides.time, context.tolerances.touch(), near);
         let walls = near.iter().map(|one| {
-            let own = mover.body.collider.solid().parts()[one.part].at(&mover.pose);
+            let own = mover.body.form.solid().parts()[one.part].at(&mover.pose);
             let point = touch_point(&own, &one.wall.found.piece, &one.apart);
             (-one.apart.normal, wall_velocity(&self.meetings.walls, one.wall.slot, point, sides.time), one.wall.slot)
         });

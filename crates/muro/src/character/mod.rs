@@ -34,18 +34,21 @@ pub(crate) fn list_hits<D: Dim>(
     hits.clear();
     let bumps = pressed.map_or(&[][..], |(pressures, rank)| pressures.bumps(rank));
     let held = bumps.iter().filter(|bump| matches!(bump.role, company::BumpRole::Held(_)));
-    let struck =
-        notes.iter().filter(|note| note.impulse > 0.0).map(|note| (note.other, note.part, note.point, -note.normal));
+    let struck = notes
+        .iter()
+        .filter(|note| note.impulse > 0.0)
+        .map(|note| (note.other, note.parts[1], note.point, -note.normal));
     for (slot, part, point, normal) in held.map(|bump| (bump.slot, bump.part, bump.point, bump.normal)).chain(struck) {
         let other = &bodies[slot as usize];
+        let hit = CharacterHit::on(other, part, point, normal);
         // The triangles of one face are one surface, but each tile counts.
         let is_known = |known: &CharacterHit<D>| {
-            known.body == other.id
+            known.collider == hit.collider
                 && known.normal.dot(normal) > SAME_HIT
-                && (known.part == part || !other.shape().facets().is_empty())
+                && (known.part == hit.part || !other.shape().facets().is_empty())
         };
         if !hits.iter().any(is_known) {
-            hits.push(CharacterHit { body: other.id, part, point, normal });
+            hits.push(hit);
         }
     }
 }

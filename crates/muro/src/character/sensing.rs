@@ -34,7 +34,17 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
             let impulse = mass * f64::max((plane.velocity - arriving).dot(plane.normal), 0.0);
             let time = self.now.time;
             let Plane { slot: other, part, point, normal, .. } = *plane;
-            out.path.notes.push(TouchNote { time, other, part, point, normal: -normal, impulse, stays: true });
+            let parts = [plane.near.map_or(0, |index| near[index].part as u64), part];
+            out.path.notes.push(TouchNote {
+                time,
+                since: time,
+                other,
+                parts,
+                point,
+                normal: -normal,
+                impulse,
+                stays: true,
+            });
         }
         planes.extend(
             self.bumps
@@ -115,12 +125,10 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
         // A loose body does not give its velocity at once.
         let is_loose = ground.is_some_and(|plane| self.walls.body(plane.slot).kind == BodyKind::Dynamic);
         self.now.stance.knocked |= is_loose;
-        self.now.stance.ground = ground.map(|plane| Ground {
-            body: self.walls.body(plane.slot).id,
-            part: plane.part,
-            point: plane.point,
-            normal: normal_of(plane),
-            velocity: self.carry(plane),
+        self.now.stance.ground = ground.map(|plane| {
+            let (collider, part) = self.walls.body(plane.slot).name_part(plane.part);
+            let normal = normal_of(plane);
+            Ground { body: collider.body, collider, part, point: plane.point, normal, velocity: self.carry(plane) }
         });
         if let Some(ground) = self.now.stance.ground.filter(|_| !self.controller.flying) {
             self.now.walking = true;
@@ -151,7 +159,7 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
     }
 
     fn under_middle(&self, ground: &Plane<D>) -> D::Vector {
-        let centre = self.body.collider.centre_at(&self.now.pose);
+        let centre = self.body.form.centre_at(&self.now.pose);
         centre + self.rules.up * (ground.point - centre).dot(self.rules.up)
     }
 
@@ -167,7 +175,7 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
         }
         let is_loose = self.walls.body(ground.slot).kind == BodyKind::Dynamic;
         // A can that rolls underfoot is not something to go round with.
-        if is_loose && self.walls.body(ground.slot).collider.extent < self.body.collider.extent {
+        if is_loose && self.walls.body(ground.slot).form.extent < self.body.form.extent {
             return ground.velocity;
         }
         let under = self.under_middle(ground);
@@ -177,15 +185,15 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
 
     /// Whether it is still so shallow in a one-way surface that this would hold it up again.
     pub(super) fn is_in_one_way_skin(&self) -> bool {
-        let collider = &self.body.collider;
+        let form = &self.body.form;
         let touch = self.context.tolerances.touch();
         let mut within = false;
-        for own in collider.solid().parts().iter().map(|part| part.at(&self.now.pose)) {
+        for own in form.solid().parts().iter().map(|part| part.at(&self.now.pose)) {
             let probe = Probe::of(&own, Vector::ZERO).grown(touch);
             self.walls.search(self.body, &probe, [self.now.time; 2], true, GO_ON, &mut |wall| {
                 if let Some(side) = wall.found.one_way {
                     let apart = separation(&own, &wall.found.piece);
-                    within |= (-2.0 * collider.skin..=touch).contains(&apart.distance)
+                    within |= (-2.0 * form.skin..=touch).contains(&apart.distance)
                         && apart.normal.dot(side) < -ONE_WAY_FACING;
                 }
                 GO_ON

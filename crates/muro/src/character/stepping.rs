@@ -56,7 +56,7 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
             if let Some(side) =
                 edge.filter(|_| hit && walk.now.stance.ground.is_none()).map(|plane| plane.normal.across(up))
             {
-                walk.hop(out, side * (walk.body.collider.inradius * (1.0 / side.length() - 1.0)));
+                walk.hop(out, side * (walk.body.form.inradius * (1.0 / side.length() - 1.0)));
                 hit = walk.descend(out, floor);
             }
             hit && walk.now.stance.ground.is_some_and(|ground| ground.point.dot(up) >= lowest)
@@ -120,7 +120,7 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
         // A stride of its own width is enough to get on top, and more would fly over what follows.
         let from = self.now.time;
         let pace = pace * (WALK_END - start.time) / (WALK_END - self.now.time);
-        let until = f64::min(from + self.body.collider.inradius / ((free - momentum).length() * seconds), WALK_END);
+        let until = f64::min(from + self.body.form.inradius / ((free - momentum).length() * seconds), WALK_END);
         let velocity = momentum + (free - momentum) * ((WALK_END - start.time) / (WALK_END - from));
         let (stop, _) = self.stride(out, velocity, until, pace);
         let over = (free - blocked).unit().unwrap_or(up);

@@ -44,10 +44,10 @@ pub(crate) fn tread<D: Dim>(
     if rules.is_ceiling(-normal) && is_falling && thing.inertia.mass > walker.inertia.mass {
         return (Tread::Against, up);
     }
-    let is_level_with_feet = || thing.top(poses[1], up) <= walker.feet(poses[0], up) + walker.collider.skin;
+    let is_level_with_feet = || thing.top(poses[1], up) <= walker.feet(poses[0], up) + walker.form.skin;
     let grip = thing.material.friction * (context.gravity * thing.gravity_scale).length();
     let is_heavy = thing.inertia.mass * grip >= character.thrust(context, walker) * walker.inertia.mass;
-    let is_firm = is_ground || is_heavy || thing.is_tied || thing.collider.extent > 2.0 * walker.collider.inradius;
+    let is_firm = is_ground || is_heavy || thing.is_tied || thing.form.extent > 2.0 * walker.form.inradius;
     let is_on_edge = is_ground && is_below && character.stance.ground.is_some_and(|ground| ground.normal == up);
     if (is_flat && is_firm)
         || (up != Vector::ZERO && is_level_with_feet())
@@ -69,14 +69,14 @@ pub(super) fn is_low<D: Dim>(
     let touch = context.tolerances.touch();
     let limit = bodies[0].feet(poses[0], rules.up) + rules.step_height + touch;
     let mut is_clear = rules.up != Vector::ZERO && rules.step_height > 0.0;
-    for_part_pairs(bodies, poses, bodies[0].collider.skin, &mut |_, own, theirs| {
+    for_part_pairs(bodies, poses, bodies[0].form.skin, &mut |_, own, theirs| {
         // A plank that leans is low at one end only.
         let is_ramp = || {
             let raised = separation(&own.shifted(rules.up * rules.step_height), theirs);
             raised.distance > touch && rules.is_walkable(-raised.normal)
         };
         is_clear &=
-            separation(own, theirs).distance > bodies[0].collider.skin || theirs.reach(rules.up) <= limit || is_ramp();
+            separation(own, theirs).distance > bodies[0].form.skin || theirs.reach(rules.up) <= limit || is_ramp();
     });
     is_clear
 }
@@ -85,5 +85,5 @@ pub(super) fn is_low<D: Dim>(
 pub(super) fn is_litter<D: Dim>(walker: &Body<D>, thing: &Body<D>) -> bool {
     let is_light =
         thing.kind == BodyKind::Dynamic && !thing.is_tied && thing.inertia.mass < LITTER * walker.inertia.mass;
-    is_light && thing.collider.extent < walker.collider.inradius
+    is_light && thing.form.extent < walker.form.inradius
 }

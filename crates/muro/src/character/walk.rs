@@ -274,21 +274,21 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
 
     /// Searches the static walls once, along the way that it will most likely take.
     fn look_ahead(&self) {
-        let ([part], up) = (self.body.collider.solid().parts(), self.rules.up) else { return };
+        let ([part], up) = (self.body.form.solid().parts(), self.rules.up) else { return };
         let mut way = self.wish(self.now.owed) * self.context.seconds;
         match self.now.stance.ground {
             Some(ground) => way -= up * (way.dot(ground.normal) / up.dot(ground.normal).max(STEEPEST_LOOK)),
             None => way += self.gravity * (0.5 * self.context.seconds * self.context.seconds),
         }
-        if way.length_squared() < self.body.collider.extent * self.body.collider.extent {
-            let margin = 0.5 * self.body.collider.skin + self.context.tolerances.touch();
+        if way.length_squared() < self.body.form.extent * self.body.form.extent {
+            let margin = 0.5 * self.body.form.skin + self.context.tolerances.touch();
             self.walls.keep_nearby(self.body, &Probe::of(&part.at(&self.now.pose), way).grown(margin));
         }
     }
 
     /// Whether its walk is done, and nothing that it touches is moving it.
     fn is_settled(&self, planes: &[Plane<D>]) -> bool {
-        let calm = self.now.sunk <= self.context.tolerances.graze(self.body.collider.skin)
+        let calm = self.now.sunk <= self.context.tolerances.graze(self.body.form.skin)
             && self.now.stance.momentum + self.drift == Vector::ZERO;
         self.now.walking && self.now.owed == 0.0 && calm && planes.iter().all(|plane| plane.velocity == Vector::ZERO)
     }
@@ -365,7 +365,7 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
         let other = self.walls.body(wall.slot);
         let mut response = self.controller.response;
         if self.body.hooks || other.hooks {
-            let hit = CharacterHit { body: other.id, part: wall.part, point: wall.point, normal: wall.normal };
+            let hit = CharacterHit::on(other, wall.part, wall.point, wall.normal);
             response = self.walls.hooks().respond(self.body, &hit, response).checked().unwrap_or(response);
         }
         match (response, wall.upright(self.rules.up)) {
@@ -408,7 +408,7 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
             let steep = planes.iter().filter(|plane| plane.normal.dot(up) > 0.0 && plane.velocity == Vector::ZERO);
             constraints.extend(steep.filter_map(|plane| Some(plane.constraint(plane.upright(up)?))));
         }
-        let graze = context.tolerances.graze(self.body.collider.skin);
+        let graze = context.tolerances.graze(self.body.form.skin);
         let outward = |index: usize| match planes.get(index) {
             Some(plane) if plane.gap < -PRESSED * graze => f64::min(-plane.gap / rest, context.tolerances.push_out()),
             _ => 0.0,
@@ -519,7 +519,7 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
         velocity: D::Vector,
         gain: D::Vector,
     ) -> Stop {
-        let motion = Motion { pivot: self.body.collider.centre_at(&self.now.pose), shift, turn };
+        let motion = Motion { pivot: self.body.form.centre_at(&self.now.pose), shift, turn };
         let proposal = Proposal { motion, until };
         let heading =
             Heading { velocity: Twist::straight(velocity), gain: Twist::straight(gain), walking: self.now.walking };

@@ -10,7 +10,7 @@ use muro_geometry::raw::{Manifold, Motion, Moving, Piece, Separation, first_with
 use muro_geometry::{Dim, Vector};
 
 use super::near::{Near, gather, recycled, wall_velocity};
-use super::pairs::{for_part_pairs, is_with_character, unwatched_clearance};
+use super::pairs::{for_part_pairs, is_with_character, pair_skin, unwatched_clearance};
 use super::plan::{Plan, Plans};
 use super::record::{Contact, ContactDraft, find_contact, narrow, widen};
 use crate::base::tolerance::{
@@ -212,7 +212,7 @@ fn carry_over<D: Dim>(
         point.gap = old.gap + (theirs.at(arm + between) - own.at(arm)).dot(normal) as f32;
         least = if point.gap < least { point.gap } else { least };
     }
-    Some(unwatched_clearance(body, other, least.into()))
+    Some(unwatched_clearance(bodies, [0, 0], least.into()))
 }
 
 /// The approach speed up to which a contact does not bounce: what gravity adds in two steps. Bounces below that
@@ -243,7 +243,7 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
         let body = self.body;
         let context = self.view.context;
         let touch = context.tolerances.touch();
-        let skin = body.collider.skin;
+        let skin = body.form.skin;
         let was_resting = self.old.iter().any(|contact| contact.with_wall);
         gather(walls, body, &body.pose, 0.0, if was_resting { skin.max(touch) } else { touch }, near);
         for one in near.iter() {
@@ -251,7 +251,7 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
             let parts = [one.part as u64, one.wall.found.part];
             let old = find_contact(self.old, walls.body(other_slot).id, parts);
             if one.apart.distance <= touch || old.is_some() {
-                let points = one.manifold(body, &body.pose, f64::max(2.0 * skin, touch));
+                let points = one.manifold(body, &body.pose, f64::max(2.0 * body.form.skin_of(one.part), touch));
                 let bodies = [body, walls.body(other_slot)];
                 let draft = ContactDraft { bodies, other_slot, parts, apart: one.apart, surface: one.surface };
                 self.add(&draft, &points, old, 0.0, |point| wall_velocity(walls, other_slot, point, 0.0));
@@ -264,8 +264,8 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
         let body = self.body;
         let other = self.view.body(other_slot);
         let closing = plans[0].closing(plans[1]);
-        let reach = closing + 2.0 * body.collider.skin.min(other.collider.skin);
-        let ([own], [theirs]) = (body.collider.solid().parts(), other.collider.solid().parts()) else {
+        let reach = closing + 2.0 * body.form.skin.min(other.form.skin);
+        let ([own], [theirs]) = (body.form.solid().parts(), other.form.solid().parts()) else {
             let before = self.out.len();
             for_part_pairs([body, other], [&body.pose, &other.pose], reach, &mut |parts, own, theirs| {
                 self.with_piece(other_slot, parts, [own, theirs], plans, closing);
@@ -279,7 +279,7 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
         if self.out.len() == before || plans[0].blocks(plans[1]) {
             return clearance;
         }
-        Clearance::new::<D>(unwatched_clearance(body, other, self.out[before].least_gap()), Vector::ZERO)
+        Clearance::new::<D>(unwatched_clearance([body, other], [0, 0], self.out[before].least_gap()), Vector::ZERO)
     }
 
     fn with_piece(
@@ -296,7 +296,7 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
         let mut apart = separation(a, b);
         let mut time = 0.0;
         let distance = apart.distance;
-        let margin = 2.0 * body.collider.skin.min(other.collider.skin);
+        let margin = 2.0 * pair_skin([body, other], parts);
         let clearance = Clearance::new::<D>(distance, apart.normal);
         if distance > f64::max(closing + margin, context.tolerances.touch()) {
             return clearance;
@@ -369,7 +369,7 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
         // A character does not bounce off walls, nor off its like.
         if draft.surface.material.restitution > 0.0 && draft.bodies.iter().any(|own| own.kind == BodyKind::Dynamic) {
             // Only the solver parts an overlap.
-            let is_deep = other.is_mover() && draft.apart.distance < -body.collider.skin.min(other.collider.skin);
+            let is_deep = other.is_mover() && draft.apart.distance < -pair_skin(draft.bodies, draft.parts);
             let loaded = body.memory.loaded || other.memory.loaded || is_deep;
             let mut threshold = bounce_threshold(context, normal, body.memory.crowded || other.memory.crowded)
                 + turning_threshold(context, self.view.drives.leg(draft.other_slot), other_velocity(first.position));
@@ -387,8 +387,8 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
         }
         contact.time = time as f32;
         // Contacts end at a wider gap than they begin, or a resting body would flicker.
-        contact.touching |=
-            old.is_some_and(|old| old.touching) && draft.apart.distance < PARTING_GAP * body.collider.skin;
+        contact.touching |= old.is_some_and(|old| old.touching)
+            && draft.apart.distance < PARTING_GAP * body.form.skin_of(draft.parts[0] as usize);
         if let Some(old) = old.filter(|old| old.normal.dot(contact.normal) > WARM_ALIGNMENT) {
             contact.inherit(old);
         }

@@ -8,6 +8,8 @@ mod record;
 
 pub(crate) use collect::{Collector, Contacts, bounce_threshold, turning_threshold};
 pub(crate) use near::{Near, gather, recycled, wall_velocity};
-pub(crate) use pairs::{distance_at_least, for_part_pairs, is_with_character, pair_depth, unwatched_clearance};
+pub(crate) use pairs::{
+    distance_at_least, for_part_pairs, is_with_character, pair_depth, pair_skin, unwatched_clearance,
+};
 pub(crate) use plan::{Launch, Plan, Plans};
 pub(crate) use record::{Contact, ContactDraft, ContactPoint, find_contact, narrow, widen};

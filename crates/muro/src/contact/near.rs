@@ -26,7 +26,7 @@ pub(crate) struct Near<'w, D: Dim> {
 impl<D: Dim> Near<'_, D> {
     /// Its points of contact with `body` at `pose`. A ghost may have none.
     pub fn manifold(&self, body: &Body<D>, pose: &Pose<D>, margin: f64) -> Manifold<D> {
-        let own = body.collider.solid().parts()[self.part].at(pose);
+        let own = body.form.solid().parts()[self.part].at(pose);
         let wall = &self.wall.found.piece;
         match self.ghost {
             true if matches!(own.core, Core::Point(_)) => Manifold::new(),
@@ -56,9 +56,9 @@ pub(crate) fn gather<'w, D: Dim>(
     near.clear();
     let context = walls.context();
     let mut lowest = None::<Passage>;
-    let skin = body.collider.skin;
-    let parts = body.collider.solid().parts();
-    let graze = context.tolerances.graze(skin);
+
+    let parts = body.form.solid().parts();
+    let graze = |part: usize| context.tolerances.graze(body.form.skin_of(part));
     let up = body.character.as_ref().and_then(|own| own.controller.up).unwrap_or(-context.gravity);
     for (part, own) in parts.iter().enumerate() {
         let own = own.at(pose);
@@ -70,7 +70,7 @@ pub(crate) fn gather<'w, D: Dim>(
             }
             if apart.distance <= reach
                 && passage.is_none()
-                && let Some(apart) = past_corners(&own, &wall.found.piece, apart, graze, up)
+                && let Some(apart) = past_corners(&own, &wall.found.piece, apart, graze(part), up)
                 && let Some(surface) = walls.surface(body, part, wall, apart.normal)
             {
                 near.push(Near { wall: *wall, part, apart, surface, ghost: false });
@@ -80,7 +80,7 @@ pub(crate) fn gather<'w, D: Dim>(
     }
     if near.len() > 1 {
         near.sort_unstable_by_key(|one| (walls.body(one.wall.slot).id, one.part, one.wall.found.part));
-        unmask_ghosts(near, GHOST_SLACK * graze, |part| parts[part].at(pose));
+        unmask_ghosts(near, |part| GHOST_SLACK * graze(part), |part| parts[part].at(pose));
     }
     lowest
 }
@@ -111,11 +111,12 @@ fn past_corners<D: Dim>(
     Some(if better { other } else { apart })
 }
 
-fn unmask_ghosts<'a, D: Dim>(near: &mut [Near<D>], slack: f64, own: impl Fn(usize) -> Piece<'a, D>) {
+fn unmask_ghosts<'a, D: Dim>(near: &mut [Near<D>], slack: impl Fn(usize) -> f64, own: impl Fn(usize) -> Piece<'a, D>) {
     // Where two hide each other, as the faces of a ridge do, the deeper one is real.
     let beats = |near: &[Near<D>], i: usize, j: usize| {
         let one = &near[i];
         let other = &near[j];
+        let slack = slack(one.part);
         one.hides(other, slack) && ((one.apart.distance, i) < (other.apart.distance, j) || !other.hides(one, slack))
     };
     for j in 0..near.len() {
@@ -123,7 +124,7 @@ fn unmask_ghosts<'a, D: Dim>(near: &mut [Near<D>], slack: f64, own: impl Fn(usiz
     }
     for j in 0..near.len() {
         if near[j].ghost {
-            match (0..near.len()).find(|&i| !near[i].ghost && near[i].hides(&near[j], slack)) {
+            match (0..near.len()).find(|&i| !near[i].ghost && near[i].hides(&near[j], slack(near[j].part))) {
                 Some(i) => {
                     let normal = near[i].apart.normal;
                     let distance = gap(&own(near[j].part), &near[j].wall.found.piece, normal);

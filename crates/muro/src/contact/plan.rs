@@ -51,7 +51,9 @@ pub(crate) struct Plan<D: Dim> {
     /// How its island was last solved, and once that has been chosen, how it is now.
     pub firmness: Firmness,
     pub inverse_mass: f64,
+    /// The smallest of any part, and whether it has several.
     pub inradius: f64,
+    pub is_compound: bool,
 }
 
 impl<D: Dim> Plan<D> {
@@ -89,6 +91,7 @@ impl<D: Dim> Plan<D> {
             firmness: body.memory.firmness,
             inverse_mass: 0.0,
             inradius: 0.0,
+            is_compound: false,
         };
         // A body that is alone in free flight has no contacts, so the rest is never read.
         if near_movers || near_walls || body.is_tied { plan.with_course(body, context) } else { plan }
@@ -105,22 +108,23 @@ impl<D: Dim> Plan<D> {
                 false => momentum + walk + lean + fall * (0.5 * context.seconds),
             };
         }
-        let angle = if body.collider.swing == 0.0 { 0.0 } else { velocity.angular.length() * context.seconds };
+        let angle = if body.form.swing == 0.0 { 0.0 } else { velocity.angular.length() * context.seconds };
         let shift = velocity.linear * context.seconds;
-        let extent = body.collider.extent;
-        let arc = body.collider.swing * angle.min(2.0);
-        let bounds = body.collider.swept_bounds(&body.pose, shift, angle).grown(body.collider.skin);
-        let lasting =
-            !(body.memory.edited || body.hooks || self.is_character) && body.collider.solid().parts().len() == 1;
+        let extent = body.form.extent;
+        let arc = body.form.swing * angle.min(2.0);
+        let bounds = body.form.swept_bounds(&body.pose, shift, angle).grown(body.form.skin);
+        let is_compound = body.form.solid().parts().len() > 1;
+        let lasting = !(body.memory.edited || body.hooks || self.is_character || is_compound);
         Self {
             turned: if lasting { body.memory.moved.angular.length() * extent } else { f64::INFINITY },
             bouncy: body.bounciness() > 0.0,
             inverse_mass: 1.0 / body.inertia.mass,
-            inradius: body.collider.inradius,
+            inradius: body.form.inradius,
+            is_compound,
             centre: body.centre_of_mass(),
             extent,
-            swing: body.collider.swing,
-            spare: body.collider.skin,
+            swing: body.form.swing,
+            spare: body.form.skin,
             shift,
             arc,
             bounds,

@@ -63,7 +63,7 @@ impl<D: Dim> ContactDraft<'_, D> {
     /// The radius of what rolls: the smaller of the round parts, or else of any. A wall does not roll.
     fn rolling_radius(&self) -> f64 {
         let movers = (0..2).filter(|&side| self.bodies[side].is_mover());
-        let parts = movers.map(|side| &self.bodies[side].collider.solid().parts()[self.parts[side] as usize]);
+        let parts = movers.map(|side| &self.bodies[side].form.solid().parts()[self.parts[side] as usize]);
         let radii = parts.map(|part| match &part.core {
             Core::Cylinder(cylinder) => (false, cylinder.radius),
             _ => (part.radius == 0.0, part.inradius()),
@@ -145,6 +145,14 @@ impl Contact {
             self.friction *= most_load / load;
             self.drift = f32::MAX;
         }
+    }
+
+    /// Gives it the same forces in a step that is `factor` times as long.
+    pub fn scale_impulses(&mut self, factor: f32) {
+        self.points.iter_mut().for_each(|point| point.impulse *= factor);
+        self.friction_impulse *= factor;
+        self.twist_impulse *= factor;
+        self.total_normal_impulse *= factor;
     }
 
     /// Whether the solver has stopped an approach that is to come back.

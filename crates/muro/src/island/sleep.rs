@@ -96,7 +96,7 @@ impl Rest {
 #[inline(always)]
 pub(crate) fn time_rest<D: Dim>(body: &mut Body<D>, before: D::Vector, context: &StepContext<D>) -> bool {
     let slower = |twist: &Twist<D>, limit: f64| {
-        twist.linear.length_squared() < limit * limit && twist.angular.length() * body.collider.extent < limit
+        twist.linear.length_squared() < limit * limit && twist.angular.length() * body.form.extent < limit
     };
     let is_soft = is_in_soft_heap(body);
     let limit = context.tolerances.sleep_speed(is_soft);
@@ -117,7 +117,7 @@ pub(crate) fn time_rest<D: Dim>(body: &mut Body<D>, before: D::Vector, context: 
         trend.seconds = 0.0;
     }
     let Twist { linear: shift, angular: turn } = body.memory.moved;
-    let (inradius, extent) = (body.collider.inradius, body.collider.extent);
+    let (inradius, extent) = (body.form.inradius, body.form.extent);
     trend.shift += if is_soft { shift } else { shift + D::swing(turn, D::Vector::splat(0.5 * inradius)) };
     trend.lingering += context.seconds;
     let range = THIN_LINGERING_RANGE * extent;

@@ -86,7 +86,7 @@ impl<D: Dim> Sleep<'_, D> {
         self.roster.awake_is_tidy = false;
         self.roster.stopped.push(slot);
         if !body.sensor {
-            self.indexes.fit_mover(slot, &body.collider.solid().bounds_at(&body.pose), body);
+            self.indexes.fit_mover(slot, &body.form.solid().bounds_at(&body.pose), body);
         }
     }
 
@@ -137,6 +137,13 @@ impl<D: Dim> Sleep<'_, D> {
     pub fn wake_tied(&mut self, slot: u32) {
         self.sleepers.waking.extend(self.bodies[slot as usize].ties().iter().map(|tie| tie.other_slot));
         self.wake_listed();
+    }
+
+    /// Wakes a body, and whatever touches it or is joined to it. A streamed body comes and goes without that.
+    pub fn disturb_unless_streamed(&mut self, slot: u32) {
+        if !self.bodies[slot as usize].streamed {
+            self.disturb(slot);
+        }
     }
 
     /// Wakes a body, and whatever touches it or is joined to it.

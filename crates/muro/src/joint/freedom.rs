@@ -181,3 +181,57 @@ impl Freedom {
         if is_swing && marks.any(|mark| mark.abs() > GREATEST_SWING) { Err(Error::SWING_OUT_OF_RANGE) } else { Ok(()) }
     }
 }
+
+/// Reading a motor.
+impl Motor {
+    /// A servo's target.
+    pub fn get_target(&self) -> Option<f64> {
+        self.target
+    }
+
+    /// The speed that it tries for, or a servo's greatest.
+    pub fn get_speed(&self) -> f64 {
+        self.speed
+    }
+
+    /// Its greatest force.
+    pub fn get_max_force(&self) -> f64 {
+        self.max_force
+    }
+}
+
+/// Reading a spring.
+impl Spring {
+    /// Its frequency.
+    pub fn get_hertz(&self) -> f64 {
+        self.hertz
+    }
+
+    /// Its damping ratio.
+    pub fn get_damping_ratio(&self) -> f64 {
+        self.damping_ratio
+    }
+
+    /// What [`Self::rest`] has set.
+    pub fn get_rest(&self) -> Option<f64> {
+        self.rest
+    }
+}
+
+/// Reading what drives an axis.
+impl Freedom {
+    /// What [`Self::motor`] has set.
+    pub fn get_motor(&self) -> Option<Motor> {
+        self.motor
+    }
+
+    /// What [`Self::spring`] has set.
+    pub fn get_spring(&self) -> Option<Spring> {
+        self.spring
+    }
+
+    /// What [`Self::friction`] has set.
+    pub fn get_friction(&self) -> f64 {
+        self.friction
+    }
+}

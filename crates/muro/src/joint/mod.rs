@@ -115,6 +115,31 @@ impl<D: Dim> Joint<D> {
         self.rules.freedoms[axis as usize]
     }
 
+    /// The greatest angle of its [cone](JointDef::cone), if it has one.
+    pub fn cone(&self) -> Option<f64> {
+        Some(self.rules.freedoms[frames::CONE].limits[1]).filter(|angle| angle.is_finite())
+    }
+
+    /// The greatest force of a grab.
+    pub fn max_pull(&self) -> f64 {
+        self.rules.pull
+    }
+
+    /// The force above which it breaks, or infinity.
+    pub fn break_force(&self) -> f64 {
+        self.rules.strength[0]
+    }
+
+    /// The torque above which it breaks, or infinity.
+    pub fn break_torque(&self) -> f64 {
+        self.rules.strength[1]
+    }
+
+    /// Whether its two bodies [meet](JointDef::collide).
+    pub fn collides(&self) -> bool {
+        self.rules.collide
+    }
+
     /// The game's own number.
     pub fn user_data(&self) -> u64 {
         self.user_data

@@ -4,14 +4,14 @@ use muro_geometry::Dim;
 
 use super::Joint;
 use crate::base::lists::reusing_clone;
-use crate::base::{BodyId, JointId};
+use crate::base::{BodyId, JointId, Keyed, Registry};
 use crate::body::Tie;
 
 reusing_clone! {
     #[derive(Debug)]
     pub(crate) struct Joints<D: Dim> {
-        /// In order of id.
-        pub list: Vec<Joint<D>>,
+        /// It is tidy during a step.
+        pub list: Registry<Joint<D>>,
         /// One more than the highest id so far; `None` once the very last has been used.
         pub next_id: Option<u64>,
     }
@@ -19,34 +19,40 @@ reusing_clone! {
 
 impl<D: Dim> Default for Joints<D> {
     fn default() -> Self {
-        Self { list: Vec::new(), next_id: Some(0) }
+        Self { list: Registry::default(), next_id: Some(0) }
     }
 }
 
 impl<D: Dim> Joints<D> {
-    /// A joint's place in the list.
+    /// A joint's place in the list, during a step.
     #[inline]
     pub fn index(&self, id: JointId) -> Option<usize> {
         // Until joints are removed or ids chosen, a joint's id is its place.
         let guess = id.0 as u32 as usize;
-        match self.list.get(guess) {
+        let list = self.list.as_slice();
+        match list.get(guess) {
             Some(joint) if joint.id == id => Some(guess),
-            _ => self.list.binary_search_by_key(&id, |joint| joint.id).ok(),
+            _ => list.binary_search_by_key(&id, |joint| joint.id).ok(),
         }
     }
 
     #[inline]
     pub fn get(&self, id: JointId) -> Option<&Joint<D>> {
-        self.index(id).map(|index| &self.list[index])
+        self.list.get(id)
     }
 
     /// Puts a joint in the place of the one with its id, or else in a new one.
     pub fn insert(&mut self, joint: Joint<D>) {
         self.next_id = self.next_id.and_then(|next| Some(next.max(joint.id.0.checked_add(1)?)));
-        match self.list.binary_search_by_key(&joint.id, |joint| joint.id) {
-            Ok(index) => self.list[index] = joint,
-            Err(place) => self.list.insert(place, joint),
-        }
+        self.list.insert(joint);
+    }
+}
+
+impl<D: Dim> Keyed for Joint<D> {
+    type Key = JointId;
+
+    fn key(&self) -> JointId {
+        self.id
     }
 }
 

@@ -130,7 +130,7 @@ impl<'a, 'w, D: Dim> Flight<'a, 'w, D> {
         // A curving path soon leaves its corridor, so that is short and wide; a straight one's is long and narrow.
         let curve = (self.course.end.linear - self.velocity.linear).length() * self.context.seconds;
         let steps = if curve > 0.0 || self.solved { CURVED_CORRIDOR_STEPS } else { STRAIGHT_CORRIDOR_STEPS };
-        let slack = self.body.collider.skin + CORRIDOR_SLACK * self.body.collider.extent + 0.5 * curve * steps * steps;
+        let slack = self.body.form.skin + CORRIDOR_SLACK * self.body.form.extent + 0.5 * curve * steps * steps;
         Some(Corridor::survey(self.walls, self.body, motion.pivot, motion.shift * steps, slack))
     }
 
@@ -141,15 +141,12 @@ impl<'a, 'w, D: Dim> Flight<'a, 'w, D> {
         #[cfg(test)]
         let mean = crate::base::sabotage::nonsense(crate::base::sabotage::Proposer::Flight).unwrap_or(mean);
         let Twist { linear: shift, angular: turn } = mean * ((1.0 - self.time) * self.context.seconds);
-        Proposal { motion: Motion { pivot: self.body.collider.centre_at(&self.pose), shift, turn }, until: 1.0 }
+        Proposal { motion: Motion { pivot: self.body.form.centre_at(&self.pose), shift, turn }, until: 1.0 }
     }
 
     /// A shift from here without a turn.
     fn straight(&self, shift: D::Vector, until: f64) -> Proposal<D> {
-        Proposal {
-            motion: Motion { pivot: self.body.collider.centre_at(&self.pose), shift, turn: Vector::ZERO },
-            until,
-        }
+        Proposal { motion: Motion { pivot: self.body.form.centre_at(&self.pose), shift, turn: Vector::ZERO }, until }
     }
 
     #[inline(always)]
@@ -201,7 +198,7 @@ impl<'a, 'w, D: Dim> Flight<'a, 'w, D> {
             let locked = idle_hits >= HITS_BEFORE_STRAIGHT
                 || (hits >= HITS_BEFORE_STRAIGHT && hits + LAST_HITS > self.context.budget);
             long_sweeps += u32::from(gave_up);
-            if turning && self.body.collider.swing > 0.0 && (long_sweeps >= LONG_SWEEPS || locked) {
+            if turning && self.body.form.swing > 0.0 && (long_sweeps >= LONG_SWEEPS || locked) {
                 outcome = Outcome::Stalled(self.time, Some(slot));
                 // A spin that the wall keeps blocking must wear off, or the body would never turn again.
                 let kept = if locked { BLOCKED_SPIN_KEPT } else { 1.0 };
@@ -241,7 +238,7 @@ impl<'a, 'w, D: Dim> Flight<'a, 'w, D> {
     /// A spinning body sinks a little deeper with every hit, until it has no room left to turn. This lifts it most of
     /// the way out again, in next to no time and without changing its velocity.
     fn ease_out(&mut self, tools: &mut Tools<'w, D>, track: &mut Track<D>) {
-        let skin = self.body.collider.skin;
+        let skin = tools.near.iter().map(|one| self.body.form.skin_of(one.part)).fold(self.body.form.skin, f64::min);
         let until = self.time + EASE_TIME;
         if !(EASE_FROM * skin..2.0 * skin).contains(&self.allowance.sunk) || until >= 1.0 {
             return;
@@ -271,7 +268,7 @@ impl<'a, 'w, D: Dim> Flight<'a, 'w, D> {
         tools.constraints.clear();
         tools.constraints.extend(tools.near.iter().map(|one| {
             let outward = -one.apart.normal;
-            let centre = self.body.collider.centre_at(&self.pose);
+            let centre = self.body.form.centre_at(&self.pose);
             let wall = wall_velocity(self.walls, one.wall.slot, centre, self.time);
             Constraint::new(outward, outward * self.body.inertia.free.linear, wall.dot(outward))
         }));
@@ -285,7 +282,7 @@ impl<'a, 'w, D: Dim> Flight<'a, 'w, D> {
         }
         self.catch_up(&path.track);
         self.velocity = self.course.end;
-        let too_deep = if self.solved { -self.body.collider.skin } else { 0.0 };
+        let too_deep = if self.solved { -self.body.form.skin } else { 0.0 };
         gather(self.walls, self.body, &self.pose, 1.0, 0.0, &mut tools.near);
         if tools.near.iter().any(|one| one.apart.distance < too_deep)
             && self.hit(tools, path).is_ok()

@@ -35,7 +35,8 @@ struct ImpactPoint<D: Dim> {
     side: usize,
     on_wall: bool,
     other: u32,
-    part: u64,
+    /// Of that body, and of the other.
+    parts: [u64; 2],
     position: D::Vector,
     /// From that body to the other body.
     normal: D::Vector,
@@ -82,13 +83,13 @@ impl<D: Dim> Impact<D> {
                     side,
                     on_wall: true,
                     other: one.wall.slot,
-                    part: one.wall.found.part,
+                    parts: [one.part as u64, one.wall.found.part],
                     position: found.position,
                     normal: one.apart.normal,
                     wall_velocity: velocity,
                     surface,
                     gap: found.gap,
-                    depth_allowed: DEPTH_ALLOWED * mover.body.collider.skin,
+                    depth_allowed: DEPTH_ALLOWED * mover.body.form.skin_of(one.part),
                     bounces_above: least_bounce.max(
                         bounce_threshold(context, one.apart.normal, false)
                             + turning_threshold(context, walls.drive(one.wall.slot), velocity),
@@ -104,7 +105,7 @@ impl<D: Dim> Impact<D> {
     pub fn add_pair(
         &mut self,
         other: u32,
-        part: u64,
+        parts: [u64; 2],
         normal: D::Vector,
         points: &Manifold<D>,
         surface: Surface<D>,
@@ -114,7 +115,7 @@ impl<D: Dim> Impact<D> {
             side: 0,
             on_wall: false,
             other,
-            part,
+            parts,
             position: found.position,
             normal,
             wall_velocity: Vector::ZERO,
@@ -139,9 +140,9 @@ impl<D: Dim> Impact<D> {
         let mut push = |side: usize, linear: D::Vector| {
             let mover = &movers[side];
             // A ball's normals pass through its centre, and rounding must not set it spinning.
-            let angular = match mover.body.collider.swing == 0.0 && direction == point.normal {
+            let angular = match mover.body.form.swing == 0.0 && direction == point.normal {
                 true => Vector::ZERO,
-                false => D::cross(point.position - mover.body.collider.centre_at(&mover.pose), linear),
+                false => D::cross(point.position - mover.body.form.centre_at(&mover.pose), linear),
             };
             measure.0[side] = Twist { linear, angular };
             response.0[side] = mover.mobility.respond(measure.0[side]);
@@ -223,7 +224,7 @@ impl<D: Dim> Impact<D> {
                     continue;
                 }
                 let at = |side: usize| {
-                    velocity.0[side].at(point.position - movers[side].body.collider.centre_at(&movers[side].pose))
+                    velocity.0[side].at(point.position - movers[side].body.form.centre_at(&movers[side].pose))
                 };
                 let other = if point.on_wall { point.wall_velocity } else { at(1) };
                 let slip = (other + point.surface.surface_velocity - at(point.side)).across(point.normal);
@@ -324,10 +325,10 @@ impl<D: Dim> Impact<D> {
         self.points.iter_mut().filter(|point| !point.on_wall).for_each(|point| point.normal = turned(point.normal));
     }
 
-    /// Of the points between the bodies, the one that most faces their `closing` velocity, and its normal and part.
-    pub fn pair_point(&self, closing: D::Vector) -> Option<(D::Vector, D::Vector, u64)> {
+    /// Of the points between the bodies, the one that most faces their `closing` velocity, and its normal and parts.
+    pub fn pair_point(&self, closing: D::Vector) -> Option<(D::Vector, D::Vector, [u64; 2])> {
         let between =
-            self.points.iter().filter(|point| !point.on_wall).map(|point| (point.position, point.normal, point.part));
+            self.points.iter().filter(|point| !point.on_wall).map(|point| (point.position, point.normal, point.parts));
         between.reduce(|best, other| if other.1.dot(closing) > best.1.dot(closing) { other } else { best })
     }
 
@@ -342,7 +343,8 @@ impl<D: Dim> Impact<D> {
         own.map(|(point, constraint)| TouchNote {
             time: self.time,
             other: point.other,
-            part: point.part,
+            since: self.time,
+            parts: point.parts,
             point: point.position,
             normal: point.normal,
             impulse: point.impulse,

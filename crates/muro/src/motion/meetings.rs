@@ -4,7 +4,7 @@
 use super::flight::{Flight, Tools, coast, squeezed};
 use super::impact::{Impact, ImpactBody};
 use super::pair_sweep::{Meeting, Routes};
-use super::path::{OpenPath, Outcome, Paths, TouchNote};
+use super::path::{OpenPath, Outcome, Paths};
 use super::wall_sweep::{Allowance, wait_out};
 use crate::base::tolerance::{AHEAD, LEAST_SHARE, LEAST_SWEEPS};
 use crate::base::{Threads, Twist, TwistPair};
@@ -73,7 +73,7 @@ impl<D: Dim> Rebound<D> {
             let notes = impact.notes(path.track.walls().context(), 0, &self.velocities);
             path.notes.extend(notes.filter(|note| note.other == sides.slots[1]).map(|note| match side {
                 0 => note,
-                _ => TouchNote { other: sides.slots[0], normal: -note.normal, ..note },
+                _ => note.flipped(sides.slots[0]),
             }));
         }
     }
@@ -124,7 +124,7 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         let kept = self.index.get(plan.slot);
         let escaped = !kept.is_some_and(|kept| kept.contains(&bounds));
         if escaped {
-            _ = self.index.set(plan.slot, bounds.grown(body.collider.skin));
+            _ = self.index.set(plan.slot, bounds.grown(body.form.skin));
         }
         Sketch { bounds, shift, stray, escaped }
     }
@@ -371,14 +371,7 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
             {
                 surface.material.friction *= f64::from(rigid);
                 let threshold = bounce_threshold(context, apart.normal, crowded).max(least_bounce);
-                tools.impact.add_pair(
-                    second,
-                    parts[1],
-                    apart.normal,
-                    &manifold(a, b, &apart, touch),
-                    surface,
-                    threshold,
-                );
+                tools.impact.add_pair(second, parts, apart.normal, &manifold(a, b, &apart, touch), surface, threshold);
             }
         });
         for (side, mover) in movers.iter().enumerate() {

@@ -8,7 +8,8 @@ use crate::base::tolerance::{
 use crate::base::{BodyId, StepContext};
 use crate::body::{Body, mixed_surface};
 use crate::contact::{
-    Contact, Contacts, Plans, find_contact, for_part_pairs, is_with_character, pair_depth, unwatched_clearance,
+    Contact, Contacts, Plans, find_contact, for_part_pairs, is_with_character, pair_depth, pair_skin,
+    unwatched_clearance,
 };
 use crate::guard::{Leg, StepView, Stretch};
 use muro_geometry::raw::simd::prefetch;
@@ -143,7 +144,7 @@ impl<D: Dim> SweptPair<'_, D> {
     ) -> Option<f64> {
         let [a, b] = self.bodies;
         let reach = |body: &Body<D>, pose, motion: &Motion<D>| {
-            body.collider.extent + (body.collider.centre_at(pose) - motion.pivot).length()
+            body.form.extent + (body.form.centre_at(pose) - motion.pivot).length()
         };
         let offset = other_motion.pivot - motion.pivot;
         let closing = motion.shift - other_motion.shift;
@@ -156,10 +157,10 @@ impl<D: Dim> SweptPair<'_, D> {
             return None;
         }
         let mut first: Option<f64> = None;
-        for (own, part) in a.collider.solid().parts().iter().zip(0..) {
+        for (own, part) in a.form.solid().parts().iter().zip(0..) {
             let piece = own.at(pose);
             let own = Moving::new(&piece, motion);
-            search_moving(b.collider.solid(), other_pose, other_motion, &probe_of(&own), GO_ON, &mut |found| {
+            search_moving(b.form.solid(), other_pose, other_motion, &probe_of(&own), GO_ON, &mut |found| {
                 let time = self.sweep_pieces(view, [part, found.part], &own, &Moving::new(&found.piece, other_motion));
                 first = first.into_iter().chain(time).reduce(f64::min);
                 GO_ON
@@ -177,19 +178,19 @@ impl<D: Dim> SweptPair<'_, D> {
             |side: usize| self.paths[side].len() == 1 || (self.bodies[side].character.is_some() && self.meetings == 0);
         let undisturbed = is_plain(0) && is_plain(1);
         let solved = contact.is_some();
-        let room =
-            contact.map_or(0.0, |contact| unwatched_clearance(self.bodies[0], self.bodies[1], contact.least_gap()));
+        let room = contact.map_or(0.0, |contact| unwatched_clearance(self.bodies, parts, contact.least_gap()));
         if closing == 0.0 || (self.paths.iter().all(|path| path.len() == 1) && closing < room) {
             return None;
         }
         let start = separation(a.piece, b.piece);
         let dip = |one: &Moving<D>| arc(one) * f64::min(one.motion.turn.length(), 1.0);
+        let inradius = pair_depth(self.bodies, parts);
         // Two that the game has put in each other did not get there by speed, and have no depth to be kept from.
         let is_placed = self.bodies.iter().any(|body| body.memory.edited);
         let meeting_depth =
-            match is_placed && contact.is_some_and(|contact| contact.least_gap() < -LENIENT_DEPTH * self.inradius()) {
-                true => MeetingDepth::Deep(start.distance.min(0.0) - FURTHER_SINKING * self.inradius()),
-                false => self.meeting_depth(view.context, start.distance, dip(a) + dip(b), solved, undisturbed),
+            match is_placed && contact.is_some_and(|contact| contact.least_gap() < -LENIENT_DEPTH * inradius) {
+                true => MeetingDepth::Deep(start.distance.min(0.0) - FURTHER_SINKING * inradius),
+                false => self.meeting_depth(view.context, parts, start.distance, dip(a) + dip(b), solved, undisturbed),
             };
         let (MeetingDepth::Exact(target) | MeetingDepth::Deep(target)) = meeting_depth;
         if start.distance - closing > target {
@@ -223,26 +224,24 @@ impl<D: Dim> SweptPair<'_, D> {
         }
     }
 
-    fn inradius(&self) -> f64 {
-        pair_depth(self.bodies[0], self.bodies[1])
-    }
-
     /// `dip` is how far turning may bend the pieces' ways into each other.
     fn meeting_depth(
         &self,
         context: &StepContext<D>,
+        parts: [u64; 2],
         distance: f64,
         dip: f64,
         solved: bool,
         undisturbed: bool,
     ) -> MeetingDepth {
         let [a, b] = self.bodies;
-        let skin = f64::min(a.collider.skin, b.collider.skin);
+        let skin = pair_skin(self.bodies, parts);
+        let inradius = pair_depth(self.bodies, parts);
         let graze = context.tolerances.graze(skin);
         let is_busy = self.is_rigid() && self.meetings >= MEETINGS_BEFORE_CURVING;
-        let headway = if is_busy { graze.max(LEAST_UNWATCHED * self.inradius()) } else { graze };
+        let headway = if is_busy { graze.max(LEAST_UNWATCHED * inradius) } else { graze };
         let bounded = |target: f64| {
-            target.max(-DEEPEST * self.inradius()).min(distance - if distance < -skin { headway } else { graze })
+            target.max(-DEEPEST * inradius).min(distance - if distance < -skin { headway } else { graze })
         };
         let touching = distance <= context.tolerances.touch();
         if !self.is_rigid() && self.clustered {
@@ -258,14 +257,11 @@ impl<D: Dim> SweptPair<'_, D> {
         }
         let bouncy = a.bounciness().max(b.bounciness()) > 0.0 && !(a.memory.loaded || b.memory.loaded);
         if (solved && undisturbed) || (self.clustered && (solved || touching)) {
-            return MeetingDepth::Deep(bounded(f64::min(
-                -self.inradius(),
-                distance - FURTHER_SINKING * self.inradius(),
-            )));
+            return MeetingDepth::Deep(bounded(f64::min(-inradius, distance - FURTHER_SINKING * inradius)));
         }
         let crowded = a.memory.crowded || b.memory.crowded || a.is_sleeping() || b.is_sleeping();
         let lenient = solved || self.clustered || (!bouncy && (crowded || self.meetings > 0));
-        let has_room = distance > -LENIENT_DEPTH * self.inradius();
+        let has_room = distance > -LENIENT_DEPTH * inradius;
         MeetingDepth::Exact(bounded(
             distance.min(0.0) - if lenient { skin * if has_room { 1.0 } else { DEEP_LENIENCE } } else { graze },
         ))

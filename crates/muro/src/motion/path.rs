@@ -11,14 +11,24 @@ use std::ops::Range;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TouchNote<D: Dim> {
     pub time: f64,
+    /// The bodies still had their velocities from before the hit until this fraction of the step. A solver acts ahead of `time`.
+    pub since: f64,
     pub other: u32,
-    pub part: u64,
+    /// Of the body's solid, and of the other's.
+    pub parts: [u64; 2],
     pub point: D::Vector,
     /// From the body to the other.
     pub normal: D::Vector,
     pub impulse: f64,
     /// They go on touching.
     pub stays: bool,
+}
+
+impl<D: Dim> TouchNote<D> {
+    /// The same touch as the other body has it, given the slot of this one.
+    pub fn flipped(self, slot: u32) -> Self {
+        Self { other: slot, parts: [self.parts[1], self.parts[0]], normal: -self.normal, ..self }
+    }
 }
 
 /// How a path ended.

@@ -47,7 +47,6 @@ struct Lookout<'a, 'w, D: Dim> {
     pose: Pose<D>,
     motion: &'a Motion<D>,
     allowance: &'a Allowance<'a>,
-    graze: f64,
     first: Option<WallHit<'w, D>>,
 }
 
@@ -58,6 +57,13 @@ fn slack(distance: f64, skin: f64, graze: f64) -> f64 {
     if distance + skin > 0.0 { (SINKING_SHARE * (distance + skin)).clamp(LEAST_SINKING * graze, graze) } else { graze }
 }
 
+impl<D: Dim> Lookout<'_, '_, D> {
+    #[inline(always)]
+    fn graze(&self, part: usize) -> f64 {
+        self.walls.context().tolerances.graze(self.body.form.skin_of(part))
+    }
+}
+
 impl<'w, D: Dim> Adviser<'w, D> for Lookout<'_, 'w, D> {
     fn advise(&mut self, part: usize, own: &Moving<D>, wall: &WallPiece<'w, D>, limit: f64) -> (f64, D::Vector) {
         #[cfg(test)]
@@ -66,16 +72,17 @@ impl<'w, D: Dim> Adviser<'w, D> for Lookout<'_, 'w, D> {
         }
 
         let start = separation(own.piece, &wall.found.piece);
-        let skin = self.body.collider.skin;
+        let skin = self.body.form.skin_of(part);
+        let graze = self.graze(part);
         if wall.passage(self.body, part, &self.pose, start.distance).is_some() {
             return (limit, start.normal);
         }
         let Allowance { sunk, solved, patient } = *self.allowance;
         let key = |part: usize, wall: &WallPiece<D>| (self.walls.body(wall.slot).id, [part as u64, wall.found.part]);
         let (id, parts) = key(part, wall);
-        let trusted = (patient && start.distance <= self.graze) || find_contact(solved, id, parts).is_some();
-        let depth = if trusted { DEEP * skin } else { f64::min(sunk + self.graze, DEEP * skin) };
-        let target = f64::min(-depth, start.distance - slack(start.distance, skin, self.graze));
+        let trusted = (patient && start.distance <= graze) || find_contact(solved, id, parts).is_some();
+        let depth = if trusted { DEEP * skin } else { f64::min(sunk + graze, DEEP * skin) };
+        let target = f64::min(-depth, start.distance - slack(start.distance, skin, graze));
         let Some(touch) = first_touch(own, &wall.moving(), start.normal, target, limit, INTERVALS) else {
             return (limit, start.normal);
         };
@@ -93,10 +100,10 @@ impl<'w, D: Dim> Adviser<'w, D> for Lookout<'_, 'w, D> {
     fn stop_at(&mut self, certified: f64) -> f64 {
         let Some(hit) = self.first.as_ref().filter(|hit| hit.touch.fraction <= certified) else { return certified };
         let fraction = hit.touch.fraction;
-        if hit.start.distance <= ALREADY_TOUCHING * self.graze || hit.touch.gave_up {
+        if hit.start.distance <= ALREADY_TOUCHING * self.graze(hit.part) || hit.touch.gave_up {
             return fraction;
         }
-        let piece = self.body.collider.solid().parts()[hit.part].at(&self.pose);
+        let piece = self.body.form.solid().parts()[hit.part].at(&self.pose);
         let own = Moving::new(&piece, self.motion);
         first_touch(&own, &hit.wall.moving(), hit.start.normal, 0.0, fraction, INTERVALS)
             .map_or(fraction, |touch| touch.fraction)
@@ -112,9 +119,9 @@ pub(crate) fn sweep_walls<D: Dim>(
 ) -> (f64, Stop) {
     let walls = track.walls();
     let body = track.body();
-    let graze = walls.context().tolerances.graze(body.collider.skin);
+
     let motion = &proposal.motion;
-    let mut lookout = Lookout { walls, body, pose: *track.pose(), motion, allowance, graze, first: None };
+    let mut lookout = Lookout { walls, body, pose: *track.pose(), motion, allowance, first: None };
     let Verdict { certified, taken, obstacle } = track.extend(proposal, heading, &mut lookout);
     let stop = match (&lookout.first, obstacle) {
         (Some(hit), _) if hit.touch.fraction <= certified => {
@@ -135,7 +142,7 @@ pub(crate) fn wait_out<D: Dim>(track: &mut Track<D>, cause: Option<u32>) -> Outc
     let stalled = Outcome::Stalled(track.time(), cause);
     let mut carrier = None;
     loop {
-        let pivot = body.collider.centre_at(track.pose());
+        let pivot = body.form.centre_at(track.pose());
         let mut motion = carrier.map_or(Motion::STILL, |slot| walls.course(slot, [track.time(), 1.0]).1);
         if !motion.turns() || body.inertia.free.angular != Vector::splat(1.0) {
             let shift = if motion.turns() { motion.displacement(1.0).apply(pivot) - pivot } else { motion.shift };

@@ -3,10 +3,10 @@
 //! Each tick leaves a frame of every body that can move and of every hurtbox. Static bodies are many and seldom
 //! change, so they are not recorded: a log keeps what each was before a change.
 
-use super::hitbox::{Attached, Hitboxes, Role};
-use crate::base::BodyId;
+use super::hitbox::{Attached, Hitboxes, Role, boxes_of};
 use crate::base::lists::reusing_clone;
-use crate::body::{Bodies, Body, BodyKind};
+use crate::base::{BodyId, Keyed, Registry};
+use crate::body::{Bodies, Body, BodyKind, Colliders, Layers, Makeup};
 use muro_geometry::{Aabb, Dim, Pose, Shape, Vector};
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -19,20 +19,25 @@ pub(crate) struct BodyRecord<D: Dim> {
     pub sensor: bool,
     /// `None` for a shapeless body.
     pub shape: Option<Shape<D>>,
+    pub colliders: Option<Arc<Colliders<D>>>,
+    pub one_way: Option<D::Vector>,
     /// Where the tick began, after any teleport, and where it ended.
     pub poses: [Pose<D>; 2],
-    /// Holds the shape all the way between them.
+    /// Holds its shapes all the way between them.
     pub bounds: Aabb<D>,
 }
 
 impl<D: Dim> BodyRecord<D> {
     fn of(body: &Body<D>, from: Pose<D>) -> Self {
-        let shape = &body.collider.shape;
+        let shape = &body.form.shape;
         let shift = from.position - body.pose.position;
         let bounds = match from.rotation == body.pose.rotation {
-            true => body.bounds(),
+            true if body.colliders.is_none() => body.bounds(),
+            true => body.outer_bounds(),
             false => {
-                let radius = body.collider.extent + body.collider.centre.length();
+                let reach = |bounds: Aabb<D>| bounds.min.abs().max(bounds.max.abs()).length();
+                let loose = body.makeup().loose().map(|(_, shape)| reach(shape.bounds()));
+                let radius = loose.fold(body.form.extent + body.form.centre.length(), f64::max);
                 Aabb::around(body.pose.position, Vector::splat(radius))
             }
         };
@@ -41,10 +46,22 @@ impl<D: Dim> BodyRecord<D> {
         Self {
             id: body.id,
             layers: body.layers.own,
-            sensor: body.is_sensor(),
+            sensor: body.sensor && !body.shapeless,
+            colliders: body.colliders.clone(),
+            one_way: body.one_way,
             shape,
             poses: [from, *body.pose],
             bounds,
+        }
+    }
+
+    pub fn makeup(&self) -> Makeup<'_, D> {
+        Makeup {
+            body: self.id,
+            whole: self.shape.as_ref(),
+            layers: Layers { own: self.layers, collides_with: 0 },
+            is_solid: !self.sensor,
+            colliders: self.colliders.as_deref(),
         }
     }
 }
@@ -54,9 +71,11 @@ impl<D: Dim> BodyRecord<D> {
 pub(crate) struct Frame<D: Dim> {
     /// How many ticks were done at its end.
     pub tick: u64,
+    /// One over its length.
+    pub rate: f64,
     /// The enabled bodies that are not static, and the static ones that carry boxes, without their shapes.
     pub bodies: Vec<BodyRecord<D>>,
-    pub hurtboxes: Vec<Attached<D>>,
+    pub hurtboxes: Registry<Attached<D>>,
 }
 
 /// What a static body was before the game first changed it between two steps.
@@ -69,27 +88,37 @@ pub(crate) struct WallChange<D: Dim> {
     pub before: Option<BodyRecord<D>>,
 }
 
+impl<D: Dim> Keyed for WallChange<D> {
+    type Key = (BodyId, u64);
+
+    fn key(&self) -> Self::Key {
+        (self.id, self.tick)
+    }
+}
+
 reusing_clone! {
     /// Nothing here affects a step. Frames never change, so copies of a history share them.
     #[derive(Debug, Default)]
     pub(crate) struct History<D: Dim> {
         /// Of consecutive ticks, up to the present one. Only the end of the oldest is used.
         pub frames: VecDeque<Arc<Frame<D>>>,
-        /// In order of id, and then of tick.
-        pub wall_changes: Vec<WallChange<D>>,
-        /// Where characters were before the game moved them since the last step, in order of id.
-        pub walked_from: Vec<(BodyId, Pose<D>)>,
+        pub wall_changes: Registry<WallChange<D>>,
+        /// Where characters were before the game moved them since the last step.
+pub walked_from: Registry<(BodyId, Pose<D>)>,
     }
 }
 
 impl<D: Dim> History<D> {
     /// Notes that the game moves a character from `pose`. Unlike a teleport, that is spread over the next tick.
     pub fn note_walk(&mut self, id: BodyId, pose: Pose<D>) {
-        if !self.frames.is_empty()
-            && let Err(place) = self.walked_from.binary_search_by_key(&id, |walk| walk.0)
-        {
-            self.walked_from.insert(place, (id, pose));
+        if !self.frames.is_empty() && self.walked_from.get(id).is_none() {
+            self.walked_from.insert((id, pose));
         }
+    }
+
+    /// A static body's first change when `tick` ticks were done, or later.
+    pub fn change_since(&self, id: BodyId, tick: u64) -> Option<&WallChange<D>> {
+        self.wall_changes.iter_from((id, tick)).next().filter(|change| change.id == id)
     }
 }
 
@@ -102,6 +131,7 @@ pub(crate) struct FramePool<D: Dim>(VecDeque<Arc<Frame<D>>>);
 pub(crate) struct Present<'a, D: Dim> {
     /// How many ticks are done.
     pub tick: u64,
+    pub rate: f64,
     pub bodies: &'a Bodies<D>,
     pub hitboxes: &'a Hitboxes<D>,
 }
@@ -121,16 +151,22 @@ impl<D: Dim> History<D> {
         let mut shared = free.and_then(|index| pool.0.remove(index)).unwrap_or_default();
         let frame = Arc::make_mut(&mut shared);
         frame.tick = present.tick;
+        frame.rate = present.rate;
         frame.hurtboxes.clear();
-        frame.hurtboxes.extend(present.hitboxes.list.iter().filter(|own| own.rules.role == Role::Hurt).cloned());
+        let hurtboxes = present.hitboxes.list.iter().filter(|own| own.rules.role == Role::Hurt);
+        hurtboxes.for_each(|own| frame.hurtboxes.insert(own.clone()));
         frame.bodies.clear();
         for body in present.bodies.in_order().filter(|body| body.enabled) {
             if body.kind != BodyKind::Static {
-                let walked = self.walked_from.binary_search_by_key(&body.id, |walk| walk.0);
-                let from = walked.map_or(body.previous, |index| self.walked_from[index].1);
+                let from = self.walked_from.get(body.id).map_or(body.previous, |walk| walk.1);
                 frame.bodies.push(BodyRecord::of(body, from));
-            } else if frame.hurtboxes.binary_search_by_key(&body.id, |own| own.id.body).is_ok() {
-                frame.bodies.push(BodyRecord { shape: None, ..BodyRecord::of(body, *body.pose) });
+            } else if boxes_of(&frame.hurtboxes, body.id).next().is_some() {
+                frame.bodies.push(BodyRecord {
+                    shape: None,
+                    colliders: None,
+                    layers: body.layers(),
+                    ..BodyRecord::of(body, *body.pose)
+                });
             }
         }
         self.walked_from.clear();
@@ -140,13 +176,10 @@ impl<D: Dim> History<D> {
 
     /// Notes that a body of some `kind` is about to be added, removed or changed other than by a step.
     pub fn note_change(&mut self, id: BodyId, kind: BodyKind, tick: u64, bodies: &Bodies<D>) {
-        self.walked_from.retain(|walk| walk.0 != id);
-        if kind == BodyKind::Static
-            && !self.frames.is_empty()
-            && let Err(place) = self.wall_changes.binary_search_by_key(&(id, tick), |old| (old.id, old.tick))
-        {
+        self.walked_from.remove(id);
+        if kind == BodyKind::Static && !self.frames.is_empty() && self.wall_changes.get((id, tick)).is_none() {
             let before = bodies.by_id(id).filter(|body| body.enabled).map(|body| BodyRecord::of(body, *body.pose));
-            self.wall_changes.insert(place, WallChange { tick, id, before });
+            self.wall_changes.insert(WallChange { tick, id, before });
         }
     }
 }

@@ -1,8 +1,10 @@
 //! Turns what a step found into events.
 
+use super::blow::Blow;
+use super::labels::Departed;
 use crate::base::lists::reusing_clone;
 use crate::base::tolerance::SAME_NORMAL;
-use crate::base::{BodyId, Event, EventKind, StepContext};
+use crate::base::{ColliderId, Constraint, Event, EventKind, StepContext, TwistPair};
 use crate::body::{Bodies, Body, BodyKind, Hooks};
 use crate::contact::{Contacts, distance_at_least, widen};
 use crate::guard::{Blockage, Room, stretch_at};
@@ -11,24 +13,24 @@ use crate::motion::{Outcome, StepMotion, TouchNote};
 use muro_geometry::glam::Vec3;
 use muro_geometry::{Dim, Vector};
 
-/// A moment at which two bodies touched.
+/// A moment at which two colliders touched.
 #[derive(Clone, Copy, Debug)]
 struct TouchRecord<D: Dim> {
-    slots: [u32; 2],
-    ids: [BodyId; 2],
-    time: f64,
+    /// The first body's, whose note it is.
+    slot: u32,
+    note: TouchNote<D>,
+    ids: [ColliderId; 2],
+    /// Within those.
+    parts: [u64; 2],
+    with_wall: bool,
     order: usize,
-    wall_part: Option<u64>,
-    point: D::Vector,
-    normal: D::Vector,
-    impulse: f64,
-    stays: bool,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct ReportScratch<D: Dim> {
     list: Vec<TouchRecord<D>>,
-    touching: Vec<[BodyId; 2]>,
+    touching: Vec<[ColliderId; 2]>,
+    constraints: Vec<Constraint<TwistPair<D>>>,
 }
 
 reusing_clone! {
@@ -36,9 +38,10 @@ reusing_clone! {
     #[derive(Debug, Default)]
     pub(crate) struct Reports {
         /// The reported pairs that touch, in order.
-        pub touching: Vec<[BodyId; 2]>,
+        pub touching: Vec<[ColliderId; 2]>,
         /// Some body has asked for contact events.
         pub are_wanted: bool,
+        pub departed: Departed,
     }
 }
 
@@ -59,20 +62,24 @@ pub(crate) fn report_contacts<D: Dim>(
     let was = &reports.touching;
     records.touching.clear();
     for pair in records.list.chunk_by(|a, b| a.ids == b.ids) {
-        let bodies = pair[0].slots.map(|slot| &all[slot as usize]);
+        let bodies = [pair[0].slot, pair[0].note.other].map(|slot| &all[slot as usize]);
         let event = |kind, moment: &[TouchRecord<D>]| merged(kind, context, moment);
-        if bodies.iter().any(|body| body.report_impulses) && pair.iter().any(|record| record.impulse > 0.0) {
+        if bodies.iter().any(|body| body.report_impulses) && pair.iter().any(|record| record.note.impulse > 0.0) {
             events.push(event(EventKind::Impulse, pair));
         }
         if !bodies.iter().any(|body| body.report_contacts) {
             continue;
         }
         let mut touching = was.binary_search(&pair[0].ids).is_ok();
-        for moment in pair.chunk_by(|a, b| a.time == b.time) {
+        for moment in pair.chunk_by(|a, b| a.note.time == b.note.time) {
             if !touching {
-                events.push(event(EventKind::ContactBegin, moment));
+                let begin = event(EventKind::ContactBegin, moment);
+                let TouchRecord { slot, ref note, .. } = *hardest(moment);
+                let blow = Blow::new(context, all, motion, slot, note);
+                let whole_impulse = blow.whole_impulse(context, &mut records.constraints).max(begin.impulse);
+                events.push(Event { speed: blow.speed(), whole_impulse, ..begin });
             }
-            touching = moment.iter().any(|record| record.stays);
+            touching = moment.iter().any(|record| record.note.stays);
             if !touching {
                 events.push(Event { impulse: 0.0, ..event(EventKind::ContactEnd, moment) });
             }
@@ -80,12 +87,12 @@ pub(crate) fn report_contacts<D: Dim>(
         records.touching.extend(touching.then_some(pair[0].ids));
     }
     for ids in was.iter().filter(|ids| records.list.binary_search_by_key(ids, |record| &record.ids).is_err()) {
-        let bodies = ids.map(|id| all.by_id(id));
+        let bodies = ids.map(|id| all.by_id(id.body));
         match touch_in_sleep(context, bodies) {
             true => records.touching.push(*ids),
             false => {
                 let point = bodies.into_iter().flatten().next().map_or(Vector::ZERO, |body| body.pose.position);
-                events.push(Event::new(EventKind::ContactEnd, context.time(0.0), *ids, point));
+                events.push(Event::between(EventKind::ContactEnd, context.time(0.0), *ids, point));
             }
         }
     }
@@ -106,22 +113,24 @@ fn touch_in_sleep<D: Dim>(context: &StepContext<D>, bodies: [Option<&Body<D>>; 2
     !(may_part && distance_at_least(a, b, reach) >= reach)
 }
 
+fn hardest<D: Dim>(records: &[TouchRecord<D>]) -> &TouchRecord<D> {
+    records.iter().fold(&records[0], |best, record| if record.note.impulse > best.note.impulse { record } else { best })
+}
+
 /// One event for several records: their whole impulse, at the place where it acts on average.
 fn merged<D: Dim>(kind: EventKind, context: &StepContext<D>, records: &[TouchRecord<D>]) -> Event<D> {
-    let impulse: f64 = records.iter().map(|record| record.impulse).sum();
-    let hardest =
-        records.iter().fold(&records[0], |best, record| if record.impulse > best.impulse { record } else { best });
-    let alike = || {
-        records.iter().filter(|record| record.time == hardest.time && record.normal.dot(hardest.normal) > SAME_NORMAL)
-    };
-    let weight: f64 = alike().map(|record| record.impulse).sum();
-    let offset = alike().fold(D::Vector::ZERO, |sum, record| sum + (record.point - hardest.point) * record.impulse);
+    let notes = || records.iter().map(|record| &record.note);
+    let TouchRecord { note: hardest, ids, parts, with_wall, .. } = *hardest(records);
+    let alike = || notes().filter(|note| note.time == hardest.time && note.normal.dot(hardest.normal) > SAME_NORMAL);
+    let weight: f64 = alike().map(|note| note.impulse).sum();
+    let offset = alike().fold(D::Vector::ZERO, |sum, note| sum + (note.point - hardest.point) * note.impulse);
     let point = if weight > 0.0 { hardest.point + offset / weight } else { hardest.point };
     Event {
-        wall_part: hardest.wall_part,
+        parts,
+        wall_part: with_wall.then_some(parts[1]),
         normal: hardest.normal,
-        impulse,
-        ..Event::new(kind, context.time(hardest.time), hardest.ids, point)
+        impulse: notes().map(|note| note.impulse).sum(),
+        ..Event::between(kind, context.time(hardest.time), ids, point)
     }
 }
 
@@ -133,16 +142,16 @@ fn collect_records<D: Dim>(
 ) {
     records.clear();
     let mut add = |slot: u32, note: &TouchNote<D>| {
-        let &TouchNote { time, other, part, point, normal, impulse, stays } = note;
-        let [a, b] = [slot, other].map(|slot| &bodies[slot as usize]);
+        let [a, b] = [slot, note.other].map(|slot| &bodies[slot as usize]);
         if a.is_reported_with(b) {
-            let (slots, ids, normal) = match b.is_mover() && b.id < a.id {
-                true => ([other, slot], [b.id, a.id], -normal),
-                false => ([slot, other], [a.id, b.id], normal),
+            let with_wall = !b.is_mover();
+            let (slot, note, pair) = match !with_wall && b.id < a.id {
+                true => (note.other, note.flipped(slot), [b, a]),
+                false => (slot, *note, [a, b]),
             };
-            let order = records.len();
-            let wall_part = (!b.is_mover()).then_some(part);
-            records.push(TouchRecord { slots, ids, time, order, wall_part, point, normal, impulse, stays });
+            let names = [0, 1].map(|side| pair[side].name_part(note.parts[side]));
+            let (ids, parts) = (names.map(|name| name.0), names.map(|name| name.1));
+            records.push(TouchRecord { slot, note, ids, parts, with_wall, order: records.len() });
         }
     };
     for (rank, plan) in motion.plans.list.iter().enumerate() {
@@ -151,7 +160,8 @@ fn collect_records<D: Dim>(
             let note = TouchNote {
                 time: contact.time.into(),
                 other: contact.other_slot,
-                part: contact.parts[1],
+                since: 0.0,
+                parts: contact.parts,
                 point: plan.centre + widen::<D>(arm),
                 normal: widen::<D>(contact.normal),
                 impulse: contact.total_normal_impulse.into(),
@@ -161,7 +171,7 @@ fn collect_records<D: Dim>(
         }
         motion.paths.notes(rank).iter().for_each(|note| add(plan.slot, note));
     }
-    records.sort_unstable_by_key(|record| (record.ids, record.time.to_bits(), record.order));
+    records.sort_unstable_by_key(|record| (record.ids, record.note.time.to_bits(), record.order));
 }
 
 /// Crushes and stalls.

@@ -185,7 +185,7 @@ impl<D: Dim> World<D> {
         def: &RagdollDef<D>,
         mut finish: impl FnMut(usize, BodyDef<D>) -> BodyDef<D>,
     ) -> Result<Ragdoll, Error> {
-        let first = self.state.roster.next_id.ok_or(Error::IDS_USED_UP)?;
+        let first = self.free_id()?.0;
         let mut bodies = Vec::new();
         let mut ids = Vec::new();
         let mut next = Some(first);

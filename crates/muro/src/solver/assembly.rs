@@ -39,12 +39,12 @@ impl<D: Dim> AssemblyBody<D> {
         let free = Coast { mean: velocity, end: velocity };
         Self {
             slot,
-            centre: body.collider.centre_at(pose),
+            centre: body.form.centre_at(pose),
             mobility: body.inertia.mobility(pose),
             mass: body.inertia.mass,
-            extent: body.collider.extent,
-            graze: context.tolerances.graze(body.collider.skin),
-            inradius: body.collider.inradius,
+            extent: body.form.extent,
+            graze: context.tolerances.graze(body.form.skin),
+            inradius: body.form.inradius,
             before: velocity,
             free,
             course: free,

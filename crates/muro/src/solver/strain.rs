@@ -3,6 +3,7 @@
 use super::job::Inputs;
 use super::soft::Pace;
 use crate::base::tolerance::{SLIPPING, STACK_FACES, TANGLED};
+use crate::contact::Plan;
 use muro_geometry::{Dim, Vector};
 
 /// An overlap of two bodies.
@@ -63,7 +64,12 @@ impl Strain {
                 let Some(other) = inputs.other_side(rank, contact).flatten().map(|other| &plans.list[other]) else {
                     continue;
                 };
-                let inverse_thickness = 0.5 / Vector::min(plan.inradius, other.inradius);
+                let inradius = |plan: &Plan<D>, part: u64| match plan.is_compound {
+                    true => inputs.bodies[plan.slot as usize].form.inradius_of(part as usize),
+                    false => plan.inradius,
+                };
+                let inverse_thickness =
+                    0.5 / Vector::min(inradius(plan, contact.parts[0]), inradius(other, contact.parts[1]));
                 let yielding = (plan.inverse_mass + other.inverse_mass) * compliance * inverse_thickness;
                 let depth = f64::from(load) * yielding;
                 strain.worst.include(depth, inverse_thickness);

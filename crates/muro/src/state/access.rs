@@ -10,6 +10,21 @@ use crate::index::Indexes;
 use crate::island::Sleep;
 use crate::joint::{Joint, Joints};
 
+/// What others need to know of a body that comes, goes or changes.
+#[derive(Clone, Copy)]
+pub(crate) struct Change {
+    id: BodyId,
+    kind: BodyKind,
+    has_sensors: bool,
+    streamed: bool,
+}
+
+impl Change {
+    pub fn of<D: Dim>(body: &Body<D>) -> Self {
+        Self { id: body.id, kind: body.kind, has_sensors: body.has_sensors(), streamed: body.streamed }
+    }
+}
+
 /// The right to change all that a world keeps.
 pub(crate) struct Access<'a, D: Dim> {
     pub state: &'a mut State<D>,
@@ -40,8 +55,9 @@ impl<D: Dim> Access<'_, D> {
 
     /// Removes a joint, if there is one of this id.
     pub fn untie(&mut self, id: JointId) {
-        let Some(index) = self.state.joints.index(id) else { return };
-        for body in self.state.joints.list.remove(index).bodies {
+        let Some(&Joint { bodies, .. }) = self.state.joints.get(id) else { return };
+        self.state.joints.list.remove(id);
+        for body in bodies {
             self.bodies.slot(body).into_iter().for_each(|slot| self.retie(slot, id, None));
         }
     }
@@ -65,16 +81,29 @@ impl<D: Dim> Access<'_, D> {
     }
 
     /// Tells sensors and the history that a body is about to be added, removed or changed other than by a step.
-    pub fn announce_change(&mut self, id: BodyId, kind: BodyKind, is_sensor: bool) {
-        if is_sensor || (kind != BodyKind::Static && !self.indexes.sensors.is_empty()) {
+    pub fn announce_change(&mut self, change: Change) {
+        let Change { id, kind, has_sensors, streamed } = change;
+        if has_sensors || (kind != BodyKind::Static && !self.indexes.sensors.is_empty()) {
             self.state.sensors.changed.push(id);
         }
-        self.state.history.note_change(id, kind, self.state.ticks, self.bodies);
+        if !streamed {
+            self.state.history.note_change(id, kind, self.state.ticks, self.bodies);
+        }
+    }
+
+    /// Keeps the user data of a body that is about to be removed or to lose colliders, for the events that this will cause.
+    pub fn note_departure(&mut self, slot: u32) {
+        let State { reports, sensors, .. } = self.state;
+        if !(reports.touching.is_empty() && sensors.inside.is_empty() && sensors.pending.is_empty()) {
+            reports.departed.note(&self.bodies[slot as usize]);
+        }
     }
 
     /// Puts a body that has been admitted in the place of the one with its id, or else in a new one.
     pub fn install(&mut self, mut body: Body<D>) {
+        self.announce_change(Change::of(&body));
         body.previous = *body.pose;
+        body.trails = None;
         body.memory.edited = true;
         body.memory.near_walls = true;
         self.state.reports.are_wanted |= body.report_contacts || body.report_impulses;
@@ -83,14 +112,14 @@ impl<D: Dim> Access<'_, D> {
         self.indexes.refile(slot, body);
         self.ledger.changed(slot);
         self.state.roster.enlist(slot, body);
-        self.sleep().disturb(slot);
+        self.sleep().disturb_unless_streamed(slot);
     }
 
     /// Takes a body out of play where it stands.
     pub fn disable(&mut self, slot: u32) {
-        let Body { id, kind, .. } = self.bodies[slot as usize];
-        self.announce_change(id, kind, false);
-        self.sleep().disturb(slot);
+        let id = self.bodies[slot as usize].id;
+        self.announce_change(Change { has_sensors: false, ..Change::of(&self.bodies[slot as usize]) });
+        self.sleep().disturb_unless_streamed(slot);
         let body = &mut self.bodies[slot as usize];
         body.enabled = false;
         body.memory.contacts = 0..0;

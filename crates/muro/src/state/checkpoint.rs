@@ -32,6 +32,8 @@ pub struct Checkpoint<D: Dim> {
     /// Every slot that is named here is below this.
     pub(super) slot_count: usize,
     pub(super) statics: Statics<D>,
+    /// Tells which streamed bodies were there, if that is known.
+    pub(super) streamed_sum: Option<u64>,
     /// In order of slot.
     pub(super) movable: Vec<Movable<D>>,
 }
@@ -68,6 +70,7 @@ impl<D: Dim> Checkpoint<D> {
         let mut accounts = ledger.accounts(bodies);
         self.state.clone_from(state);
         self.slot_count = bodies.len();
+        self.streamed_sum = Some(accounts.streamed_sum());
         self.statics = accounts.statics(bodies).clone();
         self.movable.clear();
         self.movable.extend(accounts.movable().iter().map(|&slot| {

@@ -7,24 +7,25 @@ use muro_geometry::raw::Digest;
 use super::State;
 use super::ledger::Ledger;
 use crate::base::tolerance::Tolerances;
-use crate::base::{Settings, Twist};
+use crate::base::{Settings, Tempo, Twist};
 use crate::body::{
-    Bodies, Body, Character, Combine, Controller, Drag, Finish, Ground, Layers, MassDef, Material, Memory, Response,
-    Roster, Stance, Trend,
+    Bodies, Body, Character, ColliderDef, Combine, Controller, Drag, Finish, Ground, Layers, MassDef, Material, Member,
+    Memory, Region, Response, Roster, Stance, Trend,
 };
 use crate::contact::{Contact, ContactPoint};
 use crate::guard::{Chase, DriveTargets};
 use crate::island::SleepingIsland;
 use crate::joint::{Freedom, Joint, Joints, Motor, Rules, Spring};
-use crate::observe::Reports;
+use crate::observe::{Reports, with_pair};
 
 pub(crate) fn hash_state<D: Dim>(state: &State<D>, bodies: &Bodies<D>, ledger: &Ledger<D>) -> u64 {
     let State {
         settings,
         ticks,
+        tempo,
         // The rest of these are ways to find bodies.
         roster: Roster { next_id, awake: _, awake_is_tidy: _, kinematic: _, stopped: _ },
-        reports: Reports { touching, are_wanted: _ },
+        reports: Reports { touching, are_wanted: _, departed: _ },
         targets: DriveTargets { list: targets, chases },
         // Each body's own are hashed with it.
         contacts,
@@ -41,7 +42,11 @@ pub(crate) fn hash_state<D: Dim>(state: &State<D>, bodies: &Bodies<D>, ledger: &
     let members = |SleepingIsland { slots, contacts: _ }: &SleepingIsland| {
         Digest::NEW.set(slots.iter().map(|slot| Digest::NEW.word(body(slot).id.0)))
     };
-    of_settings(settings)
+    let Tempo { rate, since_tick, since_time } = *tempo;
+    let digest = of_settings(settings);
+    let is_steady = *tempo == Tempo::steady(settings.tick_rate);
+    let digest = if is_steady { digest } else { digest.number(rate).word(since_tick).number(since_time) };
+    digest
         .word(*ticks)
         .word(next_id.map_or(0, |id| id.wrapping_add(1)))
         .word(accounts.static_sum(bodies))
@@ -51,7 +56,7 @@ pub(crate) fn hash_state<D: Dim>(state: &State<D>, bodies: &Bodies<D>, ledger: &
         .set(chases.iter().map(|Chase { id, last_target, pace }| {
             Digest::NEW.word(id.0).pose(last_target).number(pace[0]).number(pace[1])
         }))
-        .set(touching.iter().map(|[first, second]| Digest::NEW.word(first.0).word(second.0)))
+        .set(touching.iter().map(|pair| with_pair(Digest::NEW, pair)))
         .set(joints.iter().map(of_joint))
         .word(next_joint.map_or(0, |id| id.wrapping_add(1)))
         .word(sensors.digest().finish())
@@ -92,11 +97,18 @@ pub(super) fn of_definition<D: Dim>(body: &Body<D>) -> Digest {
         when_blocked,
         layers: Layers { own, collides_with },
         ref pose,
-        ref collider,
+        ref form,
         material,
         ref part_materials,
         ref finish,
         one_way,
+        // In `with_attachments`.
+        colliders: _,
+        ignores: _,
+        ignored: _,
+        // No such body is hashed.
+        streamed: _,
+
         // In `of_movable`.
         velocity: _,
         group: _,
@@ -114,6 +126,7 @@ pub(super) fn of_definition<D: Dim>(body: &Body<D>) -> Digest {
         ties: _,
         // Only the game reads these.
         previous: _,
+        trails: _,
         user_data: _,
         actual_velocity: _,
     } = body;
@@ -121,7 +134,8 @@ pub(super) fn of_definition<D: Dim>(body: &Body<D>) -> Digest {
     let digest =
         digest.flags([enabled, sensor, hooks, report_contacts, report_impulses, can_sleep, shapeless, crushable]);
     let digest = finish.as_deref().map_or(digest, |finish| with_finish(digest, finish));
-    let digest = digest.word(own).word(collides_with).pose(pose).word(collider.shape.digest()).optional(one_way);
+    let digest = digest.word(own).word(collides_with).pose(pose).word(form.shape.digest()).optional(one_way);
+    let digest = with_attachments(digest, body);
     let parts = part_materials.as_deref().unwrap_or_default().iter();
     with_material(digest, material).set(parts.map(|&(part, own)| with_material(Digest::NEW.word(part), own)))
 }
@@ -131,6 +145,28 @@ pub(super) fn with_finish<D: Dim>(digest: Digest, finish: &Finish<D>) -> Digest 
     let &Finish { rolling_resistance, velocity, friction_rule, restitution_rule } = finish;
     let rule = |rule: Option<Combine>| rule.map_or(0, |rule| rule as u64 + 1);
     digest.number(rolling_resistance).vector(velocity).word(rule(friction_rule)).word(rule(restitution_rule))
+}
+
+/// A body's colliders and the bodies that it ignores, if it has any. Snapshots hold this too.
+pub(super) fn with_attachments<D: Dim>(digest: Digest, body: &Body<D>) -> Digest {
+    let digest = body.ignored().iter().fold(digest, |digest, id| digest.word(id.0));
+    let Some(last_number) = body.colliders.as_ref().map(|all| all.last_number()) else { return digest };
+    let Member { layers, sensor, .. } = body.makeup().own();
+    let digest = digest.word(last_number.into()).word(layers.own).word(layers.collides_with);
+    let digest = digest.flags([sensor, body.is_shapeless()]).word(body.shape().digest());
+    body.colliders().iter().fold(digest, |digest, collider| {
+        #[rustfmt::skip]
+        let ColliderDef {
+            ref region, ref pose, layers, collides_with, friction, restitution, density, sensor, user_data: _,
+        } = collider.def;
+        let digest = digest.word(collider.id.number.into()).pose(pose).word(match region {
+            Region::Shape(shape) => shape.digest(),
+            Region::Tiles(kind) => kind.index().into(),
+        });
+        let digest = digest.flags([layers.is_some(), collides_with.is_some(), sensor.is_some(), sensor == Some(true)]);
+        let digest = digest.word(layers.unwrap_or(0)).word(collides_with.unwrap_or(0));
+        digest.optional(friction).optional(restitution).optional(density)
+    })
 }
 
 fn with_material(digest: Digest, Material { friction, restitution }: Material) -> Digest {
@@ -184,7 +220,8 @@ fn with_character<D: Dim>(digest: Digest, &Character { controller, stance }: &Ch
     };
     let digest =
         digest.vector(walk).vector(momentum).optional(wall).flags([ground.is_some(), on_ceiling, dropping, knocked]);
-    ground.map_or(digest, |Ground { body, part, point, normal, velocity }| {
+    ground.map_or(digest, |Ground { body, collider, part, point, normal, velocity }| {
+        let digest = if collider.number == 0 { digest } else { digest.word(collider.number.into()) };
         digest.word(body.0).word(part).vector(point).vector(normal).vector(velocity)
     })
 }

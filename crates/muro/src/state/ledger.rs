@@ -6,6 +6,7 @@ use super::hash::of_definition;
 use super::statics::Statics;
 use crate::body::{Bodies, Body, BodyKind};
 use muro_geometry::Dim;
+use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A set of slots.
@@ -58,6 +59,9 @@ pub(super) struct Accounts<D: Dim> {
     /// The static bodies as of the last save or restore, and the slots that have changed since.
     statics: Statics<D>,
     unsaved: Marks,
+    /// The slots of the streamed bodies, which are in neither the hash nor the saves, each with a hash of its own.
+    streamed: BTreeMap<u32, u64>,
+    streamed_sum: u64,
     /// Kept for restoring, so that it need not allocate.
     pub suspects: Vec<u32>,
 }
@@ -81,6 +85,7 @@ impl<D: Dim> Ledger<D> {
         let is_movable = |slot| bodies.occupant(slot).is_some_and(|body| body.kind != BodyKind::Static);
         let mut any_gone = false;
         while let Some(slot) = accounts.unlisted.pop() {
+            accounts.list_streamed(slot, bodies.occupant(slot).filter(|body| body.streamed));
             match is_movable(slot) {
                 true => accounts.movable.mark(slot),
                 false => any_gone |= accounts.movable.contains(slot),
@@ -98,6 +103,24 @@ impl<D: Dim> Accounts<D> {
     /// The slots of the bodies that are not static, in order.
     pub fn movable(&self) -> &[u32] {
         &self.movable.list
+    }
+
+    pub fn streamed(&self) -> impl Iterator<Item = u32> {
+        self.streamed.keys().copied()
+    }
+
+    /// What tells one set of streamed bodies from another.
+    pub fn streamed_sum(&self) -> u64 {
+        self.streamed_sum
+    }
+
+    fn list_streamed(&mut self, slot: u32, body: Option<&Body<D>>) {
+        let new = body.map(|body| of_definition(body).finish());
+        let old = match new {
+            Some(hash) => self.streamed.insert(slot, hash),
+            None => self.streamed.remove(&slot),
+        };
+        self.streamed_sum = self.streamed_sum.wrapping_sub(old.unwrap_or(0)).wrapping_add(new.unwrap_or(0));
     }
 
     /// The sum of the static bodies' hashes.
@@ -134,5 +157,5 @@ impl<D: Dim> Accounts<D> {
 }
 
 fn static_in<D: Dim>(bodies: &Bodies<D>, slot: u32) -> Option<&Body<D>> {
-    bodies.occupant(slot).filter(|body| body.kind == BodyKind::Static)
+    bodies.occupant(slot).filter(|body| body.kind == BodyKind::Static && !body.streamed)
 }

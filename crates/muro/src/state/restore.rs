@@ -7,39 +7,46 @@ use super::checkpoint::{Checkpoint, Movable};
 use crate::base::Settings;
 use crate::body::{Body, Character};
 use muro_geometry::Dim;
+use std::sync::Arc;
 
 impl<D: Dim> Access<'_, D> {
     pub fn restore(&mut self, saved: &Checkpoint<D>) {
-        self.restore_bodies(saved);
+        let evicted = self.restore_bodies(saved);
         let Settings { broad_phase, threads, .. } = self.state.settings;
         self.state.clone_from(&saved.state);
         self.state.settings = Settings { broad_phase, threads, ..saved.state.settings };
+        self.rejoin_streamed(evicted, saved);
     }
 
-    fn restore_bodies(&mut self, saved: &Checkpoint<D>) {
+    /// Returns the streamed bodies that had to give up their slots.
+    fn restore_bodies(&mut self, saved: &Checkpoint<D>) -> Vec<Body<D>> {
+        let mut evicted = Vec::new();
         let mut suspects = std::mem::take(&mut self.ledger.own().suspects);
         self.ledger.accounts(self.bodies).list_suspects(&saved.statics, &mut suspects);
         self.bodies.grow_to(saved.slot_count);
         // All leave before any comes, since an id may have moved from one slot to another.
         for &slot in &suspects {
             let wanted = saved.body_in(slot).map(Body::id);
-            if self.bodies.occupant(slot).is_some_and(|body| wanted != Some(body.id)) {
-                self.bodies.vacate(slot);
-                self.indexes.refile(slot, &self.bodies[slot as usize]);
-                self.ledger.changed(slot);
+            match self.bodies.occupant(slot) {
+                Some(body) if body.streamed && wanted.is_none() => {}
+                Some(body) if body.streamed || wanted != Some(body.id) => {
+                    evicted.extend(body.streamed.then(|| body.clone()));
+                    self.vacate(slot);
+                }
+                _ => {}
             }
         }
-        let remaining = self.bodies.slots().len();
+        let mut any_claimed = false;
         for slot in suspects.drain(..) {
             if let Some(body) = saved.statics.get(slot) {
-                self.put_back(slot, body, None);
+                any_claimed |= self.put_back(slot, body, None);
                 self.ledger.changed(slot);
             }
         }
         for Movable { slot, body, character } in &saved.movable {
-            self.put_back(*slot, body, character.as_ref());
+            any_claimed |= self.put_back(*slot, body, character.as_ref());
         }
-        if self.bodies.slots().len() > remaining {
+        if any_claimed {
             self.bodies.forget_claimed_slots();
         }
         let accounts = self.ledger.own();
@@ -47,21 +54,35 @@ impl<D: Dim> Access<'_, D> {
         accounts.adopt(&saved.statics);
         self.indexes.fixed.refresh();
         self.indexes.driven.refresh();
+        evicted
     }
 
-    /// Puts a body in a slot that is vacant, or holds a body of the same id.
+    fn vacate(&mut self, slot: u32) {
+        self.bodies.vacate(slot);
+        self.indexes.refile(slot, &self.bodies[slot as usize]);
+        self.ledger.changed(slot);
+    }
+
+    /// Puts a body in a slot that is vacant, or holds a body of the same id. True if it was vacant.
     #[inline]
-    fn put_back(&mut self, slot: u32, saved: &Body<D>, character: Option<&Character<D>>) {
-        if self.bodies.occupant(slot).is_none_or(|body| body.kind != saved.kind) {
+    fn put_back(&mut self, slot: u32, saved: &Body<D>, character: Option<&Character<D>>) -> bool {
+        let was_vacant = self.bodies.occupant(slot).is_none();
+        // Only a streamed body can still have its id.
+        if let Some(other) = was_vacant.then(|| self.bodies.slot(saved.id)).flatten() {
+            self.vacate(other);
+        }
+        if was_vacant || self.bodies[slot as usize].kind != saved.kind {
             self.bodies.claim(saved.id, slot);
             self.ledger.changed(slot);
         }
         let body = &mut self.bodies[slot as usize];
         let old = std::mem::replace(body, saved.without_character());
         let filing = |body: &Body<D>| (body.kind, body.enabled, body.sensor, body.shapeless, body.layers, body.group);
-        let is_alike = filing(&old) == filing(body) && old.shape().same(body.shape());
+        let colliders = |body: &Body<D>| body.colliders.as_ref().map(Arc::as_ptr);
+        let is_alike =
+            filing(&old) == filing(body) && old.form.shape.same(&body.form.shape) && colliders(&old) == colliders(body);
         // A step fits the box of each awake mover anew, so that one may stay as it is.
-        if is_alike && body.is_mover() && !body.is_sleeping() && !body.sensor {
+        if is_alike && body.is_mover() && !body.is_sleeping() && !body.sensor && !body.has_sensors() {
             self.indexes.moved(slot);
         } else if !(is_alike && *old.pose == *body.pose && old.is_sleeping() == body.is_sleeping()) {
             self.indexes.refile(slot, body);
@@ -73,5 +94,6 @@ impl<D: Dim> Access<'_, D> {
             }
             None => Box::new(character),
         });
+        was_vacant
     }
 }

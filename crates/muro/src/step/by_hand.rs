@@ -32,7 +32,7 @@ impl<D: Dim> Scratch<D> {
         list_hits(bodies, paths.notes(0), None, &mut state.output.hits);
         state.history.note_walk(body.id, *body.pose);
         let way = HandMove { slot, legs: paths.stretches(0), tolerances: context.tolerances, now: state.time() };
-        state.sensors.sweep_move(way, bodies, &mut indexes.sensors, &mut self.sensors);
+        state.sensors.sweep_move(way, bodies, indexes, &mut self.sensors);
         let body = &mut bodies[slot as usize];
         let from = *body.pose;
         let bounds = body.bounds();
@@ -41,9 +41,10 @@ impl<D: Dim> Scratch<D> {
         let shift = body.pose.position - from.position;
         let Stance { moved: earlier, lean, .. } = character.stance;
         let moved = earlier.unwrap_or(Vector::ZERO) + shift;
-        let tick_rate = state.settings.tick_rate;
+        let tick_rate = state.tempo.rate;
         if earlier.is_none() {
             body.previous = from;
+            body.trails = None;
         }
         body.actual_velocity = Some(body.velocity + Twist::straight(moved * tick_rate));
         let is_dynamic =

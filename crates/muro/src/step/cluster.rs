@@ -130,8 +130,8 @@ impl<D: Dim> Cluster<D> {
         } else {
             own.under_forces(context, body, left)
         });
-        let reach = 2.0 * body.collider.skin + way.min(body.collider.inradius);
-        let bounds = body.collider.solid().bounds_at(&pose).grown(reach);
+        let reach = 2.0 * body.form.skin + way.min(body.form.inradius);
+        let bounds = body.form.solid().bounds_at(&pose).grown(reach);
         self.members.push(ClusterMember { rank, pose, reach, bounds });
     }
 
@@ -170,7 +170,7 @@ impl<D: Dim> Cluster<D> {
 
     /// Adds the contacts of the members with the body that is to become the next one. Returns with how many it has any.
     fn join_all(&mut self, view: StepView<D>, slot: u32, pose: &Pose<D>) -> usize {
-        let bounds = view.body(slot).collider.solid().bounds_at(pose);
+        let bounds = view.body(slot).form.solid().bounds_at(pose);
         let new = self.members.len();
         (0..new)
             .filter(|&member| {
@@ -190,7 +190,7 @@ impl<D: Dim> Cluster<D> {
         }
         // Hooks are asked with the lower id first.
         let flip = bodies[0].id > bodies[1].id;
-        let margin = 2.0 * bodies[0].collider.skin.max(bodies[1].collider.skin);
+        let margin = 2.0 * bodies[0].form.skin.max(bodies[1].form.skin);
         for_part_pairs(bodies, [&self.members[members[0]].pose, pose], reach, &mut |parts, a, b| {
             let apart = separation(a, b);
             let surface = || match flip {
@@ -220,7 +220,7 @@ impl<D: Dim> Cluster<D> {
             gather(&meetings.walls, body, &member.pose, self.time, touch, near);
             for one in near.iter() {
                 let other_slot = one.wall.slot;
-                let points = one.manifold(body, &member.pose, touch.max(2.0 * body.collider.skin));
+                let points = one.manifold(body, &member.pose, touch.max(2.0 * body.form.skin));
                 let parts = [one.part as u64, one.wall.found.part];
                 let bodies = [body, view.body(other_slot)];
                 let draft = ContactDraft { bodies, other_slot, parts, apart: one.apart, surface: one.surface };
@@ -247,7 +247,7 @@ impl<D: Dim> Cluster<D> {
                 Leg::new(start, Motion { pivot: body.centre, shift, turn }, [0.0, 1.0]).end()
             });
             let parts = [0, 1].map(|side| {
-                &view.body([own, other][side].slot).collider.solid().parts()[link.contact.parts[side] as usize]
+                &view.body([own, other][side].slot).form.solid().parts()[link.contact.parts[side] as usize]
             });
             separation(&parts[0].at(&ends[0]), &parts[1].at(&ends[1])).distance > 2.0 * view.context.tolerances.touch()
         };
@@ -307,7 +307,8 @@ impl<D: Dim> Cluster<D> {
                 path.notes.push(TouchNote {
                     time: if contact.least_gap() > view.context.tolerances.touch() { 1.0 } else { self.time },
                     other: contact.other_slot,
-                    part: contact.parts[1],
+                    since: self.time,
+                    parts: contact.parts,
                     point: centre + contact.load_arm::<D>(),
                     normal: widen::<D>(contact.normal),
                     impulse: contact.total_normal_impulse.into(),

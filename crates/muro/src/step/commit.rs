@@ -1,5 +1,6 @@
 //! Has the guard move every body to the end of its path, and notes what the next step needs to know.
 
+use crate::guard::Leg;
 use muro_geometry::{Dim, Vector};
 
 use crate::base::tolerance::AHEAD;
@@ -38,6 +39,11 @@ impl<D: Dim> Commit<D> {
             wall.previous = *wall.pose;
             access.state.roster.stopped.push(slot);
         }
+        for &(slot, halt) in drives.halts() {
+            let wall = &access.bodies[slot as usize];
+            let end = drives.leg(slot).map_or(*wall.pose, Leg::end);
+            access.state.output.add_waypoint((wall.id, slot), context.share_of_tick(halt), end, false);
+        }
         drives.arrive(context.seconds, access.bodies, access.indexes);
         let mut any_drowsy = false;
         for (rank, plan) in plans.list.iter().enumerate() {
@@ -72,9 +78,10 @@ impl<D: Dim> Commit<D> {
         let awake = rank < plans.busy.len();
         let body = &mut bodies[slot as usize];
         let stretches = paths.stretches(rank);
-        state.output.add_corners(body, stretches);
+        state.output.add_track(context, slot, body, stretches);
         if !context.ends_tick() {
-            state.output.add_waypoint(body.id, paths.tracks.end(rank).position);
+            let end = paths.tracks.end(rank);
+            state.output.add_waypoint((body.id, slot), context.share_of_tick(1.0), end, true);
         }
         let moved = stretches.iter().fold(Twist::ZERO, |sum, stretch| sum + stretch.leg.displacement());
         let was_loaded = body.memory.loaded;

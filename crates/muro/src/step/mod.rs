@@ -10,7 +10,7 @@ mod travel;
 use convoy::{Convoys, Solved};
 use muro_geometry::Dim;
 
-use crate::base::{Event, StepContext, Threads};
+use crate::base::{StepContext, Threads};
 use crate::body::{Coast, Hooks};
 use crate::character::Pressures;
 use crate::contact::{Collector, Contacts, Plans};
@@ -18,7 +18,8 @@ use crate::guard::{Blockage, Corridor, Drives, StepView};
 use crate::island::{Bedtime, Islands};
 use crate::motion::{Coasting, StepMotion};
 use crate::observe::{
-    Arena, FramePool, ReportScratch, SensorScratch, StrikeScratch, report_contacts, report_overlaps, report_trouble,
+    Arena, FramePool, OutputScratch, ReportScratch, SensorScratch, StrikeScratch, report_contacts, report_overlaps,
+    report_trouble,
 };
 use crate::solver::{Borne, Given, Solver, SolverOutput};
 use crate::state::Access;
@@ -52,7 +53,7 @@ pub(crate) struct Scratch<D: Dim> {
     strikes: StrikeScratch<D>,
     commit: Commit<D>,
     bedtime: Bedtime,
-    events: Vec<(usize, Event<D>)>,
+    output: OutputScratch<D>,
     pub frames: FramePool<D>,
 }
 
@@ -72,6 +73,7 @@ impl<D: Dim> Scratch<D> {
     }
 
     fn step(&mut self, context: &StepContext<D>, access: &mut Access<D>, hooks: &dyn Hooks<D>) {
+        access.state.joints.list.tidy();
         self.drive_walls(context, access);
         self.coast(context, access);
         self.plan(context, access, hooks);
@@ -88,7 +90,8 @@ impl<D: Dim> Scratch<D> {
         if state.history.frames.is_empty() {
             state.record(bodies, &mut self.frames);
         }
-        state.output.begin_tick();
+        state.output.begin_tick(bodies);
+        state.hitboxes.tidy();
         // Only bodies that moved in the last tick have a previous pose that differs from their pose.
         for slot in state.roster.stopped.drain(..) {
             let body = &mut bodies[slot as usize];
@@ -97,7 +100,7 @@ impl<D: Dim> Scratch<D> {
                 body.actual_velocity = None;
             }
         }
-        state.targets.aim(bodies, state.settings.tick_rate);
+        state.targets.aim(bodies, state.tempo.rate);
     }
 
     /// Gives every moving kinematic body its leg, and wakes what it may reach.
@@ -126,7 +129,8 @@ impl<D: Dim> Scratch<D> {
                 continue;
             }
             if !context.ends_tick() {
-                state.output.add_waypoint(bodies[slot as usize].id, bodies[slot as usize].position());
+                let body = &bodies[slot as usize];
+                state.output.add_waypoint((body.id, slot), context.share_of_tick(1.0), *body.pose, true);
             }
             if !indexes.movers.is_empty() {
                 indexes.movers.remove(slot);
@@ -234,7 +238,8 @@ impl<D: Dim> Scratch<D> {
     fn end_tick(&mut self, access: &mut Access<D>) {
         let Access { state, bodies, .. } = access;
         state.targets.finish(bodies, state.settings.tolerances);
-        state.output.end_tick(&mut self.events);
+        state.output.end_tick(bodies, &mut self.output);
+        state.reports.departed.label(&mut state.output.events, bodies);
         state.ticks += 1;
         state.record(bodies, &mut self.frames);
     }

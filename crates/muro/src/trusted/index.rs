@@ -6,7 +6,7 @@ use crate::body::{Body, BodyKind, PairKey};
 use muro_geometry::{Aabb, BroadPhase, BroadPhaseKind, Dim, Vector};
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
-/// Every enabled body that is not a static wall, in a tight box. It is brought up to date only when a query needs it.
+/// Every enabled body that can move or has a sensor, in a tight box. It is brought up to date only when a query needs it.
 #[derive(Debug, Default)]
 pub(crate) struct Others<D: Dim> {
     pub index: BroadPhase<D>,
@@ -18,11 +18,10 @@ impl<D: Dim> Others<D> {
     fn sync(&mut self, bodies: &[Body<D>]) {
         for slot in self.stale.drain(..) {
             self.is_stale[slot as usize] = false;
-            match bodies
-                .get(slot as usize)
-                .filter(|body| body.enabled && !body.shapeless && (body.sensor || body.kind != BodyKind::Static))
-            {
-                Some(body) => _ = self.index.set(slot, body.collider.solid().bounds_at(&body.pose)),
+            match bodies.get(slot as usize).filter(|body| {
+                body.enabled && (body.has_sensors() || !(body.shapeless || body.kind == BodyKind::Static))
+            }) {
+                Some(body) => _ = self.index.set(slot, body.outer_bounds()),
                 None => _ = self.index.remove(slot),
             }
         }
@@ -42,7 +41,7 @@ pub(crate) struct Indexes<D: Dim> {
     pub driven: BroadPhase<D>,
     /// Solid movers that can meet other movers or are asleep, in roomy boxes.
     pub movers: BroadPhase<D>,
-    /// Sensors, each in a box that holds it; during a step, its whole path.
+    /// The bodies that have sensors, each in a box that holds it; during a step, its whole path.
     pub sensors: BroadPhase<D>,
     /// It may meet whatever any solid mover so far might.
     pub any_mover: PairKey,
@@ -81,15 +80,15 @@ impl<D: Dim> Indexes<D> {
         }
         // Taking a wall away leaves every corridor free.
         self.epoch += u64::from(body.kind == BodyKind::Static && body.is_solid());
-        match body.enabled && body.is_sensor() {
-            true => _ = self.sensors.set(slot, body.collider.solid().bounds_at(&body.pose)),
+        match body.enabled && body.has_sensors() {
+            true => _ = self.sensors.set(slot, body.outer_bounds()),
             false => _ = self.sensors.remove(slot),
         }
         self.movers.remove(slot);
         if body.is_solid() && body.is_mover() {
             self.any_mover = self.any_mover.union(body.pair_key());
             if body.is_sleeping() {
-                self.fit_mover(slot, &body.collider.solid().bounds_at(&body.pose), body);
+                self.fit_mover(slot, &body.form.solid().bounds_at(&body.pose), body);
             }
         }
         self.moved(slot);
@@ -109,10 +108,9 @@ impl<D: Dim> Indexes<D> {
     /// Keeps a mover's box around `bounds`. The box has room to spare, so that a slow body seldom needs a new one.
     #[inline(always)]
     pub fn fit_mover(&mut self, slot: u32, bounds: &Aabb<D>, body: &Body<D>) {
-        let spare = BOX_SPARE * body.collider.inradius;
+        let spare = BOX_SPARE * body.form.inradius;
         let fits = |kept: Aabb<D>| {
-            kept.contains(bounds)
-                && (kept.half() - bounds.half()).max_element() < MOST_BOX_SPARE * body.collider.inradius
+            kept.contains(bounds) && (kept.half() - bounds.half()).max_element() < MOST_BOX_SPARE * body.form.inradius
         };
         if !self.movers.get(slot).is_some_and(fits) {
             _ = self.movers.set(slot, bounds.grown(spare));

@@ -34,14 +34,24 @@ impl<D: Dim> World<D> {
 
     /// Has a kinematic body sweep to a pose during the next tick, along the shorter arc, and stop there.
     pub fn set_target(&mut self, id: BodyId, pose: Pose<D>) -> Result<(), Error> {
+        let pose = self.checked_target(id, pose)?;
+        self.state.targets.set(id, pose);
+        Ok(())
+    }
+
+    /// The pose that a body is to sweep to during the next tick, if it has been given one.
+    pub fn target(&self, id: BodyId) -> Result<Option<Pose<D>>, Error> {
+        self.slot(id).map(|_| self.state.targets.get(id))
+    }
+
+    pub(super) fn checked_target(&self, id: BodyId, pose: Pose<D>) -> Result<Pose<D>, Error> {
         let pose = check::pose(pose)?;
         let body = self.body(id)?;
         if body.kind != BodyKind::Kinematic || !body.enabled {
             return Err(Error::WrongKind { body: id, needed: "an enabled kinematic body" });
         }
         check::finite("velocity", (pose.position - body.pose.position) * self.state.settings.tick_rate)?;
-        self.state.targets.set(id, pose);
-        Ok(())
+        Ok(pose)
     }
 
     /// [`Self::set_target`] for the position alone. The rotation is that of any target so far, or else the body's own.
@@ -114,7 +124,7 @@ impl<D: Dim> World<D> {
             return Err(Error::WrongKind { body: id, needed: "a dynamic body or a character" });
         }
         let def = MassDef { mass: Some(mass), ..*body.mass_def };
-        let inertia = Inertia::new(&def, &body.collider, body.kind)?;
+        let inertia = Inertia::new(&def, &body.form, body.colliders.as_deref(), body.kind)?;
         let body = self.movable(id)?;
         body.mass_def = def.into();
         body.inertia = inertia;
@@ -180,12 +190,18 @@ impl<D: Dim> World<D> {
         Ok(body)
     }
 
-    /// A body that is not static, awake.
-    fn movable(&mut self, id: BodyId) -> Result<&mut Body<D>, Error> {
+    /// The slot of a body that is not static.
+    pub(super) fn movable_slot(&self, id: BodyId) -> Result<u32, Error> {
         let slot = self.slot(id)?;
-        if self.bodies[slot as usize].kind == BodyKind::Static {
-            return Err(Error::WrongKind { body: id, needed: "able to move: it is static" });
+        match self.bodies[slot as usize].kind {
+            BodyKind::Static => Err(Error::WrongKind { body: id, needed: "able to move: it is static" }),
+            _ => Ok(slot),
         }
+    }
+
+    /// Such a body, awake.
+    fn movable(&mut self, id: BodyId) -> Result<&mut Body<D>, Error> {
+        let slot = self.movable_slot(id)?;
         self.access().sleep().wake(slot);
         Ok(&mut self.bodies[slot as usize])
     }
@@ -208,10 +224,15 @@ impl<D: Dim> World<D> {
         Ok(Twist { linear: check::finite(what, sum.linear)?, angular: check::finite(what, sum.angular)? })
     }
 
-    fn kick(&mut self, id: BodyId, impulse: Twist<D>) -> Result<(), Error> {
+    /// The velocity that an impulse would leave a body with.
+    pub(super) fn kicked(&self, id: BodyId, impulse: Twist<D>) -> Result<Twist<D>, Error> {
         let own =
             |body: &Body<D>| body.character.as_ref().map_or(body.velocity, |own| Twist::straight(own.stance.momentum));
-        let velocity = self.loaded(id, impulse, own)?;
+        self.loaded(id, impulse, own)
+    }
+
+    pub(super) fn kick(&mut self, id: BodyId, impulse: Twist<D>) -> Result<(), Error> {
+        let velocity = self.kicked(id, impulse)?;
         self.movable(id)?.set_velocity(velocity);
         Ok(())
     }

@@ -7,6 +7,7 @@ use muro_geometry::{Pose, Rotation};
 
 use super::World;
 use super::dim::Dim;
+use super::entry::Landing;
 use crate::base::{BodyId, Error, JointId, Twist};
 use crate::guard::{Entrant, Entry};
 use crate::joint::{Joint, JointDef, JointKind, seen_from};
@@ -37,6 +38,12 @@ impl<D: Dim> World<D> {
     /// The joint with this id.
     pub fn joint(&self, id: JointId) -> Result<&Joint<D>, Error> {
         self.state.joints.get(id).ok_or(Error::NoSuchJoint(id))
+    }
+
+    /// Where a joint's two frames are in the world, to draw it. A grab's first is its target.
+    pub fn joint_frames(&self, id: JointId) -> Result<[Pose<D>; 2], Error> {
+        let joint = self.joint(id)?;
+        Ok(joint.frames_at([&self.body(joint.bodies[0])?.pose, &self.body(joint.bodies[1])?.pose]).0)
     }
 
     /// Every joint, in order of id.
@@ -121,7 +128,7 @@ impl<D: Dim> World<D> {
         }
         for (id, pose) in moves {
             // Each has room among the walls, and a character may stand where one of the others still is.
-            self.place(id, pose, Entry::Forced)?;
+            self.place(id, pose, Landing::FORCED)?;
             let slot = self.slot(id)?;
             let member = &mut self.bodies[slot as usize];
             let Twist { linear, angular } =
@@ -138,6 +145,9 @@ impl<D: Dim> World<D> {
 
     fn build_joint(&self, def: JointDef<D>, id: JointId) -> Result<(Joint<D>, [u32; 2]), Error> {
         let slots = [self.slot(def.bodies[0])?, self.slot(def.bodies[1])?];
+        if slots.iter().any(|&slot| self.bodies[slot as usize].streamed) {
+            return Err(Error::STREAMED_WITH_ATTACHMENTS);
+        }
         let joint = def.build(id, slots.map(|slot| &*self.bodies[slot as usize].pose))?;
         if slots[0] == slots[1] && joint.kind() != JointKind::Grab {
             return Err(Error::JOINED_TO_ITSELF);

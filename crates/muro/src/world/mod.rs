@@ -1,27 +1,37 @@
 //! The world: its bodies, and what a game does with it.
 
+mod bulk;
 mod characters;
+mod colliders;
+mod contacts;
 mod dim;
 mod edit;
 mod entry;
+mod explosion;
+mod filter;
 mod hitboxes;
 mod joints;
 mod moment;
 mod query;
 mod saving;
+mod target;
+mod time;
 
+pub use contacts::BodyContact;
 pub use dim::Dim;
+pub use explosion::{Blast, Explosion};
+pub use filter::Filter;
 pub use moment::{Moment, Overlapping, Targets};
-pub use query::{BodyHit, Filter};
+pub use query::BodyHit;
 
-use crate::base::{BodyId, Error, Event, Settings, StepContext, Threads};
-use crate::body::{Bodies, Body, Hooks};
-use crate::contact::widen;
+use crate::base::{BodyId, Error, Event, Settings, StepContext, Tempo, Threads};
+use crate::body::{Bodies, Body};
+
 use crate::index::Indexes;
 use crate::state::{Access, Ledger, State};
 use crate::step::Scratch;
+use muro_geometry::IntoVector;
 use muro_geometry::raw::check;
-use muro_geometry::{IntoVector, Vector};
 
 /// Bodies that move in fixed ticks, and never get through a wall.
 ///
@@ -58,6 +68,7 @@ impl<D: Dim> Clone for World<D> {
     fn clone(&self) -> Self {
         let mut copy = Self::with_settings(self.state.settings).unwrap_or_default();
         copy.restore(&self.save());
+        copy.access().add_streamed(self.ledger.streamed(&self.bodies));
         copy
     }
 }
@@ -75,18 +86,8 @@ impl<D: Dim> World<D> {
     }
 
     fn assemble(settings: Settings<D>, indexes: Indexes<D>, threads: Threads) -> Self {
-        let state = State { settings, ..State::default() };
+        let state = State { settings, tempo: Tempo::steady(settings.tick_rate), ..State::default() };
         Self { state, bodies: Bodies::default(), indexes, ledger: Ledger::default(), scratch: Scratch::new(threads) }
-    }
-
-    /// Advances by one tick.
-    pub fn step(&mut self) {
-        self.step_with(&());
-    }
-
-    /// Advances by one tick, asking `hooks` about the bodies that have them on.
-    pub fn step_with(&mut self, hooks: &dyn Hooks<D>) {
-        D::step(self, hooks);
     }
 
     /// What happened in the last tick, in time order.
@@ -96,7 +97,7 @@ impl<D: Dim> World<D> {
 
     /// The positions at which a body changed direction within the last tick, in order.
     pub fn waypoints(&self, id: BodyId) -> Result<impl Iterator<Item = D::Vector>, Error> {
-        self.slot(id).map(|_| self.state.output.waypoints(id))
+        self.slot(id).map(|_| self.state.output.corners(id))
     }
 
     /// The body with this id.
@@ -114,21 +115,6 @@ impl<D: Dim> World<D> {
         self.state.settings
     }
 
-    /// How many ticks are done.
-    pub fn ticks(&self) -> u64 {
-        self.state.ticks
-    }
-
-    /// Seconds since the world began.
-    pub fn time(&self) -> f64 {
-        self.state.time()
-    }
-
-    /// Ticks a second.
-    pub fn tick_rate(&self) -> f64 {
-        self.state.settings.tick_rate
-    }
-
     /// How many of the world's units make a metre.
     pub fn units_per_metre(&self) -> f64 {
         self.state.settings.tolerances.metre
@@ -144,59 +130,6 @@ impl<D: Dim> World<D> {
         self.state.settings.gravity = Some(check::finite("gravity", gravity.into_vector())?);
         (0..self.bodies.len() as u32).for_each(|slot| self.access().sleep().wake(slot));
         Ok(())
-    }
-
-    /// The force with which dynamic bodies and characters pressed on a body in the last step, also if they have fallen asleep since. It
-    /// is what a pressure plate or a scale reads. A blow that bounces off is not in it: see
-    /// [`report_impulses`](crate::BodyDef::report_impulses).
-    ///
-    /// ```
-    /// use muro::d2::{BodyDef, Shape, World};
-    ///
-    /// let mut world = World::new();
-    /// let plate = world.add(BodyDef::fixed(Shape::aabb([-1.0, -0.1], [1.0, 0.0])?))?;
-    /// let load = world.add(BodyDef::dynamic(Shape::cuboid([1.0, 1.0])?).at([0.0, 0.5]).mass(20.0))?;
-    /// (0..120).for_each(|_| world.step());
-    /// assert!(world.body(load)?.is_sleeping());
-    /// assert!((world.load_on(plate)?.y + 20.0 * 9.81).abs() < 0.01);
-    /// # Ok::<(), muro::Error>(())
-    /// ```
-    #[doc(alias("contact_force", "weight"))]
-    pub fn load_on(&self, id: BodyId) -> Result<D::Vector, Error> {
-        let body = self.body(id)?;
-        let mut owners = vec![body];
-        let reach = body.bounds().grown(2.0 * self.state.settings.tolerances.skin(f64::INFINITY));
-        self.indexes.others(&self.bodies).index.overlapping(&reach, |slot| owners.push(&self.bodies[slot as usize]));
-        owners.sort_unstable_by_key(|owner| owner.id);
-        owners.dedup_by_key(|owner| owner.id);
-        let is_mover = |id: BodyId| self.bodies.by_id(id).is_some_and(|other| other.enabled && other.is_mover());
-        let mut impulse = D::Vector::ZERO;
-        for owner in owners {
-            // The solver leaves a character alone that touches nothing awake.
-            if let Some(character) = owner.character().filter(|_| !owner.memory.crowded && owner.is_solid())
-                && character.ground().is_some_and(|ground| ground.body == id)
-            {
-                impulse +=
-                    character.fall(&self.context(), owner, Vector::ZERO) * (owner.mass() * self.context().seconds);
-            }
-            for contact in self.state.sleepers.contacts_of(owner, &self.state.contacts) {
-                let on_other = widen::<D>(contact.normal * contact.total_normal_impulse + contact.friction_impulse);
-                if contact.other == id && is_mover(owner.id) {
-                    impulse += on_other;
-                } else if owner.id == id && is_mover(contact.other) {
-                    impulse -= on_other;
-                }
-            }
-        }
-        Ok(impulse / self.state.settings.step_time())
-    }
-
-    /// The bodies that are in a sensor, in order of id: those that have entered it and not yet left.
-    pub fn bodies_in_sensor(&self, sensor: BodyId) -> Result<impl Iterator<Item = BodyId>, Error> {
-        if !self.body(sensor)?.is_sensor() {
-            return Err(Error::WrongKind { body: sensor, needed: "a sensor" });
-        }
-        Ok(self.state.sensors.inside.iter().filter(move |pair| pair[1] == sensor).map(|pair| pair[0]))
     }
 
     #[inline]
@@ -223,7 +156,7 @@ impl<D: Dim> World<D> {
         &'w self,
         context: &'w StepContext<D>,
         drives: &'w crate::guard::Drives<D>,
-        hooks: &'w dyn Hooks<D>,
+        hooks: &'w dyn crate::body::Hooks<D>,
     ) -> crate::guard::StepView<'w, D> {
         crate::guard::StepView { context, bodies: &self.bodies, indexes: &self.indexes, drives, hooks }
     }

@@ -2,12 +2,14 @@
 
 use super::World;
 use super::dim::Dim;
-use super::query::{BodyHit, Filter, padded};
-use crate::base::{BodyId, Error, HitboxId};
+use super::filter::Filter;
+use super::query::{BodyHit, for_targets, padded};
+use super::target::{Share, Sight, Target};
+use crate::base::{BodyId, Error, HitboxId, Registry};
 use crate::body::BodyKind;
-use crate::observe::{Attached, BodyRecord, Frame, Role, bounds_at};
+use crate::observe::{Attached, BodyRecord, Frame, Role, WallChange, bounds_at, boxes_of};
 use muro_geometry::raw::{Caster, Course, check};
-use muro_geometry::{Aabb, IntoVector, Placed, Pose, Shape, Vector};
+use muro_geometry::{Aabb, IntoVector, Pose, Shape, Vector};
 
 /// What the queries of a [`Moment`] meet. A [`Filter`] goes by the body in any case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -94,8 +96,8 @@ impl<D: Dim> World<D> {
 struct MomentSearch<'s, D: Dim> {
     bounds: Aabb<D>,
     shift: D::Vector,
-    filter: Filter<'s>,
-    visit: &'s mut dyn FnMut(Overlapping, &Placed<D>),
+    sight: &'s Sight<'s>,
+    visit: &'s mut dyn FnMut(&Target<D>),
 }
 
 impl<D: Dim> MomentSearch<'_, D> {
@@ -120,7 +122,7 @@ impl<D: Dim> Moment<'_, D> {
         filter: Filter,
     ) -> Result<Option<BodyHit<D>>, Error> {
         let caster = Caster::Ray(check::finite("origin", origin.into_vector())?);
-        self.cast(caster, &Course::new(direction.into_vector(), max_distance)?, filter)
+        self.cast(caster, direction.into_vector(), max_distance, filter)
     }
 
     /// The first thing that `shape` meets, moved from `pose` along `direction`.
@@ -132,7 +134,7 @@ impl<D: Dim> Moment<'_, D> {
         max_distance: f64,
         filter: Filter,
     ) -> Result<Option<BodyHit<D>>, Error> {
-        self.cast(Caster::Shape(&shape.at(pose)?), &Course::new(direction.into_vector(), max_distance)?, filter)
+        self.cast(Caster::Shape(&shape.at(pose)?), direction.into_vector(), max_distance, filter)
     }
 
     /// What touches or overlaps `shape` at `pose`, in order of id.
@@ -144,46 +146,54 @@ impl<D: Dim> Moment<'_, D> {
     ) -> Result<Vec<Overlapping>, Error> {
         let placed = shape.at(pose)?;
         let mut found = Vec::new();
-        let visit = &mut |what, target: &Placed<D>| found.extend(placed.overlaps(target).then_some(what));
-        self.search(&mut MomentSearch { bounds: padded(placed.bounds()), shift: Vector::ZERO, filter, visit })?;
+        let visit = &mut |target: &Target<D>| {
+            found.extend(
+                target.overlaps(&placed).then_some(Overlapping { body: target.body(), hurtbox: target.hurtbox }),
+            );
+        };
+        let sight = &self.world.sight(filter);
+        self.search(&mut MomentSearch { bounds: padded(placed.bounds()), shift: Vector::ZERO, sight, visit })?;
         found.sort_unstable();
+        found.dedup();
         Ok(found)
     }
 
-    fn cast(&self, caster: Caster<D>, course: &Course<D>, filter: Filter) -> Result<Option<BodyHit<D>>, Error> {
-        let mut best = None::<BodyHit<D>>;
-        // Of a hurtbox and its body's shape at one distance, the hurtbox says more.
-        let rank = |hit: &BodyHit<D>| (hit.distance, hit.body, hit.hurtbox.is_none(), hit.hurtbox);
-        let visit = &mut |Overlapping { body, hurtbox }, target: &Placed<D>| {
-            let Some(hit) = D::cast(caster, course, target) else { return };
-            let part = hit.part;
-            let distance = hit.distance;
-            let point = hit.point;
-            let normal = hit.normal;
-            let hit = BodyHit { body, hurtbox, part, distance, point, normal };
-            best = best.filter(|best| rank(best) < rank(&hit)).or(Some(hit));
-        };
-        let bounds = padded(caster.bounds());
-        let shift = course.direction * course.length;
-        self.search(&mut MomentSearch { bounds, shift, filter, visit })?;
+    fn cast(
+        &self,
+        caster: Caster<D>,
+        direction: D::Vector,
+        most: f64,
+        filter: Filter,
+    ) -> Result<Option<BodyHit<D>>, Error> {
+        let Some(course) = &Course::of(caster, direction, most)? else { return Ok(None) };
+        let (bounds, sight) = (padded(caster.bounds()), &self.world.sight(filter));
+        let mut left = Vec::new();
+        if let (Caster::Shape(shape), true) = (caster, filter.leaves_overlaps) {
+            let visit = &mut |target: &Target<D>| target.find_left(shape, course, &mut left);
+            self.search(&mut MomentSearch { bounds, shift: Vector::ZERO, sight, visit })?;
+        }
+        let mut best = None;
+        let visit = &mut |target: &Target<D>| _ = target.cast(caster, course, &left).map(|hit| hit.improve(&mut best));
+        self.search(&mut MomentSearch { bounds, shift: course.direction * course.length, sight, visit })?;
         Ok(best)
     }
 
-    fn boxes(&self) -> &[Attached<D>] {
+    fn boxes(&self) -> &Registry<Attached<D>> {
         self.frame.map_or(&self.world.state.hitboxes.list, |frame| &frame.hurtboxes)
     }
 
     fn search(&self, search: &mut MomentSearch<D>) -> Result<(), Error> {
         self.search_indexes(search);
         if let Some(frame) = self.frame {
-            let changes = self.world.state.history.wall_changes.chunk_by(|a, b| a.id == b.id);
-            let walls = changes.filter_map(|own| own.iter().find(|change| change.tick >= frame.tick)?.before.as_ref());
+            let history = &self.world.state.history;
+            let is_first = |change: &&WallChange<D>| {
+                history.change_since(change.id, frame.tick).is_some_and(|first| first.tick == change.tick)
+            };
+            let walls = history.wall_changes.iter().filter(is_first).filter_map(|change| change.before.as_ref());
             for record in frame.bodies.iter().chain(walls) {
-                if let Some(shape) = &record.shape
-                    && search.reaches(&record.bounds)
-                    && search.filter.lets_through(record.id, record.layers, record.sensor)
-                {
-                    self.offer_shape(search, record.id, &shape.at_unchecked(self.pose_of(record)));
+                if search.reaches(&record.bounds) && self.meets_shapes_of(record.id) {
+                    let body = (record.makeup(), self.pose_of(record), record.one_way);
+                    Target::for_each(body, Share::All, search.sight, &mut search.visit);
                 }
             }
         }
@@ -196,43 +206,37 @@ impl<D: Dim> Moment<'_, D> {
         let world = self.world;
         let bounds = search.bounds;
         // Besides bodies that move, the second index holds only sensors.
-        let others =
-            (self.frame.is_none() || search.filter.sees_sensors()).then(|| world.indexes.others(&world.bodies));
-        let changed_since = |id, frame: &Frame<D>| {
-            let changes = &world.state.history.wall_changes;
-            let next = changes.partition_point(|change| (change.id, change.tick) < (id, frame.tick));
-            changes.get(next).is_some_and(|change| change.id == id)
-        };
-        for index in std::iter::once(&world.indexes.fixed).chain(others.as_ref().map(|others| &others.index)) {
+        let others = (self.frame.is_none() || search.sight.filter.sensors).then(|| world.indexes.others(&world.bodies));
+        let others = others.as_ref().map(|others| (&others.index, false));
+        for (index, is_fixed) in std::iter::once((&world.indexes.fixed, true)).chain(others) {
             index.along(&bounds, search.shift, |slot| {
                 let body = &world.bodies[slot as usize];
-                let is_same = |frame| body.kind == BodyKind::Static && !changed_since(body.id, frame);
-                if self.frame.is_none_or(is_same) && search.filter.sees(body) {
-                    self.offer_shape(search, body.id, &body.placed());
+                let is_same = |frame: &Frame<D>| {
+                    body.kind == BodyKind::Static && world.state.history.change_since(body.id, frame.tick).is_none()
+                };
+                if self.frame.is_none_or(is_same) && self.meets_shapes_of(body.id) {
+                    for_targets(body, is_fixed, search.sight, &mut search.visit);
                 }
                 1.0
             });
         }
     }
 
-    fn offer_shape(&self, search: &mut MomentSearch<D>, body: BodyId, placed: &Placed<D>) {
-        let from_first = &self.boxes()[self.boxes().partition_point(|own| own.id.body < body)..];
-        let mut own = from_first.iter().take_while(|own| own.id.body == body);
-        if self.targets != Targets::Hurtboxes || !own.any(|own| own.rules.role == Role::Hurt) {
-            (search.visit)(Overlapping { body, hurtbox: None }, placed);
-        }
+    fn meets_shapes_of(&self, body: BodyId) -> bool {
+        self.targets != Targets::Hurtboxes || !boxes_of(self.boxes(), body).any(|own| own.rules.role == Role::Hurt)
     }
 
     fn offer_hurtbox(&self, search: &mut MomentSearch<D>, own: &Attached<D>) -> Result<(), Error> {
         let body = own.id.body;
         let Some((carrier, layers)) = self.carrier(body) else { return Ok(()) };
-        let seen = own.seen(&carrier, self.tick, self.world.state.settings.tick_rate);
+        let seen = own.seen(&carrier, self.tick, self.frame.map_or(self.world.state.tempo.rate, |frame| frame.rate));
         if seen.active
             && search.reaches(&bounds_at(seen.shape, &seen.pose, seen.scale))
-            && search.filter.lets_through(body, layers, false)
+            && search.sight.filter.sees_layers(layers)
+            && search.sight.filter.sees_body(body)
         {
             let shape = if seen.scale == 1.0 { seen.shape.clone() } else { seen.shape.scaled(seen.scale)? };
-            (search.visit)(Overlapping { body, hurtbox: Some(own.id) }, &shape.at_unchecked(seen.pose));
+            (search.visit)(&Target::of_hurtbox(own.id, shape.at_unchecked(seen.pose), search.sight));
         }
         Ok(())
     }
@@ -240,10 +244,10 @@ impl<D: Dim> Moment<'_, D> {
     /// The pose and layers of a body that carries hurtboxes, if it was enabled.
     fn carrier(&self, id: BodyId) -> Option<(Pose<D>, u64)> {
         let Some(frame) = self.frame else {
-            return self.world.body(id).ok().filter(|body| body.enabled).map(|body| (*body.pose, body.layers.own));
+            return self.world.body(id).ok().filter(|body| body.enabled).map(|body| (*body.pose, body.layers()));
         };
         let record = &frame.bodies[frame.bodies.binary_search_by_key(&id, |record| record.id).ok()?];
-        Some((self.pose_of(record), record.layers))
+        Some((self.pose_of(record), record.makeup().own().layers.own))
     }
 
     fn pose_of(&self, record: &BodyRecord<D>) -> Pose<D> {

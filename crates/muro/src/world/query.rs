@@ -2,96 +2,13 @@
 
 use super::World;
 use super::dim::Dim;
+use super::filter::Filter;
+use super::target::{Left, Share, Sight, Target};
 use crate::base::tolerance::QUERY_ROUNDING;
-use crate::base::{BodyId, Error, HitboxId};
+use crate::base::{BodyId, ColliderId, Error, HitboxId};
 use crate::body::{Body, BodyKind};
 use muro_geometry::raw::{Caster, Course, check};
 use muro_geometry::{Aabb, BroadPhase, IntoVector, Pose, Shape, Vector};
-
-/// Which bodies a query sees. By default, every enabled body that is not a sensor. Each method replaces what an
-/// earlier call of it set.
-///
-/// ```
-/// use muro::d2::{BodyDef, Filter, Shape, World};
-///
-/// let mut world = World::new();
-/// let shooter = world.add(BodyDef::character(Shape::ball(0.5)?))?;
-/// let target = world.add(BodyDef::fixed(Shape::ball(0.5)?).at([9.0, 0.0]))?;
-/// let hit = world.cast_ray([0.0, 0.0], [1.0, 0.0], 100.0, Filter::new().except(shooter))?;
-/// assert_eq!(hit.map(|hit| hit.body), Some(target));
-/// # Ok::<(), muro::Error>(())
-/// ```
-#[derive(Clone, Copy)]
-#[must_use]
-pub struct Filter<'a> {
-    layers: u64,
-    sensors: bool,
-    except: Option<BodyId>,
-    except_all: &'a [BodyId],
-    test: Option<&'a (dyn Fn(BodyId) -> bool + Sync)>,
-}
-
-impl std::fmt::Debug for Filter<'_> {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let mut fields = formatter.debug_struct("Filter");
-        fields.field("layers", &self.layers).field("sensors", &self.sensors).field("except", &self.except);
-        fields.finish_non_exhaustive()
-    }
-}
-
-impl Default for Filter<'_> {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl<'a> Filter<'a> {
-    /// Every enabled body that is not a sensor.
-    pub const fn new() -> Self {
-        Self { layers: u64::MAX, sensors: false, except: None, except_all: &[], test: None }
-    }
-
-    /// Only bodies on one of these layers.
-    pub fn layers(self, layers: u64) -> Self {
-        Self { layers, ..self }
-    }
-
-    /// Sensors too.
-    pub fn sensors(self, sensors: bool) -> Self {
-        Self { sensors, ..self }
-    }
-
-    /// Not this body, such as the one that shoots. For several, see [`Self::except_all`].
-    pub fn except(self, id: BodyId) -> Self {
-        Self { except: Some(id), ..self }
-    }
-
-    /// None of these bodies.
-    pub fn except_all(self, ids: &'a [BodyId]) -> Self {
-        Self { except_all: ids, ..self }
-    }
-
-    /// Only bodies that pass a test.
-    pub fn only(self, test: &'a (dyn Fn(BodyId) -> bool + Sync)) -> Self {
-        Self { test: Some(test), ..self }
-    }
-
-    pub(crate) fn sees<D: Dim>(&self, body: &Body<D>) -> bool {
-        self.lets_through(body.id, body.layers.own, body.sensor)
-    }
-
-    pub(crate) fn sees_sensors(&self) -> bool {
-        self.sensors
-    }
-
-    pub(crate) fn lets_through(&self, id: BodyId, layers: u64, is_sensor: bool) -> bool {
-        (self.layers == u64::MAX || layers & self.layers != 0)
-            && (self.sensors || !is_sensor)
-            && self.except != Some(id)
-            && !self.except_all.contains(&id)
-            && self.test.is_none_or(|test| test(id))
-    }
-}
 
 /// The first body that a ray or a cast shape met.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,9 +16,11 @@ impl<'a> Filter<'a> {
 pub struct BodyHit<D: Dim> {
     /// The body.
     pub body: BodyId,
+    /// Which of its shapes. For a hurtbox it is the body's own.
+    pub collider: ColliderId,
     /// The hurtbox, if a query of a [`Moment`](crate::Moment) met one and not the body's own shape.
     pub hurtbox: Option<HitboxId>,
-    /// Its part, triangle, segment or tile.
+    /// That shape's part, triangle, segment or tile.
     pub part: u64,
     /// How far the ray or shape went. Zero if it started inside.
     pub distance: f64,
@@ -112,8 +31,8 @@ pub struct BodyHit<D: Dim> {
 }
 
 impl<D: Dim> World<D> {
-    /// The first body on a ray. `direction` may have any length, and `max_distance` may be infinite. One-way
-    /// surfaces are met from both sides.
+    /// The first body on a ray. `direction` may have any length, and `max_distance` may be infinite. A ray
+    /// of no length meets nothing. One-way surfaces are met from both sides, unless the filter [passes](Filter::pass_one_way) them.
     #[doc(alias("raycast"))]
     pub fn cast_ray(
         &self,
@@ -123,7 +42,7 @@ impl<D: Dim> World<D> {
         filter: Filter,
     ) -> Result<Option<BodyHit<D>>, Error> {
         let caster = Caster::Ray(check::finite("origin", origin.into_vector())?);
-        Ok(self.cast(caster, &Course::new(direction.into_vector(), max_distance)?, &filter))
+        self.cast(caster, direction.into_vector(), max_distance, filter)
     }
 
     /// Where a ray first meets each body on it, nearest first.
@@ -135,13 +54,7 @@ impl<D: Dim> World<D> {
         filter: Filter,
     ) -> Result<Vec<BodyHit<D>>, Error> {
         let caster = Caster::Ray(check::finite("origin", origin.into_vector())?);
-        let mut hits = Vec::new();
-        self.for_hits(caster, &Course::new(direction.into_vector(), max_distance)?, &filter, |hit| {
-            hits.push(hit);
-            f64::INFINITY
-        });
-        hits.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance).then(a.body.cmp(&b.body)));
-        Ok(hits)
+        self.cast_all(caster, direction.into_vector(), max_distance, filter)
     }
 
     /// The body that is nearest to a point, within `max_distance`, and the nearest point of its surface. The distance is
@@ -157,13 +70,9 @@ impl<D: Dim> World<D> {
         let reach = Course::<D>::new(Vector::axis(0), max_distance)?.length;
         let placed = shape.at(Pose::at(point))?;
         let mut best = None::<BodyHit<D>>;
-        self.for_bodies_in(&placed.bounds().grown(reach), &filter, |body| {
-            if let Some(apart) = body.placed().proximity(&placed).filter(|apart| apart.distance <= reach) {
-                let part = apart.parts[0];
-                let point = apart.points[0];
-                let distance = apart.distance.max(0.0);
-                BodyHit { body: body.id, hurtbox: None, part, distance, point, normal: apart.normal }
-                    .improve(&mut best);
+        self.for_targets_in(&placed.bounds().grown(reach), &self.sight(filter), |target| {
+            if let Some(hit) = target.nearest(&placed).filter(|hit| hit.distance <= reach) {
+                hit.improve(&mut best);
             }
         });
         Ok(best)
@@ -179,7 +88,19 @@ impl<D: Dim> World<D> {
         max_distance: f64,
         filter: Filter,
     ) -> Result<Option<BodyHit<D>>, Error> {
-        Ok(self.cast(Caster::Shape(&shape.at(pose)?), &Course::new(direction.into_vector(), max_distance)?, &filter))
+        self.cast(Caster::Shape(&shape.at(pose)?), direction.into_vector(), max_distance, filter)
+    }
+
+    /// Where `shape` first meets each body on its way, nearest first.
+    pub fn cast_shape_all(
+        &self,
+        shape: &Shape<D>,
+        pose: impl Into<Pose<D>>,
+        direction: impl IntoVector<D::Vector>,
+        max_distance: f64,
+        filter: Filter,
+    ) -> Result<Vec<BodyHit<D>>, Error> {
+        self.cast_all(Caster::Shape(&shape.at(pose)?), direction.into_vector(), max_distance, filter)
     }
 
     /// The bodies that touch or overlap `shape` at `pose`, in order of id.
@@ -191,10 +112,11 @@ impl<D: Dim> World<D> {
     ) -> Result<Vec<BodyId>, Error> {
         let placed = shape.at(pose)?;
         let mut found = Vec::new();
-        self.for_bodies_in(&placed.bounds(), &filter, |body| {
-            found.extend(placed.overlaps(&body.placed()).then_some(body.id));
+        self.for_targets_in(&placed.bounds(), &self.sight(filter), |target| {
+            found.extend(target.overlaps(&placed).then_some(target.body()));
         });
         found.sort_unstable();
+        found.dedup();
         Ok(found)
     }
 
@@ -202,23 +124,23 @@ impl<D: Dim> World<D> {
     /// lower id first, and the list is in order.
     pub fn overlapping_pairs(&mut self, filter: Filter) -> Vec<[BodyId; 2]> {
         let mut found = Vec::new();
+        let sight = &self.sight(filter);
         let mut examine = |slots: [u32; 2]| {
             let mut pair = slots.map(|slot| &self.bodies[slot as usize]);
             pair.sort_unstable_by_key(|body| body.id);
-            let wanted =
-                pair.iter().all(|body| filter.sees(body)) && pair.iter().any(|body| body.kind != BodyKind::Static);
-            let [a, b] = pair;
-            found.extend((wanted && a.may_meet(b) && a.placed().overlaps(&b.placed())).then_some([a.id, b.id]));
+            let wanted = pair.iter().any(|body| body.kind != BodyKind::Static);
+            found.extend((wanted && bodies_overlap(pair, sight)).then_some(pair.map(Body::id)));
         };
         self.indexes.fixed.refresh();
         self.indexes.synced_others(&self.bodies).pairs().iter().copied().for_each(&mut examine);
         for slot in self.bodies.slots().filter(|_| !self.indexes.fixed.is_empty()) {
             let body = &self.bodies[slot as usize];
-            if body.kind != BodyKind::Static && body.enabled && !body.shapeless {
-                self.indexes.fixed.overlapping(&padded(body.bounds()), |wall| examine([slot, wall]));
+            if body.kind != BodyKind::Static && body.enabled {
+                self.indexes.fixed.overlapping(&padded(body.outer_bounds()), |wall| examine([slot, wall]));
             }
         }
         found.sort_unstable();
+        found.dedup();
         found
     }
 
@@ -249,54 +171,110 @@ impl<D: Dim> World<D> {
         ids
     }
 
-    fn for_bodies_in(&self, bounds: &Aabb<D>, filter: &Filter, mut visit: impl FnMut(&Body<D>)) {
-        for index in [&self.indexes.fixed, &self.indexes.others(&self.bodies).index] {
+    pub(super) fn sight<'a>(&self, filter: Filter<'a>) -> Sight<'a> {
+        Sight { filter, tolerances: self.state.settings.tolerances }
+    }
+
+    fn for_targets_in(&self, bounds: &Aabb<D>, sight: &Sight, mut visit: impl FnMut(&Target<D>)) {
+        for (index, is_fixed) in [(&self.indexes.fixed, true), (&self.indexes.others(&self.bodies).index, false)] {
             index.overlapping(&padded(*bounds), |slot| {
-                let body = &self.bodies[slot as usize];
-                if filter.sees(body) {
-                    visit(body);
-                }
+                for_targets(&self.bodies[slot as usize], is_fixed, sight, &mut visit)
             });
         }
     }
 
-    fn cast(&self, caster: Caster<D>, course: &Course<D>, filter: &Filter) -> Option<BodyHit<D>> {
-        let mut best = None;
-        self.for_hits(caster, course, filter, |hit| hit.improve(&mut best));
-        best
-    }
-
-    /// Visits each body's first hit, as far as the distance that `visit` returns.
-    fn for_hits(
+    fn cast(
         &self,
         caster: Caster<D>,
-        course: &Course<D>,
-        filter: &Filter,
-        mut visit: impl FnMut(BodyHit<D>) -> f64,
-    ) {
+        direction: D::Vector,
+        most: f64,
+        filter: Filter,
+    ) -> Result<Option<BodyHit<D>>, Error> {
+        let mut best = None;
+        if let Some(course) = Course::of(caster, direction, most)? {
+            self.for_hits(caster, &course, &self.sight(filter), |hit| hit.improve(&mut best));
+        }
+        Ok(best)
+    }
+
+    fn cast_all(
+        &self,
+        caster: Caster<D>,
+        direction: D::Vector,
+        most: f64,
+        filter: Filter,
+    ) -> Result<Vec<BodyHit<D>>, Error> {
+        let mut hits = Vec::new();
+        if let Some(course) = Course::of(caster, direction, most)? {
+            self.for_hits(caster, &course, &self.sight(filter), |hit| {
+                hits.push(hit);
+                f64::INFINITY
+            });
+        }
+        hits.sort_unstable_by(|a, b| a.body.cmp(&b.body).then(a.order(b)));
+        hits.dedup_by_key(|hit| hit.body);
+        hits.sort_unstable_by(BodyHit::order);
+        Ok(hits)
+    }
+
+    /// Visits each target's first hit, as far as the distance that `visit` returns.
+    fn for_hits(&self, caster: Caster<D>, course: &Course<D>, sight: &Sight, mut visit: impl FnMut(BodyHit<D>) -> f64) {
         let bounds = padded(caster.bounds());
+        let mut left = Vec::<Left<D>>::new();
+        if let (Caster::Shape(shape), true) = (caster, sight.filter.leaves_overlaps) {
+            self.for_targets_in(&bounds, sight, |target| target.find_left(shape, course, &mut left));
+        }
         let mut limit = 1.0;
-        for index in [&self.indexes.fixed, &self.indexes.others(&self.bodies).index] {
+        for (index, is_fixed) in [(&self.indexes.fixed, true), (&self.indexes.others(&self.bodies).index, false)] {
             index.along(&bounds, course.direction * course.length, |slot| {
-                let body = &self.bodies[slot as usize];
-                if let Some(hit) = filter.sees(body).then(|| D::cast(caster, course, &body.placed())).flatten() {
-                    let part = hit.part;
-                    let distance = hit.distance;
-                    let point = hit.point;
-                    let normal = hit.normal;
-                    let reach = visit(BodyHit { body: body.id, hurtbox: None, part, distance, point, normal });
-                    limit = f64::min(reach / course.length * (1.0 + QUERY_ROUNDING), 1.0);
-                }
+                for_targets(&self.bodies[slot as usize], is_fixed, sight, &mut |target| {
+                    if let Some(hit) = target.cast(caster, course, &left) {
+                        limit = f64::min(visit(hit) / course.length * (1.0 + QUERY_ROUNDING), 1.0);
+                    }
+                });
                 limit
             });
         }
     }
 }
 
+/// Visits the targets of a body that was found in the index of static walls, or else in the other.
+#[inline(always)]
+pub(super) fn for_targets<D: Dim>(body: &Body<D>, is_fixed: bool, sight: &Sight, visit: &mut impl FnMut(&Target<D>)) {
+    let share = match is_fixed {
+        true => Share::Whole,
+        false if body.kind == BodyKind::Static && body.is_solid() => Share::Loose,
+        false => Share::All,
+    };
+    Target::for_each((body.makeup(), *body.pose, body.one_way), share, sight, visit);
+}
+
+/// Whether a shape of one body overlaps a shape of the other that is on a layer which it meets.
+fn bodies_overlap<D: Dim>([a, b]: [&Body<D>; 2], sight: &Sight) -> bool {
+    let layers =
+        |body: &Body<D>, id: ColliderId| body.makeup().numbered(id.number).map_or(body.layers, |own| own.layers);
+    let mut overlap = false;
+    Target::for_each((a.makeup(), *a.pose, None), Share::All, sight, &mut |own| {
+        Target::for_each((b.makeup(), *b.pose, None), Share::All, sight, &mut |theirs| {
+            own.for_overlaps(theirs, &mut |parts| {
+                overlap |= a.may_meet_as(b, [layers(a, own.name(parts[0]).0), layers(b, theirs.name(parts[1]).0)]);
+                !overlap
+            });
+        });
+    });
+    overlap
+}
+
 impl<D: Dim> BodyHit<D> {
-    /// Takes the place of `best` if it is nearer, or as near with a lower id. Returns the distance of the winner.
-    fn improve(self, best: &mut Option<Self>) -> f64 {
-        best.take_if(|best| (self.distance, self.body) < (best.distance, best.body));
+    /// By distance, and then by id. Of a hurtbox and its body's shape at one distance, the hurtbox says more.
+    fn order(&self, other: &Self) -> std::cmp::Ordering {
+        let rank = |hit: &Self| (hit.body, hit.hurtbox.is_none(), hit.hurtbox, hit.collider);
+        (self.distance + 0.0).total_cmp(&(other.distance + 0.0)).then_with(|| rank(self).cmp(&rank(other)))
+    }
+
+    /// Takes the place of `best` if it comes first. Returns the distance of the winner.
+    pub(super) fn improve(self, best: &mut Option<Self>) -> f64 {
+        best.take_if(|best| self.order(best).is_lt());
         best.get_or_insert(self).distance
     }
 }

@@ -10,7 +10,7 @@ impl<D: Dim> World<D> {
     ///
     /// It is the same for any order of insertion under the same ids, thread count, broad phase and platform, but may
     /// differ between releases. It leaves out [`user_data`](crate::Body::user_data), which may well differ between
-    /// peers. Static bodies that have not changed since the last call cost nothing.
+    /// peers, and [streamed](crate::BodyDef::streamed) bodies, which the game must keep alike itself. Static bodies that have not changed since the last call cost nothing.
     pub fn state_hash(&self) -> u64 {
         D::state_hash(self)
     }
@@ -33,7 +33,7 @@ impl<D: Dim> World<D> {
     /// Makes the world as it was at a checkpoint, so that the same calls give the same bits again.
     ///
     /// Checkpoints can be restored in any order, any number of times, and into any world. The world keeps only its own
-    /// threads and broad phase. Ids that were handed out after the checkpoint will be handed out again.
+    /// threads, its broad phase and its [streamed](crate::BodyDef::streamed) bodies. Ids that were handed out after the checkpoint will be handed out again.
     ///
     /// The time grows with the bodies that are not static, and the static ones that differ. It allocates only to bring
     /// back a removed body, or for more of something than the world has held before.

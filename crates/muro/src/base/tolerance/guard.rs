@@ -27,3 +27,20 @@ pub const ROOM_ROUNDS: u32 = 8;
 
 /// The movers that count as ground for one character. Any more are met by the pair sweeps instead.
 pub const MOST_UNDERFOOT: usize = 6;
+
+/// How far the rim of a dowel stays inside that of its seam, as a share of the skin. At zero it would add contacts with flat
+/// floors, and at 1 a blade could be a skin deep before it met it.
+pub const DOWEL_INSET: f64 = 0.25;
+
+/// Parts that are nearer than this share of their skin, and overlap by less than twice it, have a seam between them.
+pub const SEAM_WIDTH: f64 = 0.05;
+
+/// The directions in which room is first sought in the plane. Fewer miss the way out of a narrow corner.
+pub const LEEWAY_DIRECTIONS: u32 = 16;
+
+/// The pieces that a body may pass through in one direction on its way to room. It bounds the work in a solid grid.
+pub const LEEWAY_JUMPS: u32 = 64;
+
+/// How often the best direction is tilted by half as much, and how far it may move at each tilt. The way is then within 0.1% of the
+/// shortest nearby.
+pub const LEEWAY_TILTS: [u32; 2] = [7, 3];

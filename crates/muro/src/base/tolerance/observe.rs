@@ -21,3 +21,14 @@ pub const SLIVER: f64 = 1e3 * super::INSTANT;
 
 /// The share of a line of sight that is left out at each end, where it may lie on a surface.
 pub const SIGHT_MARGIN: f64 = 1e-3;
+
+/// The seconds within which further points of two bodies may touch and still be part of one hit. That is about as close as two
+/// sounds can be and be heard as one.
+pub const HIT_SECONDS: f64 = 0.05;
+
+/// Points of one hit face its normal by at least this cosine.
+pub const HIT_FACING: f64 = 0.9;
+
+/// The share of the way from the middle of a part to its surface at which an explosion looks for it. At 1, what rests on a floor
+/// would be hidden by that floor.
+pub const SAMPLE_DEPTH: f64 = 0.7;

@@ -36,8 +36,9 @@ impl<D: Dim> Bracing<'_, '_, D> {
             return Bearing::Neighbour;
         }
         let is_ledge = || {
-            let is_here =
-                |ground: Ground<D>| (ground.body, ground.part, ground.normal) == (other.id, contact.parts[1], rules.up);
+            let is_here = |ground: Ground<D>| {
+                (ground.collider, ground.part) == other.name_part(contact.parts[1]) && ground.normal == rules.up
+            };
             ground.is_some_and(is_here) && -normal.dot(rules.up) > UPRIGHT
         };
         let (bearing, normal) = match contact.with_wall {

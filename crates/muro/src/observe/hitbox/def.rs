@@ -108,6 +108,6 @@ impl<D: Dim> HitboxDef<D> {
             Timeline::Posed([key, _]) => Timeline::Posed([key.checked()?; 2]),
             played => played,
         };
-        Ok(Attached { id, shape, rules, timeline, started, active, user_data })
+        Ok(Attached { id, shape, rules, timeline, started, head_start: 0.0, active, user_data })
     }
 }

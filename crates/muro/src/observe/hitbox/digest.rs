@@ -8,9 +8,9 @@ use muro_geometry::raw::Digest;
 
 impl<D: Dim> Hitboxes<D> {
     pub fn digest(&self) -> Digest {
-        let Self { list, next_ids, marks } = self;
-        let digest = Digest::NEW.set(list.iter().map(of_box)).set(next_ids.iter().map(|&id| with_id(Digest::NEW, id)));
-        digest.set(marks.iter().map(of_mark))
+        let Self { list, next_numbers, marks: _, forgotten: _ } = self;
+        let next_ids = next_numbers.iter().map(|&(body, number)| with_id(Digest::NEW, HitboxId { body, number }));
+        Digest::NEW.set(list.iter().map(of_box)).set(next_ids).set(self.live_marks().map(of_mark))
     }
 }
 
@@ -23,11 +23,12 @@ fn with_key<D: Dim>(digest: Digest, Keyframe { time, pose, scale }: &Keyframe<D>
 }
 
 fn of_box<D: Dim>(own: &Attached<D>) -> Digest {
-    let &Attached { id, ref shape, rules, ref timeline, started, active, user_data: _ } = own;
+    let &Attached { id, ref shape, rules, ref timeline, started, head_start, active, user_data: _ } = own;
     let HitRules { role, team, owner, clashes, stops_on_clash, blocked_by } = rules;
     let digest = with_id(Digest::NEW, id).word(shape.digest()).word(started).word(role as u64).word(blocked_by);
     let digest = digest.word(team.map_or(u64::MAX, u64::from)).word(owner.unwrap_or(id.body).0);
     let digest = digest.flags([active, clashes, stops_on_clash]);
+    let digest = if head_start == 0.0 { digest } else { digest.number(head_start) };
     match timeline {
         Timeline::Posed(keys) => keys.iter().fold(digest.word(0), with_key),
         Timeline::Played(Animation { keys, windows, period }) => {

@@ -9,7 +9,7 @@ use crate::body::{Bodies, Body};
 use crate::guard::{Leg, stretch_at};
 use crate::index::Indexes;
 use crate::motion::StepMotion;
-use muro_geometry::raw::{Core, GO_ON, Motion, Moving, Piece, Probe, query_touch, search_moving};
+use muro_geometry::raw::{Core, Found, GO_ON, Motion, Moving, Piece, Probe, query_touch, search_moving};
 use muro_geometry::{Aabb, BroadPhase, Dim, Vector};
 use std::ops::Range;
 
@@ -92,7 +92,7 @@ impl<D: Dim> Hitboxes<D> {
         if !self.list.iter().any(strikes) {
             return;
         }
-        lay_out(arena, &self.list, scratch);
+        lay_out(arena, self.list.as_slice(), scratch);
         let StrikeScratch { strokes, ranges, index, strikes, spares } = scratch;
         let mut search = StrikeSearch { arena, boxes: self, strokes, ranges, strikes, spares };
         for (place, own) in self.list.iter().enumerate().filter(|(_, own)| own.rules.role == Role::Hit) {
@@ -113,7 +113,7 @@ impl<D: Dim> Hitboxes<D> {
 /// The times on a box's timeline at which this step begins and ends.
 fn timeline_times<D: Dim>(context: &StepContext<D>, own: &Attached<D>) -> [f64; 2] {
     let steps = context.steps_since(own.started);
-    [steps * context.seconds, (steps + 1.0) * context.seconds]
+    [steps, steps + 1.0].map(|steps| own.head_start + steps * context.seconds)
 }
 
 /// Cuts every box's step into strokes, and files the box around them.
@@ -165,6 +165,12 @@ fn for_walls<D: Dim>(arena: Arena<D>, own: &Attached<D>, bounds: &Aabb<D>, visit
             }
         });
     }
+}
+
+/// Whether a piece of such a wall does.
+fn blocks<D: Dim>(own: &Attached<D>, wall: &Body<D>, found: &Found<D>) -> bool {
+    let (member, _) = wall.locate(found.part);
+    found.one_way.is_none() && !member.sensor && member.layers.own & own.rules.blocked_by != 0
 }
 
 struct StrikeSearch<'a, D: Dim> {
@@ -247,8 +253,8 @@ impl<D: Dim> StrikeSearch<'_, D> {
         let tolerances = self.arena.context.tolerances;
         let wall_course = BoxCourse::rigid(motion);
         let mut first = None::<(BoxTouch<D>, [u64; 2])>;
-        search_moving(&wall.collider.shape, &pose, &motion, &Probe::covering(&stroke.bounds), GO_ON, &mut |found| {
-            for (part, number) in own.shape.parts().iter().zip(0..).filter(|_| found.one_way.is_none()) {
+        search_moving(&wall.form.shape, &pose, &motion, &Probe::covering(&stroke.bounds), GO_ON, &mut |found| {
+            for (part, number) in own.shape.parts().iter().zip(0..).filter(|_| blocks(own, wall, found)) {
                 let mut a = Swept::of_part(part, &course, &mut self.spares[0]);
                 // A blade that runs flush along a floor only grazes it.
                 let target = -tolerances.graze(a.inradius());
@@ -270,7 +276,8 @@ impl<D: Dim> StrikeSearch<'_, D> {
         if own.rules.blocked_by == 0 {
             return false;
         }
-        let middle = self.arena.bodies.by_id(own.id.body).map_or(Vector::ZERO, |body| body.shape().bounds().centre());
+        let middle =
+            self.arena.bodies.by_id(own.id.body).map_or(Vector::ZERO, |body| body.form.shape.bounds().centre());
         let eye = stroke.course.carrier_at(shares(stroke.span, [hit.fraction; 2])[0]).apply(middle);
         // The line leaves out both ends: a body's origin may be on the floor, and a hit on a wall's surface.
         let from = eye + (hit.point - eye) * SIGHT_MARGIN;
@@ -285,10 +292,10 @@ impl<D: Dim> StrikeSearch<'_, D> {
                 .arena
                 .motion
                 .with_legs(slot, wall, |legs| stretch_at(legs, hit.fraction).leg.until(hit.fraction).end());
-            wall.collider.shape.search(&pose, &probe, GO_ON, &mut |found| {
+            wall.form.shape.search(&pose, &probe, GO_ON, &mut |found| {
                 let ray = Moving::new(&point, &motion);
                 let piece = Moving::new(&found.piece, &still);
-                hidden |= found.one_way.is_none() && query_touch(&ray, &piece, GO_ON).is_some();
+                hidden |= blocks(own, wall, found) && query_touch(&ray, &piece, GO_ON).is_some();
                 GO_ON
             });
         });

@@ -2,12 +2,12 @@
 
 mod pair;
 
-use pair::{Crossing, SensorPair, Stay};
+use pair::{Crossing, Party, SensorPair, Stay, swept_bounds};
 
 use crate::base::lists::reusing_clone;
 use crate::base::tolerance::Tolerances;
-use crate::base::{BodyId, Event, EventKind, StepContext};
-use crate::body::{Bodies, Body, BodyKind};
+use crate::base::{BodyId, ColliderId, Event, EventKind, StepContext};
+use crate::body::{Bodies, Body};
 use crate::guard::{Leg, Stretch, path_bounds};
 use crate::index::Indexes;
 use crate::motion::StepMotion;
@@ -18,8 +18,8 @@ reusing_clone! {
     /// What sensors remember between steps.
     #[derive(Debug, Default)]
     pub(crate) struct Sensors<D: Dim> {
-        /// Each body that is in a sensor, and that sensor, in order.
-        pub inside: Vec<[BodyId; 2]>,
+        /// Each shape that is in a sensor, and that sensor, in order.
+pub inside: Vec<[ColliderId; 2]>,
         /// The bodies that the game has changed since the last step. Listing more than those changes no result.
         pub changed: Vec<BodyId>,
         /// What characters have crossed since the last step, for the next one's events.
@@ -31,31 +31,54 @@ impl<D: Dim> Sensors<D> {
     /// For the state hash.
     pub fn digest(&self) -> Digest {
         let Self { inside, pending, changed: _ } = self;
-        let with_pair = |digest: Digest, [body, sensor]: &[BodyId; 2]| digest.word(body.0).word(sensor.0);
         let digest = inside.iter().fold(Digest::NEW.word(inside.len() as u64), with_pair);
-        pending.iter().map(|event| &event.bodies).fold(digest, with_pair)
+        pending.iter().map(|event| &event.colliders).fold(digest, with_pair)
     }
 }
+
+/// Adds two colliders to a hash.
+pub(crate) fn with_pair(digest: Digest, [first, second]: &[ColliderId; 2]) -> Digest {
+    let numbers = u64::from(first.number) << 32 | u64::from(second.number);
+    let digest = digest.word(first.body.0).word(second.body.0);
+    if numbers == 0 { digest } else { digest.word(numbers) }
+}
+
+/// The ids of a shape and a sensor, and their bodies' slots unless the sensor no longer watches it.
+type Pair = ([ColliderId; 2], Option<[u32; 2]>);
 
 #[derive(Debug, Default)]
 pub(crate) struct SensorScratch<D: Dim> {
     /// The slots of the bodies that move or were changed, with the boxes around their paths.
     active: Vec<(u32, Aabb<D>)>,
     is_active: Vec<bool>,
-    /// The ids of a body and a sensor, and their slots unless one is gone.
-    pairs: Vec<([BodyId; 2], Option<[u32; 2]>)>,
-    inside: Vec<[BodyId; 2]>,
+    pairs: Vec<Pair>,
+    inside: Vec<[ColliderId; 2]>,
     stays: Vec<Stay<D>>,
 }
 
-fn is_watched<D: Dim>(body: &Body<D>, sensor: &Body<D>) -> bool {
-    sensor.enabled
-        && sensor.is_sensor()
-        && body.enabled
-        && !body.shapeless
-        && body.kind != BodyKind::Static
-        && body.id != sensor.id
-        && body.may_meet(sensor)
+/// Lists each shape of the first body with each sensor of the second that watches it.
+fn add_pairs<D: Dim>(bodies: &[Body<D>], slots: [u32; 2], pairs: &mut Vec<Pair>) {
+    let [body, carrier] = slots.map(|slot| &bodies[slot as usize]);
+    for sensor in carrier.makeup().members().filter(|member| member.sensor).map(|member| Party::of(carrier, member)) {
+        let watched = body.makeup().members().filter(|&member| Party::of(body, member).is_watched_by(&sensor));
+        pairs.extend(watched.map(|member| ([member.id, sensor.member.id], Some(slots))));
+    }
+}
+
+/// A shape and a sensor, if both still exist and the one is watched by the other.
+fn parties<D: Dim>(bodies: &[Body<D>], ids: [ColliderId; 2], slots: [u32; 2]) -> Option<[Party<'_, D>; 2]> {
+    let party = |side: usize| {
+        let body = &bodies[slots[side] as usize];
+        Some(Party::of(body, body.makeup().numbered(ids[side].number)?))
+    };
+    Some([party(0)?, party(1)?]).filter(|[visitor, sensor]| visitor.is_watched_by(sensor))
+}
+
+/// The box around the whole path of a body and its loose sensors.
+fn outer_path_bounds<D: Dim>(body: &Body<D>, legs: &[Stretch<D>]) -> Aabb<D> {
+    body.makeup().loose().fold(path_bounds(body, legs), |all, (_, shape)| {
+        legs.iter().fold(all, |all, Stretch { leg, .. }| all.union(&swept_bounds(shape, leg.start(), leg.motion())))
+    })
 }
 
 impl<D: Dim> Sensors<D> {
@@ -83,15 +106,16 @@ impl<D: Dim> Sensors<D> {
         scratch.list_pairs(bodies, indexes, &self.inside);
         for &(ids, slots) in &scratch.pairs {
             let mut inside = self.inside.binary_search(&ids).is_ok();
-            let Some(slots) = slots else {
-                let point = bodies.by_id(ids[0]).or(bodies.by_id(ids[1])).map_or(Vector::ZERO, Body::position);
-                events.push(Event::new(EventKind::SensorExit, context.time(0.0), ids, point));
+            let Some((slots, parties)) = slots.and_then(|slots| Some((slots, parties(bodies, ids, slots)?))) else {
+                let point =
+                    bodies.by_id(ids[0].body).or(bodies.by_id(ids[1].body)).map_or(Vector::ZERO, Body::position);
+                events.push(Event::between(EventKind::SensorExit, context.time(0.0), ids, point));
                 continue;
             };
             let bodies = slots.map(|slot| &bodies[slot as usize]);
             let mut report = |kind, time, at: &Crossing<D>| events.push(at.event(kind, context.time(time), ids));
             let tolerances = context.tolerances;
-            let mut pair = SensorPair { bodies, tolerances, inside: &mut inside, stays: &mut scratch.stays };
+            let mut pair = SensorPair { parties, tolerances, inside: &mut inside, stays: &mut scratch.stays };
             motion.with_legs(slots[0], bodies[0], |own| {
                 motion.with_legs(slots[1], bodies[1], |theirs| pair.follow([own, theirs], &mut report));
             });
@@ -107,33 +131,37 @@ impl<D: Dim> Sensors<D> {
         &mut self,
         way: HandMove<D>,
         bodies: &[Body<D>],
-        index: &mut BroadPhase<D>,
+        indexes: &mut Indexes<D>,
         scratch: &mut SensorScratch<D>,
     ) {
         let HandMove { slot, legs, tolerances, now } = way;
         let body = &bodies[slot as usize];
-        if index.is_empty() {
+        if indexes.sensors.is_empty() {
             return;
         }
-        let bounds = path_bounds(body, legs).grown(tolerances.touch());
-        if body.is_sensor() {
-            _ = index.set(slot, bounds);
-        }
+        let bounds = outer_path_bounds(body, legs).grown(tolerances.touch());
         let SensorScratch { pairs, stays, .. } = scratch;
         pairs.clear();
-        index.overlapping(&bounds, |other| {
-            let sensor = &bodies[other as usize];
-            let is_near = is_watched(body, sensor) && bounds.overlaps(&sensor.collider.solid().bounds_at(&sensor.pose));
-            pairs.extend(is_near.then_some(([body.id, sensor.id], Some([slot, other]))));
-        });
+        let mut offer = |slots: [u32; 2], other: u32| {
+            if bounds.overlaps(&bodies[other as usize].outer_bounds()) {
+                add_pairs(bodies, slots, pairs);
+            }
+        };
+        indexes.sensors.overlapping(&bounds, |other| offer([slot, other], other));
+        if body.has_sensors() {
+            _ = indexes.sensors.set(slot, bounds);
+            indexes.others(bodies).index.overlapping(&bounds, |other| offer([other, slot], other));
+        }
         pairs.sort_unstable();
         let first = self.pending.len();
         for (ids, slots) in pairs.iter().filter_map(|&(ids, slots)| Some((ids, slots?))) {
-            let sensor = &bodies[slots[1] as usize];
+            let Some(parties) = parties(bodies, ids, slots) else { continue };
+            let resting = slots.map(|slot| [Stretch::passive(Leg::resting(&bodies[slot as usize]))]);
+            let paths = [0, 1].map(|side| if slots[side] == slot { legs } else { &resting[side][..] });
             let place = self.inside.binary_search(&ids);
             let mut inside = place.is_ok();
-            let mut pair = SensorPair { bodies: [body, sensor], tolerances, inside: &mut inside, stays };
-            pair.sweep_legs([legs, &[Stretch::passive(Leg::resting(sensor))]], &mut |kind, along, at| {
+            let mut pair = SensorPair { parties, tolerances, inside: &mut inside, stays };
+            pair.sweep_legs(paths, &mut |kind, along, at| {
                 let later = self.pending[first..].partition_point(|event| event.time <= along);
                 self.pending.insert(first + later, at.event(kind, along, ids));
             });
@@ -173,8 +201,9 @@ impl<D: Dim> SensorScratch<D> {
             if std::mem::replace(&mut self.is_active[slot as usize], true) {
                 continue;
             }
-            let bounds = motion.with_legs(slot, body, |legs| path_bounds(body, legs)).grown(context.tolerances.touch());
-            if body.enabled && body.is_sensor() {
+            let bounds =
+                motion.with_legs(slot, body, |legs| outer_path_bounds(body, legs)).grown(context.tolerances.touch());
+            if body.enabled && body.has_sensors() {
                 _ = index.set(slot, bounds);
             }
             self.active.push((slot, bounds));
@@ -183,28 +212,24 @@ impl<D: Dim> SensorScratch<D> {
     }
 
     /// Lists the pairs in which anything can happen, and carries over the others that were inside.
-    fn list_pairs(&mut self, bodies: &Bodies<D>, indexes: &Indexes<D>, were_inside: &[[BodyId; 2]]) {
+    fn list_pairs(&mut self, bodies: &Bodies<D>, indexes: &Indexes<D>, were_inside: &[[ColliderId; 2]]) {
         let Self { active, is_active, pairs, inside, .. } = self;
-        let watched = |slots: [u32; 2]| {
-            let [body, sensor] = slots.map(|slot| &bodies[slot as usize]);
-            is_watched(body, sensor).then_some(([body.id, sensor.id], Some(slots)))
-        };
         pairs.clear();
         inside.clear();
         for &(slot, ref bounds) in active.iter() {
-            indexes.sensors.overlapping(bounds, |sensor| pairs.extend(watched([slot, sensor])));
-            if bodies[slot as usize].is_sensor() {
+            indexes.sensors.overlapping(bounds, |sensor| add_pairs(bodies, [slot, sensor], pairs));
+            if bodies[slot as usize].has_sensors() {
                 // Between them these hold every body that does not move and is not static.
                 for index in [&indexes.movers, &indexes.driven, &indexes.sensors] {
-                    index.overlapping(bounds, |body| pairs.extend(watched([body, slot])));
+                    index.overlapping(bounds, |body| add_pairs(bodies, [body, slot], pairs));
                 }
             }
         }
         for &ids in were_inside {
-            let [body, sensor] = ids.map(|id| bodies.slot(id));
-            match body.zip(sensor).and_then(|slots| watched(slots.into())) {
-                Some((_, Some(slots))) if !slots.iter().any(|&slot| is_active[slot as usize]) => inside.push(ids),
-                pair => pairs.push(pair.unwrap_or((ids, None))),
+            let [body, sensor] = ids.map(|id| bodies.slot(id.body));
+            match body.zip(sensor).map(<[u32; 2]>::from).filter(|&slots| parties(bodies, ids, slots).is_some()) {
+                Some(slots) if !slots.iter().any(|&slot| is_active[slot as usize]) => inside.push(ids),
+                slots => pairs.push((ids, slots)),
             }
         }
         pairs.sort_unstable();

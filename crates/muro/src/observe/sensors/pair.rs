@@ -1,18 +1,17 @@
-//! When one body enters and leaves one sensor.
+//! When one shape of a body enters and leaves one sensor.
 
 use crate::base::tolerance::{EXIT_PRECISION, MOST_STAYS, SENSOR_SLACK, SENSOR_THICKNESS, SHORTEST_CHECK, Tolerances};
-use crate::base::{BodyId, Event, EventKind};
-use crate::body::Body;
+use crate::base::{ColliderId, Event, EventKind};
+use crate::body::{Body, BodyKind, Member};
 use crate::guard::Stretch;
 use muro_geometry::raw::{
     GO_ON, Motion, Moving, Probe, QUERY_BUDGET, first_touch, probe_of, search_moving, separation, touch_point,
 };
-use muro_geometry::{Dim, Pose, Vector};
+use muro_geometry::{Aabb, Dim, Pose, Shape, Vector};
 
 /// A time for which two pieces overlap, in fractions of a leg.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stay<D: Dim> {
-    parts: [u64; 2],
     enter: Crossing<D>,
     /// `None` if it outlasts the leg.
     exit: Option<Crossing<D>>,
@@ -21,16 +20,17 @@ pub(super) struct Stay<D: Dim> {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Crossing<D: Dim> {
     fraction: f64,
+    parts: [u64; 2],
     point: D::Vector,
     normal: D::Vector,
 }
 
 impl<D: Dim> Crossing<D> {
-    fn at(a: &Moving<D>, b: &Moving<D>, fraction: f64) -> Self {
+    fn at(parts: [u64; 2], a: &Moving<D>, b: &Moving<D>, fraction: f64) -> Self {
         let a = a.at(fraction);
         let b = b.at(fraction);
         let apart = separation(&a, &b);
-        Self { fraction, point: touch_point(&a, &b, &apart), normal: apart.normal }
+        Self { fraction, parts, point: touch_point(&a, &b, &apart), normal: apart.normal }
     }
 
     /// For a pair that is apart without having been seen to part.
@@ -38,17 +38,53 @@ impl<D: Dim> Crossing<D> {
         Self { point, ..Self::default() }
     }
 
-    pub fn event(&self, kind: EventKind, time: f64, ids: [BodyId; 2]) -> Event<D> {
-        Event { normal: self.normal, ..Event::new(kind, time, ids, self.point) }
+    pub fn event(&self, kind: EventKind, time: f64, ids: [ColliderId; 2]) -> Event<D> {
+        Event { normal: self.normal, parts: self.parts, ..Event::between(kind, time, ids, self.point) }
     }
 }
 
 /// Takes an entry or exit, with the step's fraction at which it happens.
 type Report<'r, D> = &'r mut dyn FnMut(EventKind, f64, &Crossing<D>);
 
-/// A body and a sensor.
+/// One of a body's shapes.
+#[derive(Clone, Copy)]
+pub(super) struct Party<'a, D: Dim> {
+    body: &'a Body<D>,
+    pub member: Member<'a, D>,
+    shape: &'a Shape<D>,
+}
+
+impl<'a, D: Dim> Party<'a, D> {
+    pub fn of(body: &'a Body<D>, member: Member<'a, D>) -> Self {
+        let shape = body.colliders.as_ref().and_then(|_| body.makeup().shape_of(&member));
+        Self { body, member, shape: shape.unwrap_or(body.form.solid()) }
+    }
+
+    /// Whether a sensor watches it.
+    pub fn is_watched_by(&self, sensor: &Self) -> bool {
+        sensor.member.sensor
+            && sensor.body.enabled
+            && self.body.enabled
+            && self.body.kind != BodyKind::Static
+            && self.body.id != sensor.body.id
+            && self.body.may_meet_as(sensor.body, [self.member.layers, sensor.member.layers])
+    }
+
+    fn has(&self, part: u64) -> bool {
+        self.body.makeup().has_part(&self.member, part)
+    }
+}
+
+/// A box around a shape throughout a motion from `pose`.
+pub(super) fn swept_bounds<D: Dim>(shape: &Shape<D>, pose: &Pose<D>, motion: &Motion<D>) -> Aabb<D> {
+    let bounds = shape.bounds_at(pose);
+    let reach = ((bounds.centre() - motion.pivot).abs() + bounds.half()).length();
+    bounds.grown(reach * motion.turn.length().min(2.0)).swept(motion.shift)
+}
+
+/// A shape and a sensor.
 pub(super) struct SensorPair<'a, D: Dim> {
-    pub bodies: [&'a Body<D>; 2],
+    pub parties: [Party<'a, D>; 2],
     pub tolerances: Tolerances,
     pub inside: &'a mut bool,
     pub stays: &'a mut Vec<Stay<D>>,
@@ -89,22 +125,24 @@ impl<D: Dim> SensorPair<'_, D> {
     }
 
     fn collect_stays(&mut self, [(pose, motion), (sensor_pose, sensor_motion)]: &[(Pose<D>, Motion<D>); 2]) {
-        let [body, sensor] = self.bodies;
+        let [visitor, sensor] = self.parties;
         let margin = self.tolerances.touch();
-        let lever = (sensor.collider.centre_at(sensor_pose) - sensor_motion.pivot).length();
-        let angle = sensor_motion.turn.length();
-        let zone = sensor.collider.swept_bounds(sensor_pose, sensor_motion.shift, angle).grown(margin + lever * angle);
+        let zone = swept_bounds(sensor.shape, sensor_pose, sensor_motion).grown(margin);
         self.stays.clear();
-        search_moving(body.collider.solid(), pose, motion, &Probe::covering(&zone), GO_ON, &mut |own| {
+        search_moving(visitor.shape, pose, motion, &Probe::covering(&zone), GO_ON, &mut |own| {
             let moving = Moving::new(&own.piece, motion);
             let probe = probe_of(&moving).grown(margin);
-            search_moving(sensor.collider.solid(), sensor_pose, sensor_motion, &probe, GO_ON, &mut |found| {
-                self.add_stays([own.part, found.part], &moving, &Moving::new(&found.piece, sensor_motion));
+            search_moving(sensor.shape, sensor_pose, sensor_motion, &probe, GO_ON, &mut |found| {
+                if visitor.has(own.part) && sensor.has(found.part) {
+                    self.add_stays([own.part, found.part], &moving, &Moving::new(&found.piece, sensor_motion));
+                }
                 GO_ON
             });
             GO_ON
         });
-        self.stays.sort_unstable_by(|a, b| a.enter.fraction.total_cmp(&b.enter.fraction).then(a.parts.cmp(&b.parts)));
+        self.stays.sort_unstable_by(|Stay { enter: a, .. }, Stay { enter: b, .. }| {
+            a.fraction.total_cmp(&b.fraction).then(a.parts.cmp(&b.parts))
+        });
     }
 
     /// Reports where the union of the stays begins and ends.
@@ -146,8 +184,12 @@ impl<D: Dim> SensorPair<'_, D> {
         for _ in 0..MOST_STAYS {
             let Some(from) = next else { return };
             let until = (closing > 0.0).then(|| next_exit(a, b, from, exit_at, self.tolerances.touch())).flatten();
-            let enter = if from == 0.0 && *self.inside { Crossing::default() } else { Crossing::at(a, b, from) };
-            self.stays.push(Stay { parts, enter, exit: until.map(|fraction| Crossing::at(a, b, fraction)) });
+            let enter = if from == 0.0 && *self.inside {
+                Crossing { parts, ..Crossing::default() }
+            } else {
+                Crossing::at(parts, a, b, from)
+            };
+            self.stays.push(Stay { enter, exit: until.map(|fraction| Crossing::at(parts, a, b, fraction)) });
             // Convex pieces that go straight overlap only once.
             next = until.filter(|_| arc(a) + arc(b) > 0.0).and_then(|from| next_entry(a, b, from, enter_at));
         }

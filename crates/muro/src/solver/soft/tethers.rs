@@ -59,7 +59,7 @@ impl<D: Dim> Tethers<D> {
         }
         self.couple(inputs, ranks);
         let Self { tied, assembly, linkage, rows } = self;
-        linkage.draft(inputs.context, &inputs.joints.list, assembly);
+        linkage.draft(inputs.context, inputs.joints.list.as_slice(), assembly);
         for (body, &member) in assembly.bodies.iter().zip(&*tied) {
             members[member as usize].set_angular(body.mobility.angular.as_mat3());
         }

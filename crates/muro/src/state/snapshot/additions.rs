@@ -5,7 +5,7 @@ use muro_geometry::raw::check;
 
 use super::format;
 use super::numbers::{ensure, load_optional, load_twist, load_vector, store_twist, store_vector};
-use crate::base::Error;
+use crate::base::{BodyId, Error};
 use crate::body::{Body, BodyKind, Character, Combine, Controller, Finish, Firmness, Stance, Trend};
 use crate::contact::Contact;
 
@@ -22,6 +22,7 @@ pub fn store_additions<D: Dim>(
     body: &Body<D>,
     character: Option<&Character<D>>,
     contacts: &[Contact],
+    fittings: Option<u32>,
 ) -> format::BodyAdditions {
     let Finish { rolling_resistance, velocity, friction_rule, restitution_rule } = body.finish();
     let Trend { still, shift, lingering, direction, seconds } =
@@ -41,6 +42,8 @@ pub fn store_additions<D: Dim>(
         lingering: (store_vector(shift), lingering),
         contacts: contacts.iter().map(|contact| [contact.restitution, contact.rolling_lever]).collect(),
         character: character.map(store_character),
+        fittings,
+        ignored: body.ignored().iter().map(|id| id.0).collect(),
     }
 }
 
@@ -54,7 +57,7 @@ fn store_character<D: Dim>(&Character { controller, stance }: &Character<D>) -> 
     #[rustfmt::skip]
     let Stance {
         shoved, spin, moved, lean,
-        walk: _, momentum: _, ground: _, wall: _, on_ceiling: _, dropping: _, knocked: _,
+        ground, walk: _, momentum: _, wall: _, on_ceiling: _, dropping: _, knocked: _,
     } = stance;
     let spin = store_vector(spin);
     let moved = moved.map(store_vector);
@@ -70,13 +73,14 @@ fn store_character<D: Dim>(&Character { controller, stance }: &Character<D>) -> 
         spin,
         moved,
         lean,
+        ground: ground.map_or(0, |ground| ground.collider.number),
     }
 }
 
 fn load_character<D: Dim>(stored: &format::CharacterAdditions, character: &mut Character<D>) -> Result<(), Error> {
     #[rustfmt::skip]
     let &format::CharacterAdditions {
-        air_braking, corner_correction, jostles, immovable, flying, pushes_by_hand, shoved, ref spin, ref moved, ref lean,
+        air_braking, corner_correction, jostles, immovable, flying, pushes_by_hand, shoved, ref spin, ref moved, ref lean, ground,
     } = stored;
     let Character { controller, stance } = *character;
     character.controller =
@@ -84,6 +88,7 @@ fn load_character<D: Dim>(stored: &format::CharacterAdditions, character: &mut C
             .checked()?;
     character.stance =
         Stance { shoved, spin: load_vector(spin)?, moved: load_optional(moved)?, lean: load_vector(lean)?, ..stance };
+    character.stance.ground.iter_mut().for_each(|own| own.collider.number = ground);
     Ok(())
 }
 
@@ -97,7 +102,9 @@ pub fn load_additions<D: Dim>(
     let &format::BodyAdditions {
         crushable, group, rolling_resistance, ref surface_velocity, ref rules, ref actual_velocity, loaded, firmness,
         trend: (ref direction, seconds), still, lingering: (ref shift, lingering), contacts: ref numbers, ref character,
+        ref ignored, fittings: _,
     } = stored;
+    body.set_ignored(ignored.iter().copied().map(BodyId).collect());
     let load_rule =
         |rule: &Option<format::Combine>| RULES.iter().find(|both| Some(&both.1) == rule.as_ref()).map(|both| both.0);
     let [friction_rule, restitution_rule] = rules.each_ref().map(load_rule);
@@ -133,7 +140,7 @@ pub fn load_additions<D: Dim>(
 /// second, and from 2 to 16 in a step.
 pub fn migrate_contact(contact: &mut Contact, seconds: f64) {
     let substeps = (seconds * 240.0 - 1e-6).ceil().clamp(2.0, 16.0) as f32;
-    contact.points.iter_mut().for_each(|point| point.impulse *= substeps);
-    contact.friction_impulse *= substeps;
-    contact.twist_impulse *= substeps;
+    let whole = contact.total_normal_impulse;
+    contact.scale_impulses(substeps);
+    contact.total_normal_impulse = whole;
 }

@@ -5,7 +5,7 @@ use super::numbers::*;
 use crate::base::tolerance::Tolerances;
 use crate::base::{BodyId, Error, Twist};
 use crate::body::{
-    Body, BodyKind, Character, Collider, Controller, Drag, Ground, Inertia, Layers, MassDef, Material, Memory,
+    Body, BodyKind, Character, Controller, Drag, Fitted, Fittings, Ground, Layers, MassDef, Material, Memory,
     Placement, Response, Stance, Trend, WhenBlocked,
 };
 use crate::contact::{Contact, ContactPoint};
@@ -30,9 +30,11 @@ pub fn store_body<D: Dim>(body: &Body<D>, belongings: &Belongings<D>) -> (format
         ref part_materials, ref mass_def, one_way, user_data,
         memory: Memory { moved, resting, near_walls, crowded, edited, overlaps_wall, contacts: _, island: _, loaded: _, firmness: _ },
         // The additions.
-        crushable: _, finish: _, group: _, actual_velocity: _, trend: _,
+        crushable: _, finish: _, group: _, actual_velocity: _, trend: _, colliders: _, ignores: _, ignored: _,
+// No such body is stored, and no output.
+streamed: _, trails: _,
         // The belongings, and what follows from them.
-        collider: _, character: _, inertia: _, is_tied: _, ties: _,
+        form: _, character: _, inertia: _, is_tied: _, ties: _,
     } = body;
     let MassDef { density, mass, centre, inertia, free } = **mass_def;
     let centre = centre.map(store_vector);
@@ -81,8 +83,13 @@ pub fn store_body<D: Dim>(body: &Body<D>, belongings: &Belongings<D>) -> (format
     (stored, format::Memory { previous, contacts, moved, near_walls, crowded, edited, halted: false })
 }
 
-/// The body as if the game had just changed it: awake, and with no contacts.
-pub fn load_body<D: Dim>(stored: &format::Body, shape: Shape<D>, tolerances: Tolerances) -> Result<Body<D>, Error> {
+/// The body as if the game had just changed it: awake, and with no contacts. It has `fittings` if it has colliders.
+pub fn load_body<D: Dim>(
+    stored: &format::Body,
+    shape: Shape<D>,
+    fittings: Option<Fittings<D>>,
+    tolerances: Tolerances,
+) -> Result<Body<D>, Error> {
     #[rustfmt::skip]
     let &format::Body {
         id, ref kind, ref pose, ref velocity, ref applied_acceleration, enabled, sensor, shapeless, hooks, report_contacts,
@@ -97,7 +104,15 @@ pub fn load_body<D: Dim>(stored: &format::Body, shape: Shape<D>, tolerances: Tol
     };
     let mass_def = load_mass(mass)?;
     let pose = load_pose(pose)?;
-    let collider = Collider::new(shape, kind, mass_def.centre, tolerances)?;
+    ensure(sensor || !shapeless, "a body without a shape is solid")?;
+    let fittings = fittings.unwrap_or(Fittings {
+        shape: (!shapeless).then_some(shape),
+        layers: Layers { own, collides_with },
+        sensor: sensor && !shapeless,
+        colliders: Vec::new(),
+        last_number: 0,
+    });
+    let Fitted { form, inertia, layers, sensor, shapeless, colliders } = fittings.fit(kind, &mass_def, tolerances)?;
     let load_material = |[friction, restitution]: format::Material| Material { friction, restitution }.checked();
     ensure_in_order(part_materials, |part| part.0)?;
     let part_materials = load_all(part_materials, |&(part, material)| Ok((part, load_material(material)?)))?;
@@ -114,7 +129,12 @@ pub fn load_body<D: Dim>(stored: &format::Body, shape: Shape<D>, tolerances: Tol
         report_impulses,
         can_sleep,
         when_blocked: if crushes { WhenBlocked::Crush } else { WhenBlocked::Stop },
-        layers: Layers { own, collides_with },
+        layers,
+        colliders,
+        ignores: false,
+        ignored: None,
+        trails: None,
+        streamed: false,
         pose: Placement::from_snapshot(pose),
         velocity: load_twist(velocity)?,
         gravity_scale: check::finite("a gravity scale", gravity_scale)?,
@@ -124,8 +144,8 @@ pub fn load_body<D: Dim>(stored: &format::Body, shape: Shape<D>, tolerances: Tol
         previous: pose,
         material: load_material(material)?,
         part_materials: (!part_materials.is_empty()).then(|| part_materials.into()),
-        inertia: Inertia::new(&mass_def, &collider, kind)?,
-        collider,
+        inertia,
+        form,
         mass_def: Arc::new(mass_def),
         one_way: one_way.as_ref().map(load_direction).transpose()?,
         character,
@@ -139,8 +159,7 @@ pub fn load_body<D: Dim>(stored: &format::Body, shape: Shape<D>, tolerances: Tol
         ties: None,
     };
     ensure(kind != BodyKind::Static || body.velocity == Twist::ZERO, "a static body has a velocity")?;
-    ensure(!body.is_mover() || one_way.is_none(), "a body that is not a wall is one-way")?;
-    ensure(sensor || !shapeless, "a body without a shape is solid").map(|()| body)
+    ensure(!body.is_mover() || one_way.is_none(), "a body that is not a wall is one-way").map(|()| body)
 }
 
 fn load_mass<D: Dim>(
@@ -185,7 +204,7 @@ fn store_character<D: Dim>(&Character { controller, stance }: &Character<D>) -> 
         },
         walk: store_vector(walk),
         momentum: store_vector(momentum),
-        ground: ground.map(|Ground { body, part, point, normal, velocity }| {
+        ground: ground.map(|Ground { body, collider: _, part, point, normal, velocity }| {
             let [point, normal, velocity] = [point, normal, velocity].map(store_vector);
             format::Ground { body: body.0, part, point, normal, velocity }
         }),
@@ -224,7 +243,15 @@ fn load_character<D: Dim>(stored: &format::Character) -> Result<Character<D>, Er
     .checked()?;
     let load_ground = |format::Ground { body, part, point, normal, velocity }: &format::Ground| {
         let [point, normal, velocity] = [point, normal, velocity].map(load_vector);
-        Ok::<_, Error>(Ground { body: BodyId(*body), part: *part, point: point?, normal: normal?, velocity: velocity? })
+        let body = BodyId(*body);
+        Ok::<_, Error>(Ground {
+            body,
+            collider: body.into(),
+            part: *part,
+            point: point?,
+            normal: normal?,
+            velocity: velocity?,
+        })
     };
     let ground = ground.as_ref().map(load_ground).transpose()?;
     let wall = load_optional(&wall)?;

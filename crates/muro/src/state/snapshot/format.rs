@@ -21,6 +21,8 @@ pub type Bounds = [Vector; 2];
 pub type Material = [f64; 2];
 /// A body's id, and the box's number.
 pub type HitboxId = (u64, u32);
+/// A body's id, and the collider's number.
+pub type ColliderId = (u64, u32);
 
 macro_rules! stored {
     ($($item:item)+) => { $(#[derive(Clone, PartialEq, Serialize, Deserialize)] $item)+ };
@@ -57,6 +59,49 @@ stored! {
         /// In order of id.
         pub joints: Vec<Joint>,
         pub next_joint: Option<u64>,
+        /// The rate of the last tick, and the tick and the time since which that has held. `None` if it has never changed.
+        pub tempo: Option<(f64, u64, f64)>,
+        /// The pairs that touch, and those in sensors, in which a collider takes part. The snapshot has the others.
+        pub touching: Vec<[ColliderId; 2]>,
+        pub inside: Vec<[ColliderId; 2]>,
+        /// For each pending crossing, the numbers of its colliders and its parts.
+        pub crossings: Vec<([u32; 2], [u64; 2])>,
+        /// The user data of what was removed since the last tick.
+        pub departed: Vec<(ColliderId, u64)>,
+        /// For each hitbox, in the order in which they are stored, the history's included: its head start.
+        pub head_starts: Vec<f64>,
+        /// For each frame of the history, its rate.
+        pub frame_rates: Vec<f64>,
+        /// For each record of the history, in the order in which they are stored: its one-way side and its place in `fittings`.
+        pub records: Vec<(Option<Vector>, Option<u32>)>,
+        pub fittings: Vec<Fittings>,
+    }
+
+    /// The shapes of a body that has, or has had, colliders.
+    pub struct Fittings {
+        pub body: u64,
+        /// Its own, with the layers and the flag of that.
+        pub shape: Option<u32>,
+        pub layers: [u64; 2],
+        pub sensor: bool,
+        pub colliders: Vec<Collider>,
+        pub last_number: u32,
+    }
+
+    pub struct Collider {
+        pub number: u32,
+        pub region: Region,
+        pub pose: Pose,
+        pub layers: [Option<u64>; 2],
+        pub material: [Option<f64>; 2],
+        pub density: Option<f64>,
+        pub sensor: Option<bool>,
+        pub user_data: u64,
+    }
+
+    pub enum Region {
+        Shape(u32),
+        Tiles(u16),
     }
 
     pub struct Joint {
@@ -124,6 +169,9 @@ stored! {
         /// For each of its contacts, the restitution and the lever of rolling resistance.
         pub contacts: Vec<[f32; 2]>,
         pub character: Option<CharacterAdditions>,
+/// Its place in the list of them. The body then has the whole of its shapes only by this.
+pub fittings: Option<u32>,
+pub ignored: Vec<u64>,
     }
 
     pub struct CharacterAdditions {
@@ -137,6 +185,8 @@ stored! {
         pub spin: Vector,
         pub moved: Option<Vector>,
         pub lean: Vector,
+/// The number of the collider that it stands on.
+pub ground: u32,
     }
 
     pub enum Combine {

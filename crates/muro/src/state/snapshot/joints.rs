@@ -9,7 +9,7 @@ use muro_geometry::Dim;
 
 use super::format;
 use super::numbers::{ensure, ensure_in_order, load_all, load_pose, store_pose, store_twist};
-use crate::base::{BodyId, Error, JointId};
+use crate::base::{BodyId, Error, JointId, Registry};
 use crate::body::{Body, Tie};
 use crate::joint::{Freedom, Joint, JointKind, Joints, Motor, Rules, Spring};
 use crate::state::Checkpoint;
@@ -104,11 +104,11 @@ fn load_joint<D: Dim>(stored: &format::Joint) -> Result<Joint<D>, Error> {
 
 /// Gives a checkpoint that has all its bodies its joints, and tells the bodies of them.
 pub fn load_joints<D: Dim>(
-    additions: Option<&format::Additions>,
+    additions: &format::Additions,
     slots: &BTreeMap<BodyId, u32>,
     saved: &mut Checkpoint<D>,
 ) -> Result<(), Error> {
-    let (stored, next_id) = additions.map_or((&[][..], Some(0)), |own| (&own.joints[..], own.next_joint));
+    let (stored, next_id) = (&additions.joints[..], additions.next_joint);
     ensure_in_order(stored, |joint| joint.id)?;
     ensure(
         next_id.is_none_or(|next| stored.last().is_none_or(|last| last.id < next)),
@@ -138,6 +138,6 @@ pub fn load_joints<D: Dim>(
             saved.statics.set(slot, Some(body));
         }
     }
-    saved.state.joints = Joints { list, next_id };
+    saved.state.joints = Joints { list: Registry::from_sorted(list), next_id };
     Ok(())
 }

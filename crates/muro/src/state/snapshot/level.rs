@@ -2,7 +2,7 @@
 
 use crate::base::BodyId;
 use crate::body::{Body, Material};
-use crate::state::hash::with_finish;
+use crate::state::hash::{with_attachments, with_finish};
 use crate::state::statics::Statics;
 use muro_geometry::Dim;
 use muro_geometry::raw::Digest;
@@ -26,6 +26,7 @@ pub fn fingerprint<D: Dim>(level: &LevelBodies<D>) -> u64 {
         let digest = Digest::NEW.word(body.id.0).pose(&body.pose).word(body.shape().digest()).optional(body.one_way);
         let digest = digest.word(body.layers.own).word(body.layers.collides_with).flags([body.enabled, body.sensor]);
         let digest = body.finish.as_deref().map_or(digest, |finish| with_finish(digest, finish));
+        let digest = with_attachments(digest, body);
         let parts = body.part_materials.as_deref().unwrap_or_default().iter();
         with(digest, body.material).set(parts.map(|&(part, material)| with(Digest::NEW.word(part), material)))
     };

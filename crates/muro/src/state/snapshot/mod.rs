@@ -5,6 +5,7 @@
 
 mod additions;
 mod bodies;
+mod colliders;
 mod combat;
 mod format;
 mod joints;

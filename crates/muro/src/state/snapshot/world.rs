@@ -6,15 +6,16 @@ use muro_geometry::Dim;
 
 use super::additions::{load_additions, migrate_contact, store_additions};
 use super::bodies::{Belongings, load_body, load_contact, load_memory, store_body};
-use super::combat::{Reader, Writer, load_pairs, load_sensors, store_pairs, store_sensors};
+use super::colliders::{load_collider_id, load_pairs, store_collider_id, store_pairs};
+use super::combat::{Reader, Writer, load_sensors, store_sensors};
 use super::joints::{load_joints, store_joint};
 use super::level::{LevelBodies, fingerprint, level_bodies};
 use super::numbers::*;
 use super::shapes::{is_interchangeable, shape_at};
 use super::{SnapshotError, decode, encode, format};
 use crate::base::tolerance::{MOST_SECONDS, Tolerances};
-use crate::base::{BodyId, Detection, Error, Settings};
-use crate::body::{Body, BodyKind, Roster};
+use crate::base::{BodyId, Detection, Error, Registry, Settings, TICK_RATES, Tempo};
+use crate::body::{Body, BodyKind, Collider, Roster};
 use crate::contact::Contact;
 use crate::guard::{Chase, DriveTargets};
 use crate::island::SleepingIsland;
@@ -25,13 +26,13 @@ use crate::state::hash::of_definition;
 
 pub fn store<D: Dim>(saved: &Checkpoint<D>, level: &Checkpoint<D>) -> (format::Snapshot, format::Additions) {
     // The bodies are stored one by one, and their slots are not.
-    let Checkpoint { state, statics, movable: _, slot_count: _ } = saved;
+    let Checkpoint { state, statics, movable: _, slot_count: _, streamed_sum: _ } = saved;
     #[rustfmt::skip]
     let State {
-        settings, ticks, targets: DriveTargets { list: targets, chases }, sensors, hitboxes, history, joints,
+        settings, ticks, tempo, targets: DriveTargets { list: targets, chases }, sensors, hitboxes, history, joints,
         // The rest of these follow from the bodies.
         roster: Roster { next_id, awake: _, awake_is_tidy: _, kinematic: _, stopped: _ },
-        reports: Reports { touching, are_wanted: _ },
+        reports: Reports { touching, are_wanted: _, departed },
         // These are stored body by body.
         contacts: _, sleepers: _,
         // What the last tick gave out.
@@ -40,10 +41,12 @@ pub fn store<D: Dim>(saved: &Checkpoint<D>, level: &Checkpoint<D>) -> (format::S
     let level = level_bodies(&level.statics);
     let statics = level_bodies(statics);
     let mut writer = Writer::new(&level);
-    let ((bodies, memories), additions) = store_bodies(saved, &statics, &level, &mut writer);
+    let ((bodies, memories), body_additions) = store_bodies(saved, &statics, &level, &mut writer);
     let hitboxes = writer.hitboxes(hitboxes);
     let caches = encode(&format::Caches { memories, history: writer.history(history) });
     let chases = chases.iter().map(|&Chase { id, last_target, pace }| (id.0, store_pose(last_target), pace)).collect();
+    let sensors = store_sensors(sensors, &mut writer.additions);
+    let (plain_touching, touching) = store_pairs(touching);
     let snapshot = format::Snapshot {
         dimensions: D::N as u8,
         level: fingerprint(&level),
@@ -55,22 +58,24 @@ pub fn store<D: Dim>(saved: &Checkpoint<D>, level: &Checkpoint<D>) -> (format::S
         removed: level.keys().filter(|id| !statics.contains_key(id)).map(|id| id.0).collect(),
         bodies,
         targets: targets.iter().map(|&(id, pose)| (id.0, store_pose(pose))).collect(),
-        touching: store_pairs(touching),
-        sensors: store_sensors(sensors),
+        touching: plain_touching,
+        sensors,
         hitboxes,
         cache_layout: format::CACHE_LAYOUT,
         caches,
     };
-    let next_joint = joints.next_id;
-    (
-        snapshot,
-        format::Additions {
-            bodies: additions,
-            chases,
-            joints: joints.list.iter().map(store_joint).collect(),
-            next_joint,
-        },
-    )
+    let Tempo { rate, since_tick, since_time } = *tempo;
+    let additions = format::Additions {
+        bodies: body_additions,
+        chases,
+        joints: joints.list.iter().map(store_joint).collect(),
+        next_joint: joints.next_id,
+        tempo: (*tempo != Tempo::steady(settings.tick_rate)).then_some((rate, since_tick, since_time)),
+        touching,
+        departed: departed.iter().map(|&(id, user_data)| (store_collider_id(id), user_data)).collect(),
+        ..writer.additions
+    };
+    (snapshot, additions)
 }
 
 fn store_bodies<D: Dim>(
@@ -83,6 +88,7 @@ fn store_bodies<D: Dim>(
         level.get(&body.id).is_some_and(|(_, old)| {
             (of_definition(old).finish(), old.user_data) == (of_definition(body).finish(), body.user_data)
                 && is_interchangeable(old.shape(), body.shape())
+                && old.colliders().iter().map(Collider::user_data).eq(body.colliders().iter().map(Collider::user_data))
         })
     };
     let changed = statics.values().filter(|(_, body)| !is_as_in_level(body)).map(|&(_, body)| (body, None));
@@ -96,7 +102,7 @@ fn store_bodies<D: Dim>(
         let contacts = saved.state.sleepers.contacts_of(body, &saved.state.contacts);
         (
             store_body(body, &Belongings { shape, character, island, contacts }),
-            store_additions(body, character, contacts),
+            store_additions(body, character, contacts, writer.fittings(&body.makeup())),
         )
     });
     stored.unzip()
@@ -125,6 +131,12 @@ fn load_settings<D: Dim>(stored: &format::Settings) -> Result<Settings<D>, Error
     settings.check().map(|()| settings)
 }
 
+fn load_tempo((rate, since_tick, since_time): (f64, u64, f64), ticks: u64) -> Result<Tempo, Error> {
+    ensure(TICK_RATES.contains(&rate) && since_tick <= ticks && since_time >= 0.0, "the tempo is out of range")?;
+    let tempo = Tempo { rate, since_tick, since_time };
+    ensure(tempo.time(ticks) <= MOST_SECONDS, "the world is too old").map(|()| tempo)
+}
+
 /// A snapshot of version 1 has no `additions`.
 pub fn load<D: Dim>(
     snapshot: format::Snapshot,
@@ -140,12 +152,14 @@ pub fn load<D: Dim>(
     }
     let settings = load_settings(&snapshot.settings)?;
     let ticks = snapshot.ticks;
-    ensure(ticks as f64 / settings.tick_rate <= MOST_SECONDS, "the world is too old")?;
-    let reader = Reader::new(&snapshot, &level)?;
+    let has_additions = additions.is_some();
+    let additions = additions.unwrap_or(format::Additions { next_joint: Some(0), ..format::Additions::default() });
+    let tempo = load_tempo(additions.tempo.unwrap_or((settings.tick_rate, 0, 0.0)), ticks)?;
+    let mut reader = Reader::new(&snapshot, &additions, &level)?;
     let caches: Option<format::Caches> =
         (snapshot.cache_layout == format::CACHE_LAYOUT).then(|| decode(&snapshot.caches)).transpose()?;
     let mut saved = Checkpoint {
-        state: State { settings, ticks, ..State::default() },
+        state: State { settings, ticks, tempo, ..State::default() },
         statics: base.statics.clone(),
         ..Checkpoint::default()
     };
@@ -154,13 +168,13 @@ pub fn load<D: Dim>(
     load_bodies(
         &snapshot.bodies,
         memories,
-        additions.as_ref().map(|additions| &additions.bodies[..]),
+        has_additions.then_some(&additions.bodies[..]),
         &reader,
         &slots,
         &mut saved,
     )?;
 
-    load_joints(additions.as_ref(), &slots, &mut saved)?;
+    load_joints(&additions, &slots, &mut saved)?;
     let highest = slots.last_key_value().map(|(id, _)| id.0);
     ensure(snapshot.next_id.is_none_or(|next| highest < Some(next)), "the next id is in use")?;
     saved.state.roster.next_id = snapshot.next_id;
@@ -170,8 +184,9 @@ pub fn load<D: Dim>(
             slots.get(&BodyId(*id)).is_some_and(|slot| saved.state.roster.kinematic.binary_search(slot).is_ok());
         ensure(is_driven, "a body with a target is not kinematic")?;
         Ok((BodyId(*id), load_pose(pose)?))
-    })?;
-    let chases = additions.as_ref().map_or(&[][..], |additions| &additions.chases);
+    })
+    .map(Registry::from_sorted)?;
+    let chases = &additions.chases;
     ensure_in_order(chases, |chase| chase.0)?;
     saved.state.targets.chases = load_all(chases, |(id, pose, pace)| {
         ensure(
@@ -179,14 +194,16 @@ pub fn load<D: Dim>(
             "the pace of a body's targets is out of range",
         )?;
         Ok(Chase { id: BodyId(*id), last_target: load_pose(pose)?, pace: *pace })
-    })?;
-    saved.state.reports.touching = load_pairs(&snapshot.touching)?;
+    })
+    .map(Registry::from_sorted)?;
+    saved.state.reports.touching = load_pairs(&snapshot.touching, &additions.touching)?;
+    additions.departed.iter().for_each(|&(id, data)| saved.state.reports.departed.insert((load_collider_id(id), data)));
     let reports = |&slot: &u32| saved.body_in(slot).is_some_and(|body| body.report_contacts || body.report_impulses);
     saved.state.reports.are_wanted = !saved.state.reports.touching.is_empty() || slots.values().any(reports);
-    saved.state.sensors = load_sensors(&snapshot.sensors)?;
+    saved.state.sensors = load_sensors(&snapshot.sensors, &additions)?;
     saved.state.hitboxes = reader.hitboxes(&snapshot.hitboxes, |id| slots.contains_key(&id))?;
     if let Some(caches) = &caches {
-        saved.state.history = reader.history(&caches.history, settings.history)?;
+        saved.state.history = reader.history(&caches.history, &settings)?;
     }
     Ok(saved)
 }
@@ -221,10 +238,12 @@ fn load_bodies<D: Dim>(
 ) -> Result<(), Error> {
     ensure(memories.is_none_or(|memories| memories.len() == stored.len()), "the caches do not fit the bodies")?;
     ensure(additions.is_none_or(|additions| additions.len() == stored.len()), "the additions do not fit the bodies")?;
-    let seconds = saved.state.settings.step_time();
+    let seconds = saved.state.context(0).seconds;
     let mut island_numbers = BTreeMap::new();
     for (index, own) in stored.iter().enumerate() {
-        let mut body = load_body(own, shape_at(&reader.shapes, own.shape)?, saved.state.settings.tolerances)?;
+        let fittings =
+            additions.and_then(|all| all[index].fittings).map(|place| reader.fittings(place, own.id)).transpose()?;
+        let mut body = load_body(own, shape_at(&reader.shapes, own.shape)?, fittings, saved.state.settings.tolerances)?;
         let slot = slots[&body.id];
         let memory = memories.map(|memories| &memories[index]);
         let complete = |body: &mut Body<D>, contacts: &mut [Contact]| match additions {

@@ -79,7 +79,7 @@ impl<D: Dim> Journal<D> {
             joint.positions = frames.positions(record.twist);
             joint.forces = record.forces;
             joint.reaction = record.borne * (1.0 / context.seconds);
-            let movers = || [first, second].into_iter().filter(|body| body.is_mover()).map(|body| &body.collider);
+            let movers = || [first, second].into_iter().filter(|body| body.is_mover()).map(|body| &body.form);
             let reach = movers().map(|own| own.extent).fold(0.0, f64::max);
             let gap = joint
                 .rules
@@ -88,7 +88,7 @@ impl<D: Dim> Journal<D> {
                 .fold(0.0, |most, error| error.abs().max(most));
             let event = |kind, time| Event::new(kind, context.time(time), joint.bodies, frames.0[1].position);
             if record.is_broken {
-                let event = event(EventKind::JointBreak { joint: joint.id }, record.from);
+                let event = event(EventKind::JointBreak { joint: joint.id, user_data: joint.user_data }, record.from);
                 access.state.output.events.push(Event { impulse: record.borne.linear.length(), ..event });
                 self.broken.push(joint.id);
             } else if gap > context.tolerances.skin(reach) {

@@ -256,12 +256,13 @@ impl<D: Dim> Convoy<D> {
     fn next_pause(&self, setting: Setting<D>, longest: f64) -> f64 {
         let view = setting.view;
         let body = |member: usize| view.body(self.members[member].slot);
-        let centre = |member: usize| body(member).collider.centre_at(&self.linkage.poses[member]);
+        let centre = |member: usize| body(member).form.centre_at(&self.linkage.poses[member]);
         let spin = |member: usize| self.members[member].velocity.angular;
         let cornered =
-            self.touches.members().filter(|&member| body(member).collider.swing > 0.0 && !is_wheel(body(member)));
+            self.touches.members().filter(|&member| body(member).form.swing > 0.0 && !is_wheel(body(member)));
         let tumbling = cornered.map(|member| spin(member).length()).fold(0.0, f64::max);
-        let seconds = self.linkage.longest_span(&setting.joints.list, centre, spin).min(TOUCHING_TURN / tumbling);
+        let seconds =
+            self.linkage.longest_span(setting.joints.list.as_slice(), centre, spin).min(TOUCHING_TURN / tumbling);
         let left = 1.0 - self.time;
         let count = (left / f64::min(seconds / view.context.seconds, longest).max(SHORTEST_ROUND)).ceil();
         let until = if count > 1.0 { self.time + left / count } else { 1.0 };
@@ -292,7 +293,7 @@ impl<D: Dim> Convoy<D> {
         self.touches.fill(setting, walls, &self.members, &self.linkage.poses, span, &mut self.assembly);
         self.linkage.couplings.iter_mut().for_each(|coupling| coupling.follow_wall(view.bodies, view.drives, span));
         let driven = f64::max(until - self.driven, 0.0) * context.seconds;
-        self.linkage.solve(context, &setting.joints.list, &mut self.assembly, driven)
+        self.linkage.solve(context, setting.joints.list.as_slice(), &mut self.assembly, driven)
     }
 
     /// Takes the round that has been solved, as far as all members get. Returns the wall that has cut it short, if one has.
@@ -436,5 +437,5 @@ impl<D: Dim> Convoy<D> {
 
 /// Whether a body is a jointed cylinder. That mostly spins about its own axis, and turns no corner into what it touches.
 fn is_wheel<D: Dim>(body: &Body<D>) -> bool {
-    body.is_tied && matches!(body.collider.solid().parts(), [Part { core: Core::Cylinder(_), .. }])
+    body.is_tied && matches!(body.form.solid().parts(), [Part { core: Core::Cylinder(_), .. }])
 }

@@ -8,7 +8,7 @@ use super::rounds::{Member, Role};
 use crate::base::tolerance::{INTERVALS, WARM_ALIGNMENT};
 use crate::base::{BodyId, StepContext, Twist};
 use crate::body::{Body, Firmness, mixed_surface};
-use crate::contact::{Contact, ContactDraft, Near, for_part_pairs, gather, recycled, widen};
+use crate::contact::{Contact, ContactDraft, Near, for_part_pairs, gather, pair_skin, recycled, widen};
 use crate::guard::{StepView, Walls};
 use crate::motion::TouchNote;
 use crate::solver::{Assembly, AssemblyBody, Link, WALL, wall_course};
@@ -147,7 +147,8 @@ impl<D: Dim> Touches<D> {
                 notes.push(TouchNote {
                     time,
                     other: contact.other_slot,
-                    part: contact.parts[1],
+                    since: time,
+                    parts: contact.parts,
                     point: centre + contact.load_arm::<D>(),
                     normal: widen::<D>(contact.normal),
                     impulse: contact.total_normal_impulse.into(),
@@ -238,7 +239,7 @@ impl<'w, D: Dim> Finder<'_, 'w, D> {
         let body = self.body(member);
         let pose = self.poses[member];
         let touch = self.view.context.tolerances.touch();
-        let margin = touch.max(2.0 * body.collider.skin);
+        let margin = touch.max(2.0 * body.form.skin);
         gather(walls, body, &pose, time, margin, near);
         for one in near.iter() {
             let other = walls.body(one.wall.slot);
@@ -268,10 +269,10 @@ impl<'w, D: Dim> Finder<'_, 'w, D> {
         let common = self.motion(0).shift;
         for member in (0..self.members.len()).filter(|&member| self.is_solid(member)) {
             let Motion { shift, turn, .. } = self.motion(member);
-            let collider = &self.body(member).collider;
+            let form = &self.body(member).form;
             boxes.push((
                 member as u32,
-                collider.swept_bounds(&self.poses[member], shift - common, turn.length()).grown(collider.skin),
+                form.swept_bounds(&self.poses[member], shift - common, turn.length()).grown(form.skin),
             ));
         }
         let spread = Aabb::<D>::of_points(boxes.iter().map(|own| own.1.centre())).half();
@@ -295,11 +296,12 @@ impl<'w, D: Dim> Finder<'_, 'w, D> {
         let touch = view.context.tolerances.touch();
         let poses = members.map(|member| self.poses[member]);
         let motions = members.map(|member| self.motion(member));
-        let arc = |side: usize| bodies[side].collider.swing * motions[side].turn.length().min(2.0);
+        let arc = |side: usize| bodies[side].form.swing * motions[side].turn.length().min(2.0);
         let closing = (motions[0].shift - motions[1].shift).length() + arc(0) + arc(1);
-        let margin = 2.0 * bodies[0].collider.skin.min(bodies[1].collider.skin);
+        let margin = 2.0 * bodies[0].form.skin.min(bodies[1].form.skin);
         for_part_pairs(bodies, poses.each_ref(), closing + margin, &mut |parts, a, b| {
             let mut apart = separation(a, b);
+            let margin = 2.0 * pair_skin(bodies, parts);
             let stays = apart.distance < margin && self.find_old(members[0], bodies[1].id, parts).is_some();
             if apart.distance > touch && !stays {
                 let [own, other] = [Moving::new(a, &motions[0]), Moving::new(b, &motions[1])];

@@ -4,7 +4,7 @@ use muro_geometry::{Dim, Vector};
 
 use super::Body;
 use super::controller::Controller;
-use crate::base::{BodyId, StepContext, Twist};
+use crate::base::{BodyId, ColliderId, StepContext, Twist};
 
 /// What a character stands on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,7 +12,9 @@ use crate::base::{BodyId, StepContext, Twist};
 pub struct Ground<D: Dim> {
     /// The body underfoot.
     pub body: BodyId,
-    /// Its part, triangle, segment or tile.
+    /// Which of its shapes.
+    pub collider: ColliderId,
+    /// That shape's part, triangle, segment or tile.
     pub part: u64,
     /// Where the two touch.
     pub point: D::Vector,
@@ -28,12 +30,22 @@ pub struct Ground<D: Dim> {
 pub struct CharacterHit<D: Dim> {
     /// The body that it hit.
     pub body: BodyId,
-    /// That body's part, triangle, segment or tile.
+    /// Which of that body's shapes.
+    pub collider: ColliderId,
+    /// That shape's part, triangle, segment or tile.
     pub part: u64,
     /// Where they touch.
     pub point: D::Vector,
     /// The unit normal of the surface, towards the character.
     pub normal: D::Vector,
+}
+
+impl<D: Dim> CharacterHit<D> {
+    /// A hit on a part of a body's solid.
+    pub(crate) fn on(body: &Body<D>, part: u64, point: D::Vector, normal: D::Vector) -> Self {
+        let (collider, part) = body.name_part(part);
+        Self { body: body.id, collider, part, point, normal }
+    }
 }
 
 /// What a character carries from one step to the next.
@@ -104,6 +116,11 @@ impl<D: Dim> Character<D> {
     /// The velocity that it is trying to walk at.
     pub fn walk(&self) -> D::Vector {
         self.stance.walk
+    }
+
+    /// The angular velocity that it is trying to turn at.
+    pub fn spin(&self) -> D::Angular {
+        self.stance.spin
     }
 
     /// The velocity that it has besides its walk: from falling, jumping, a knock, or the ground that it is on or has

@@ -193,6 +193,79 @@ impl<D: Dim> Controller<D> {
     }
 }
 
+/// Reading the settings.
+impl<D: Dim> Controller<D> {
+    /// What [`Self::up`] has set. `None` stands for the default.
+    pub fn get_up(&self) -> Option<D::Vector> {
+        self.up
+    }
+
+    /// What [`Self::max_slope`] has set. It is NaN if that was out of range.
+    pub fn get_max_slope(&self) -> f64 {
+        self.slope.map_or(f64::NAN, |[cos, sin]| libm::atan2(sin, cos))
+    }
+
+    /// What [`Self::step_height`] has set. `None` stands for the default.
+    pub fn get_step_height(&self) -> Option<f64> {
+        self.step_height
+    }
+
+    /// What [`Self::snap`] has set. `None` stands for the default.
+    pub fn get_snap(&self) -> Option<f64> {
+        self.snap
+    }
+
+    /// What [`Self::strength`] has set.
+    pub fn get_strength(&self) -> f64 {
+        self.strength
+    }
+
+    /// What [`Self::braking`] has set. `None` stands for the default.
+    pub fn get_braking(&self) -> Option<f64> {
+        self.braking
+    }
+
+    /// What [`Self::max_fall_speed`] has set.
+    pub fn get_max_fall_speed(&self) -> Option<f64> {
+        self.max_fall_speed
+    }
+
+    /// What [`Self::response`] has set.
+    pub fn get_response(&self) -> Response<D> {
+        self.response
+    }
+
+    /// What [`Self::air_braking`] has set.
+    pub fn get_air_braking(&self) -> f64 {
+        self.air_braking
+    }
+
+    /// What [`Self::corner_correction`] has set.
+    pub fn get_corner_correction(&self) -> f64 {
+        self.corner_correction
+    }
+
+    /// What [`Self::jostles`] has set.
+    pub fn get_jostles(&self) -> bool {
+        self.jostles
+    }
+
+    /// What [`Self::immovable`] has set.
+    pub fn get_immovable(&self) -> bool {
+        self.immovable
+    }
+
+    /// What [`Self::flying`] has set.
+    pub fn get_flying(&self) -> bool {
+        self.flying
+    }
+
+    /// What [`Self::pushes_by_hand`] has set.
+    pub fn get_pushes_by_hand(&self) -> bool {
+        self.pushes_by_hand
+    }
+}
+
 /// A controller's settings with the defaults filled in.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct WalkRules<D: Dim> {

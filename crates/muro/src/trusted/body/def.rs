@@ -1,16 +1,18 @@
 //! The description of a body before it is added.
 
 use super::character::Character;
-use super::collider::Collider;
+use super::collider::ColliderDef;
+use super::fittings::{Fitted, Fittings, part_count};
+
 use super::controller::Controller;
-use super::dynamics::{Drag, Inertia, MassDef};
+use super::dynamics::{Drag, MassDef};
 use super::filter::Layers;
 use super::material::{Combine, Finish, Material};
 use super::memory::{Memory, Trend};
 use super::placement::Placement;
 use super::{Body, BodyKind, WhenBlocked};
 use crate::base::tolerance::Tolerances;
-use crate::base::{BodyId, Error, Twist};
+use crate::base::{BodyId, ColliderId, Error, Twist};
 use muro_geometry::glam::DVec3;
 use muro_geometry::raw::check;
 use muro_geometry::{Dim, IntoRotation, IntoVector, Pose, Shape, Vector};
@@ -55,15 +57,21 @@ pub struct BodyDef<D: Dim> {
     report_impulses: bool,
     can_sleep: bool,
     user_data: u64,
+    /// Each with its number.
+    colliders: Vec<(u32, ColliderDef<D>)>,
+    last_number: u32,
+    ignored: Vec<BodyId>,
+    pub(crate) streamed: bool,
 }
 
 impl<D: Dim> Body<D> {
     /// A description of it as it is now, without its id: for a copy, or for [`World::redefine`](crate::World::redefine).
     pub fn definition(&self) -> BodyDef<D> {
+        let Fittings { layers, sensor, shape, colliders, last_number } = self.makeup().fittings();
         BodyDef {
             id: None,
             kind: self.kind,
-            shape: self.collider.shape.clone(),
+            shape: self.shape().clone(),
             pose: *self.pose,
             velocity: self
                 .character()
@@ -77,13 +85,17 @@ impl<D: Dim> Body<D> {
             crushable: self.crushable,
             drag: self.drag,
             gravity_scale: self.gravity_scale,
-            layers: self.layers,
+            layers,
             group: self.group,
             one_way: self.one_way,
             when_blocked: self.when_blocked,
             controller: self.character().map(Character::controller).unwrap_or_default(),
-            sensor: self.is_sensor(),
-            shapeless: self.shapeless,
+            sensor,
+            shapeless: shape.is_none(),
+            colliders: colliders.into_iter().map(|collider| (collider.id.number, collider.def)).collect(),
+            last_number,
+            ignored: self.ignored().to_vec(),
+            streamed: self.streamed,
             hooks: self.hooks,
             report_contacts: self.report_contacts,
             report_impulses: self.report_impulses,
@@ -124,6 +136,10 @@ impl<D: Dim> BodyDef<D> {
             report_impulses: false,
             can_sleep: true,
             user_data: 0,
+            colliders: Vec::new(),
+            last_number: 0,
+            ignored: Vec::new(),
+            streamed: false,
         }
     }
 
@@ -148,10 +164,33 @@ impl<D: Dim> BodyDef<D> {
         Self::new(BodyKind::Character, shape)
     }
 
-    /// A body that only carries hitboxes. It moves as its kind does, but no body, sensor or query meets it until it is
-    /// given a shape.
+    /// A body without a shape of its own, which only carries hitboxes or [colliders](Self::collider). It moves as its kind does,
+    /// but no body, sensor or query meets it until it is given a shape.
     pub fn shapeless(kind: BodyKind) -> Self {
         Self { shapeless: true, ..Self::new(kind, Shape::point()) }
+    }
+
+    /// Gives it a further shape. The colliders are numbered from 1, in the order of these calls.
+    pub fn collider(mut self, collider: ColliderDef<D>) -> Self {
+        self.last_number = self.last_number.saturating_add(1);
+        self.colliders.push((self.last_number, collider));
+        self
+    }
+
+    /// Keeps it from meeting another body, such as the one that shot it, and from entering that one's sensors. Call it once for each.
+    pub fn ignore(mut self, other: BodyId) -> Self {
+        self.ignored.push(other);
+        self
+    }
+
+    /// Makes a static body part of a level that the game loads and unloads, under an id of the game's choosing. Checkpoints, snapshots and
+    /// the state hash leave it out, and a restore leaves it as it is. Nothing wakes when it comes or goes, so what sleeps on it stays
+    /// there.
+    ///
+    /// Such an id does not affect those that the world hands out. Choose them far apart, such as from 2⁶³ up.
+    #[doc(alias("chunk"))]
+    pub fn streamed(self, id: BodyId) -> Self {
+        Self { id: Some(id), streamed: true, ..self }
     }
 
     /// Chooses its id. Otherwise it gets one above every id that the world has seen.
@@ -391,8 +430,14 @@ impl<D: Dim> BodyDef<D> {
         if self.shapeless && self.sensor {
             return Err(Error::SENSOR_WITHOUT_SHAPE);
         }
-        let pieces = self.shape.parts().len() + self.shape.facets().len() / D::N;
-        if self.part_materials.last_key_value().is_some_and(|(&last, _)| pieces > 0 && last >= pieces as u64) {
+        if self.streamed && self.kind != BodyKind::Static {
+            return Err(Error::ONLY_WALLS_STREAM);
+        }
+        if !self.colliders.is_sorted_by(|a, b| a.0 < b.0) {
+            return Err(Error::COLLIDER_NUMBERS_USED_UP);
+        }
+        let pieces = part_count(&self.shape);
+        if self.part_materials.last_key_value().is_some_and(|(&last, _)| pieces > 0 && last >= pieces) {
             return Err(Error::NO_SUCH_PART);
         }
         if self.kind != BodyKind::Character && self.controller != Controller::new() {
@@ -423,8 +468,16 @@ impl<D: Dim> BodyDef<D> {
         self.check()?;
         self.mass.density = self.density.unwrap_or_else(|| (0..D::N).fold(1000.0, |per, _| per / tolerances.metre));
         let pose = check::pose(self.pose)?;
-        let collider = Collider::new(self.shape, self.kind, self.mass.centre, tolerances)?;
-        let inertia = Inertia::new(&self.mass, &collider, self.kind)?;
+        let colliders = self.colliders.into_iter().map(|(number, def)| def.build(ColliderId { body: id, number }));
+        let fittings = Fittings {
+            shape: (!self.shapeless).then_some(self.shape),
+            layers: self.layers,
+            sensor: self.sensor,
+            colliders: colliders.collect::<Result<_, _>>()?,
+            last_number: self.last_number,
+        };
+        let Fitted { form, inertia, layers, sensor, shapeless, colliders } =
+            fittings.fit(self.kind, &self.mass, tolerances)?;
         let character = match self.kind {
             BodyKind::Character => {
                 let velocity = Twist { angular: self.velocity.angular * self.mass.free.angular, ..self.velocity };
@@ -432,22 +485,27 @@ impl<D: Dim> BodyDef<D> {
             }
             _ => None,
         };
-        Ok(Body {
+        let mut body = Body {
             id,
             kind: self.kind,
             enabled: true,
-            sensor: self.sensor || self.shapeless,
-            shapeless: self.shapeless,
+            sensor,
+            shapeless,
+            colliders,
+            ignores: false,
+            ignored: None,
+            trails: None,
+            streamed: self.streamed,
             hooks: self.hooks,
             report_contacts: self.report_contacts,
             report_impulses: self.report_impulses,
             can_sleep: self.can_sleep,
             when_blocked: self.when_blocked,
-            layers: self.layers,
+            layers,
             group: self.group,
             pose: Placement(pose),
             velocity: if self.kind == BodyKind::Kinematic { self.velocity } else { inertia.allowed(self.velocity) },
-            collider,
+            form,
             gravity_scale: self.gravity_scale,
             drag: self.drag,
             applied_acceleration: Twist::ZERO,
@@ -466,6 +524,8 @@ impl<D: Dim> BodyDef<D> {
             one_way: self.one_way.map(|side| check::direction("one-way side", side)).transpose()?,
             character,
             user_data: self.user_data,
-        })
+        };
+        body.set_ignored(self.ignored);
+        Ok(body)
     }
 }

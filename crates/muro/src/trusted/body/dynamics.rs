@@ -1,12 +1,13 @@
 //! How a body answers to forces when it touches nothing.
 
-use super::collider::Collider;
+use super::fittings::Colliders;
+use super::form::{Form, weighted_moments};
 use super::{Body, BodyKind};
 use crate::base::tolerance::{LARGEST_INVERSE_INERTIA, Tolerances};
 use crate::base::{Error, StepContext, Twist};
 use muro_geometry::glam::{DMat3, DVec3};
 use muro_geometry::raw::{check, rotation_matrix};
-use muro_geometry::{Dim, Pose, Vector};
+use muro_geometry::{Dim, Pose, Shape, Vector};
 
 /// What the game said about a body's mass. It is kept for when the shape changes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,19 +51,26 @@ impl<D: Dim> Mobility<D> {
 }
 
 impl<D: Dim> Inertia<D> {
-    pub fn new(def: &MassDef<D>, collider: &Collider<D>, kind: BodyKind) -> Result<Self, Error> {
+    pub fn new(
+        def: &MassDef<D>,
+        form: &Form<D>,
+        colliders: Option<&Colliders<D>>,
+        kind: BodyKind,
+    ) -> Result<Self, Error> {
         if matches!(kind, BodyKind::Static | BodyKind::Kinematic) {
             return Ok(Self { mass: 0.0, free: Twist::ZERO, inverse: DMat3::ZERO, isotropic: true });
         }
-        let volume = collider.shape.volume();
+        let moments =
+            |shape: &Shape<D>| weighted_moments(&shape.parts()[..form.shape.parts().len()], def.density, colliders);
+        let volume = moments(&form.shape).volume;
         let mass = def.mass.unwrap_or(if volume > 0.0 { def.density * volume } else { 1.0 });
         check::positive("mass", mass)?;
         let tensor = match def.inertia {
             Some(given) if D::N == 2 => DMat3::IDENTITY * given.at(0),
             Some(given) => DMat3::from_diagonal(D::lift_angular(given)),
-            None => collider.solid().moments().inertia() * mass,
+            None => moments(form.solid()).inertia() * mass,
         };
-        let turns = kind == BodyKind::Dynamic && (volume > 0.0 || collider.swing > 0.0);
+        let turns = kind == BodyKind::Dynamic && (volume > 0.0 || form.swing > 0.0);
         let free = if turns { def.free } else { Twist::straight(def.free.linear) };
         let isotropic = D::N == 2 || tensor == DMat3::IDENTITY * tensor.z_axis.z;
         let inverse = if isotropic { DMat3::IDENTITY / tensor.z_axis.z } else { tensor.inverse() };
@@ -183,7 +191,7 @@ impl<D: Dim> Body<D> {
         // In space the ground lies across gravity; in the plane it is the plane itself.
         let up = if D::N == 2 { Vector::ZERO } else { gravity.unit().unwrap_or(Vector::axis(1)) };
         let (linear_mean, linear_end) = brake(mean.linear.across(up), end.linear.across(up), loss);
-        let (angular_mean, angular_end) = brake(mean.angular, end.angular, loss / self.collider.extent);
+        let (angular_mean, angular_end) = brake(mean.angular, end.angular, loss / self.form.extent);
         Coast {
             mean: Twist { linear: linear_mean + up * mean.linear.dot(up), angular: angular_mean },
             end: Twist { linear: linear_end + up * end.linear.dot(up), angular: angular_end },

@@ -4,14 +4,27 @@ use std::sync::Arc;
 
 use muro_geometry::Dim;
 
-use super::Body;
 use super::hooks::Hooks;
+use super::{Body, Member};
 use crate::base::{BodyId, JointId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Layers {
     pub own: u64,
     pub collides_with: u64,
+}
+
+impl Layers {
+    /// Whether each is on a layer that the other meets.
+    #[inline(always)]
+    pub fn meet(self, other: Self) -> bool {
+        self.own & other.collides_with != 0 && other.own & self.collides_with != 0
+    }
+
+    /// Layers that meet whatever either of the two does.
+    pub fn union(self, other: Self) -> Self {
+        Self { own: self.own | other.own, collides_with: self.collides_with | other.collides_with }
+    }
 }
 
 /// A joint, as one of its bodies knows it.
@@ -33,6 +46,7 @@ pub(crate) struct PairKey {
     group: u32,
     hooks: bool,
     is_tied: bool,
+    ignores: bool,
 }
 
 impl PairKey {
@@ -40,9 +54,7 @@ impl PairKey {
     /// and for what is kept from step to step, while their answers may change.
     #[inline(always)]
     pub fn may_meet(self, other: Self) -> bool {
-        self.layers.own & other.layers.collides_with != 0
-            && other.layers.own & self.layers.collides_with != 0
-            && (self.group == 0 || self.group != other.group)
+        self.layers.meet(other.layers) && (self.group == 0 || self.group != other.group)
     }
 
     /// Whether the game's hooks have a say in the pair.
@@ -55,22 +67,40 @@ impl PairKey {
     #[inline(always)]
     pub fn meets<'a, D: Dim>(self, other: Self, hooks: &dyn Hooks<D>, bodies: impl Fn() -> [&'a Body<D>; 2]) -> bool {
         self.may_meet(other)
-            && !(self.is_tied && other.is_tied && are_spared(bodies()))
+            && !(self.may_be_spared(other) && are_spared(bodies()))
             && (!self.asks_hooks(other) || ask_hooks(hooks, bodies()))
+    }
+
+    /// Whether a joint, or a body's list of those that it ignores, may keep the two from meeting.
+    #[inline(always)]
+    fn may_be_spared(self, other: Self) -> bool {
+        (self.is_tied & other.is_tied) | self.ignores | other.ignores
     }
 
     /// A key that may meet whatever either of the two may.
     pub fn union(self, other: Self) -> Self {
-        let own = self.layers.own | other.layers.own;
-        let collides_with = self.layers.collides_with | other.layers.collides_with;
-        Self { layers: Layers { own, collides_with }, hooks: self.hooks || other.hooks, is_tied: false, group: 0 }
+        Self { layers: self.layers.union(other.layers), hooks: self.hooks || other.hooks, ..Self::default() }
     }
 }
 
-/// Whether a joint keeps the two from meeting. A level may have very many, so the shorter list is searched.
+/// Whether one does. A level may have very many joints, so the shorter list is searched.
 fn are_spared<D: Dim>([a, b]: [&Body<D>; 2]) -> bool {
     let (own, other) = if a.ties().len() <= b.ties().len() { (a, b) } else { (b, a) };
-    own.ties().iter().any(|tie| tie.spares && tie.other == other.id)
+    let ignores = |one: &Body<D>, id: BodyId| one.ignored().binary_search(&id).is_ok();
+    ignores(a, b.id) || ignores(b, a.id) || own.ties().iter().any(|tie| tie.spares && tie.other == other.id)
+}
+
+/// For two bodies that meet, whether these parts of their solids do. Colliders have layers of their own.
+#[inline(always)]
+pub(crate) fn parts_meet<D: Dim>([a, b]: [&Body<D>; 2], parts: [u64; 2]) -> bool {
+    (a.colliders.is_none() && b.colliders.is_none()) || a.locate(parts[0]).0.blocks(&b.locate(parts[1]).0)
+}
+
+impl<D: Dim> Member<'_, D> {
+    /// Whether the two are solid to each other, if their bodies meet.
+    pub fn blocks(&self, other: &Self) -> bool {
+        !(self.sensor || other.sensor) && self.layers.meet(other.layers)
+    }
 }
 
 /// A wall comes second, and otherwise the higher id, so that a pair gets one answer whoever asks.
@@ -82,7 +112,13 @@ fn ask_hooks<D: Dim>(hooks: &dyn Hooks<D>, [a, b]: [&Body<D>; 2]) -> bool {
 impl<D: Dim> Body<D> {
     #[inline(always)]
     pub(crate) fn pair_key(&self) -> PairKey {
-        PairKey { layers: self.layers, group: self.group, hooks: self.hooks, is_tied: self.is_tied }
+        PairKey {
+            layers: self.layers,
+            group: self.group,
+            hooks: self.hooks,
+            is_tied: self.is_tied,
+            ignores: self.ignores,
+        }
     }
 
     #[inline(always)]
@@ -102,7 +138,29 @@ impl<D: Dim> Body<D> {
     /// Whether the two meet, unless a hook says otherwise.
     #[inline(always)]
     pub(crate) fn may_meet(&self, other: &Self) -> bool {
-        self.pair_key().may_meet(other.pair_key()) && !(self.is_tied && other.is_tied && are_spared([self, other]))
+        self.may_meet_as(other, [self.layers, other.layers])
+    }
+
+    /// The same for two of their members, which have these layers.
+    #[inline(always)]
+    pub(crate) fn may_meet_as(&self, other: &Self, layers: [Layers; 2]) -> bool {
+        let own = PairKey { layers: layers[0], ..self.pair_key() };
+        let theirs = PairKey { layers: layers[1], ..other.pair_key() };
+        own.may_meet(theirs) && !(own.may_be_spared(theirs) && are_spared([self, other]))
+    }
+
+    /// For a wall that a mover meets, whether some part of that mover may meet this part.
+    #[inline(always)]
+    pub(crate) fn is_solid_at(&self, part: u64, mover: &Self) -> bool {
+        let is_solid = |member: Member<D>| !member.sensor && member.layers.meet(mover.layers);
+        self.colliders.is_none() || is_solid(self.locate(part).0)
+    }
+
+    pub(crate) fn set_ignored(&mut self, mut bodies: Vec<BodyId>) {
+        bodies.sort_unstable();
+        bodies.dedup();
+        self.ignores = !bodies.is_empty();
+        self.ignored = self.ignores.then(|| Arc::new(bodies));
     }
 
     /// Whether it meets `other` in this step.

@@ -3,7 +3,9 @@
 use super::Body;
 use super::character::CharacterHit;
 use super::controller::Response;
+use super::filter::parts_meet;
 use super::material::{Material, Surface};
+use crate::base::ColliderId;
 use muro_geometry::raw::check;
 use muro_geometry::{Dim, IntoVector};
 
@@ -18,21 +20,20 @@ use muro_geometry::{Dim, IntoVector};
 /// ```
 /// use muro::d2::{Body, BodyDef, D2, Hooks, Shape, World};
 ///
-/// /// A bullet's user data is its shooter's id.
-/// struct SpareTheShooter;
+/// /// A force field lets slow things through.
+/// struct Shield;
 ///
-/// impl Hooks<D2> for SpareTheShooter {
-///     fn meets(&self, a: &Body, b: &Body) -> bool {
-///         a.user_data() != b.id().0 && b.user_data() != a.id().0
+/// impl Hooks<D2> for Shield {
+///     fn meets(&self, mover: &Body, _shield: &Body) -> bool {
+///         mover.velocity().length() > 100.0
 ///     }
 /// }
 ///
 /// let mut world = World::new();
-/// let shooter = world.add(BodyDef::character(Shape::ball(0.5)?))?;
-/// let bullet = BodyDef::dynamic(Shape::point()).velocity([600.0, 0.0]).user_data(shooter.0);
-/// let bullet = world.add(bullet.hooks(true))?;
-/// world.step_with(&SpareTheShooter);
-/// assert_eq!(world.body(bullet)?.position().x, 10.0);
+/// world.add(BodyDef::fixed(Shape::cuboid([0.1, 9.0])?).at([1.0, 0.0]).hooks(true))?;
+/// let knife = world.add(BodyDef::dynamic(Shape::point()).velocity([90.0, 0.0]))?;
+/// world.step_with(&Shield);
+/// assert_eq!(world.body(knife)?.position().x, 1.5);
 /// # Ok::<(), muro::Error>(())
 /// ```
 pub trait Hooks<D: Dim>: Sync {
@@ -63,7 +64,7 @@ pub struct ContactEdit<'a, D: Dim> {
     vetoed: bool,
 }
 
-/// The surface between two pieces, unless a hook vetoes their contact.
+/// The surface between two pieces, unless their colliders do not meet or a hook vetoes their contact.
 #[inline]
 pub(crate) fn mixed_surface<D: Dim>(
     hooks: &dyn Hooks<D>,
@@ -71,6 +72,9 @@ pub(crate) fn mixed_surface<D: Dim>(
     parts: [u64; 2],
     normal: D::Vector,
 ) -> Option<Surface<D>> {
+    if !parts_meet(bodies, parts) {
+        return None;
+    }
     let surface = Surface::between(bodies, parts);
     if !bodies[0].pair_key().asks_hooks(bodies[1].pair_key()) {
         return Some(surface);
@@ -86,9 +90,14 @@ impl<'a, D: Dim> ContactEdit<'a, D> {
         self.bodies
     }
 
-    /// The part, triangle, segment or tile of each.
+    /// Which of each one's shapes touches.
+    pub fn colliders(&self) -> [ColliderId; 2] {
+        [0, 1].map(|side| self.bodies[side].name_part(self.parts[side]).0)
+    }
+
+    /// The part, triangle, segment or tile of each of those.
     pub fn parts(&self) -> [u64; 2] {
-        self.parts
+        [0, 1].map(|side| self.bodies[side].name_part(self.parts[side]).1)
     }
 
     /// The unit vector from the first body to the second.

@@ -1,26 +1,34 @@
-//! Bodies: what they are, and what a game can read of them.
+//! Bodies: what they are, and what the engine keeps of them.
 
 mod character;
 mod collider;
 mod controller;
 mod def;
+mod dowels;
 mod dynamics;
 mod filter;
+mod fittings;
+mod form;
 mod hooks;
 mod material;
 mod memory;
 mod placement;
+mod reading;
 mod spin;
 mod store;
+mod trail;
 
 pub use character::{Character, CharacterHit, Ground};
 pub(crate) use character::{Stance, carried};
-pub(crate) use collider::Collider;
+pub(crate) use collider::Region;
+pub use collider::{Collider, ColliderDef};
 pub(crate) use controller::WalkRules;
 pub use controller::{Controller, Response};
 pub use def::BodyDef;
 pub(crate) use dynamics::{Coast, Drag, Inertia, MassDef, Mobility};
-pub(crate) use filter::{Layers, PairKey, Tie};
+pub(crate) use filter::{Layers, PairKey, Tie, parts_meet};
+pub(crate) use fittings::{Colliders, Fitted, Fittings, Makeup, Member};
+pub(crate) use form::Form;
 pub(crate) use hooks::mixed_surface;
 pub use hooks::{ContactEdit, Hooks};
 pub use material::Combine;
@@ -28,9 +36,11 @@ pub(crate) use material::{Finish, Material, Surface};
 pub(crate) use memory::{Firmness, Memory, Trend};
 pub(crate) use placement::Placement;
 pub(crate) use store::{Bodies, Roster, fetch_in_turn};
+pub(crate) use trail::{Trails, Waypoint};
 
-use crate::base::{BodyId, Twist};
-use muro_geometry::{Aabb, Dim, IntoVector, Placed, Pose, Shape, Vector};
+use crate::base::tolerance::Tolerances;
+use crate::base::{BodyId, ColliderId, Error, Twist};
+use muro_geometry::{Aabb, Dim, Pose, Vector};
 
 use std::sync::Arc;
 
@@ -68,8 +78,9 @@ pub struct Body<D: Dim> {
     pub(crate) id: BodyId,
     pub(crate) kind: BodyKind,
     pub(crate) enabled: bool,
+    /// No shape of it is solid.
     pub(crate) sensor: bool,
-    /// It only carries hitboxes. `sensor` is then set too, since it blocks nothing, and its shape is a point.
+    /// It only carries hitboxes and sensors. `sensor` is then set too, since it blocks nothing, and its shape is a point.
     pub(crate) shapeless: bool,
     pub(crate) hooks: bool,
     pub(crate) report_contacts: bool,
@@ -79,18 +90,22 @@ pub struct Body<D: Dim> {
     pub(crate) when_blocked: WhenBlocked,
     /// It has `ties`.
     pub(crate) is_tied: bool,
+    /// Some bodies are `ignored`.
+    pub(crate) ignores: bool,
     /// Movers of one group do not meet. Zero is none.
     pub(crate) group: u32,
+    /// Those of all its solid shapes together.
     pub(crate) layers: Layers,
     pub(crate) character: Option<Box<Character<D>>>,
     pub(crate) memory: Memory<D>,
     pub(crate) pose: Placement<D>,
     /// Of the centre of mass; for a kinematic body, of the origin.
     pub(crate) velocity: Twist<D>,
-    pub(crate) collider: Collider<D>,
+    pub(crate) form: Form<D>,
     pub(crate) material: Material,
     pub(crate) part_materials: Option<Arc<[(u64, Material)]>>,
     pub(crate) finish: Option<Arc<Finish<D>>>,
+    pub(crate) colliders: Option<Arc<Colliders<D>>>,
     pub(crate) gravity_scale: f64,
     pub(crate) drag: Drag,
     /// The acceleration from the forces of this tick.
@@ -108,6 +123,12 @@ pub struct Body<D: Dim> {
     pub(crate) trend: Trend<D>,
     /// Its joints, in order of id.
     pub(crate) ties: Option<Arc<Vec<Tie>>>,
+    /// The bodies that it does not meet, in order.
+    pub(crate) ignored: Option<Arc<Vec<BodyId>>>,
+    /// The last tick's waypoints, if it has any among them.
+    pub(crate) trails: Option<Arc<Trails<D>>>,
+    /// It is a static body that saves leave out.
+    pub(crate) streamed: bool,
 }
 
 impl<D: Dim> Clone for Body<D> {
@@ -117,174 +138,6 @@ impl<D: Dim> Clone for Body<D> {
 }
 
 impl<D: Dim> Body<D> {
-    /// Its id.
-    pub fn id(&self) -> BodyId {
-        self.id
-    }
-
-    /// What moves it.
-    pub fn kind(&self) -> BodyKind {
-        self.kind
-    }
-
-    /// Its shape.
-    pub fn shape(&self) -> &Shape<D> {
-        &self.collider.shape
-    }
-
-    /// Where its shape's origin is, and how it is turned.
-    pub fn pose(&self) -> Pose<D> {
-        *self.pose
-    }
-
-    /// Where its shape's origin is.
-    #[doc(alias("translation"))]
-    pub fn position(&self) -> D::Vector {
-        self.pose.position
-    }
-
-    /// How it is turned.
-    pub fn rotation(&self) -> D::Rotation {
-        self.pose.rotation
-    }
-
-    /// Where to draw it, a `fraction` of the way from the tick before the last to the last; see
-    /// [`Clock`](crate::Clock). A teleport is not smeared.
-    pub fn interpolated_pose(&self, fraction: f64) -> Pose<D> {
-        if fraction < 1.0 { self.previous.interpolate(&self.pose, fraction.max(0.0)) } else { *self.pose }
-    }
-
-    /// A box around it.
-    pub fn bounds(&self) -> Aabb<D> {
-        self.collider.shape.bounds_at(&self.pose)
-    }
-
-    /// The velocity of its centre of mass; for a kinematic body, of its origin. For a character it is how it moved at
-    /// the end of the last tick, walk included.
-    ///
-    /// For a kinematic body it is what that really did in the last tick: the way to its target, or less than its
-    /// [`commanded_velocity`](Self::commanded_velocity) if it was held up.
-    pub fn velocity(&self) -> D::Vector {
-        self.true_velocity().linear
-    }
-
-    /// The velocity and the angular velocity that a kinematic body has been given, and goes on at whenever it has room.
-    /// For any other body they are its own.
-    pub fn commanded_velocity(&self) -> (D::Vector, D::Angular) {
-        (self.velocity.linear, self.velocity.angular)
-    }
-
-    /// Its angular velocity, in radians a second.
-    pub fn angular_velocity(&self) -> D::Angular {
-        self.true_velocity().angular
-    }
-
-    /// The velocity of the point of the body that is at `point` in the world.
-    pub fn velocity_at(&self, point: impl IntoVector<D::Vector>) -> D::Vector {
-        self.true_velocity().at(point.into_vector() - self.centre_of_mass())
-    }
-
-    /// The point of the world that it turns about; for a static or kinematic body, its origin.
-    #[doc(alias("center_of_mass"))]
-    pub fn centre_of_mass(&self) -> D::Vector {
-        self.collider.centre_at(&self.pose)
-    }
-
-    /// Its mass. Zero for a static or kinematic body.
-    pub fn mass(&self) -> f64 {
-        self.inertia.mass
-    }
-
-    /// How strongly gravity acts on it.
-    pub fn gravity_scale(&self) -> f64 {
-        self.gravity_scale
-    }
-
-    /// The rate at which it loses speed.
-    pub fn linear_damping(&self) -> f64 {
-        self.drag.linear
-    }
-
-    /// The rate at which it loses spin.
-    pub fn angular_damping(&self) -> f64 {
-        self.drag.angular
-    }
-
-    /// Its friction.
-    pub fn friction(&self) -> f64 {
-        self.material.friction
-    }
-
-    /// Its restitution.
-    pub fn restitution(&self) -> f64 {
-        self.material.restitution
-    }
-
-    /// Its [rolling resistance](BodyDef::rolling_resistance).
-    pub fn rolling_resistance(&self) -> f64 {
-        self.finish().rolling_resistance
-    }
-
-    /// The [velocity of its surface](BodyDef::surface_velocity), in its own frame.
-    pub fn surface_velocity(&self) -> D::Vector {
-        self.finish().velocity
-    }
-
-    /// Whether a moving wall [crushes](BodyDef::crushable) it rather than halt.
-    pub fn is_crushable(&self) -> bool {
-        self.crushable
-    }
-
-    /// The layers that it is on, one for each bit.
-    pub fn layers(&self) -> u64 {
-        self.layers.own
-    }
-
-    /// The layers that it meets.
-    pub fn collides_with(&self) -> u64 {
-        self.layers.collides_with
-    }
-
-    /// Its [group](BodyDef::group), or 0.
-    pub fn group(&self) -> u32 {
-        self.group
-    }
-
-    /// Whether it only reports overlaps.
-    pub fn is_sensor(&self) -> bool {
-        self.sensor && !self.shapeless
-    }
-
-    /// Whether it [only carries hitboxes](BodyDef::shapeless). Its shape then reads as a point.
-    pub fn is_shapeless(&self) -> bool {
-        self.shapeless
-    }
-
-    /// The side, in its own frame, from which alone it is solid.
-    pub fn one_way(&self) -> Option<D::Vector> {
-        self.one_way
-    }
-
-    /// Whether it takes part. A disabled body stays where it is, and nothing meets or finds it.
-    pub fn is_enabled(&self) -> bool {
-        self.enabled
-    }
-
-    /// Whether it is at rest and not being simulated.
-    pub fn is_sleeping(&self) -> bool {
-        self.memory.island.is_some()
-    }
-
-    /// The ground and walls that it has found, if it is a character.
-    pub fn character(&self) -> Option<&Character<D>> {
-        self.character.as_deref()
-    }
-
-    /// The game's own number.
-    pub fn user_data(&self) -> u64 {
-        self.user_data
-    }
-
     /// Where, in memory, the fields end that say what it is; where it is and its shape; and how it moves.
     pub(crate) const FLAGS_END: usize = std::mem::offset_of!(Self, pose);
     pub(crate) const SHAPE_END: usize = std::mem::offset_of!(Self, gravity_scale);
@@ -304,11 +157,14 @@ impl<D: Dim> Body<D> {
     pub(crate) fn without_character(&self) -> Self {
         Self {
             pose: Placement(*self.pose),
-            collider: self.collider.clone(),
+            form: self.form.clone(),
             memory: self.memory.clone(),
             part_materials: self.part_materials.clone(),
             finish: self.finish.clone(),
             ties: self.ties.clone(),
+            colliders: self.colliders.clone(),
+            ignored: self.ignored.clone(),
+            trails: self.trails.clone(),
             mass_def: self.mass_def.clone(),
             character: None,
             ..*self
@@ -317,7 +173,7 @@ impl<D: Dim> Body<D> {
 
     /// The height of a mover's lowest point, if it were at `pose`.
     pub(crate) fn feet(&self, pose: &Pose<D>, up: D::Vector) -> f64 {
-        self.collider.solid().parts().iter().map(|part| -part.at(pose).reach(-up)).fold(f64::INFINITY, f64::min)
+        self.form.solid().parts().iter().map(|part| -part.at(pose).reach(-up)).fold(f64::INFINITY, f64::min)
     }
 
     /// The height of its highest point.
@@ -353,21 +209,81 @@ impl<D: Dim> Body<D> {
     pub(crate) fn bounciness(&self) -> f64 {
         match self.memory.loaded {
             true => 0.0,
-            false if self.part_materials.is_some() => 1.0,
+            false
+                if self.part_materials.is_some() || self.colliders.as_ref().is_some_and(|all| all.has_restitution) =>
+            {
+                1.0
+            }
             false => self.material.restitution.min(1.0),
         }
     }
 
+    /// That of a part of the solid.
     #[inline]
     pub(crate) fn material_of(&self, part: u64) -> Material {
-        let Some(own) = &self.part_materials else { return self.material };
+        if self.part_materials.is_none() && self.colliders.is_none() {
+            return self.material;
+        }
+        match self.locate(part) {
+            (Member { collider: Some(collider), .. }, _) => collider.def.material_over(self.material),
+            (_, part) => self.own_material(part),
+        }
+    }
+
+    /// That of a part of its own shape.
+    fn own_material(&self, part: u64) -> Material {
+        let own = self.part_materials.as_deref().unwrap_or_default();
         own.binary_search_by_key(&part, |entry| entry.0).map_or(self.material, |index| own[index].1)
     }
-}
 
-impl<D: Dim> Body<D> {
-    /// Its shape where it is, for questions about this body alone.
-    pub fn placed(&self) -> Placed<'_, D> {
-        self.collider.shape.at_unchecked(*self.pose)
+    #[inline(always)]
+    pub(crate) fn makeup(&self) -> Makeup<'_, D> {
+        Makeup {
+            body: self.id,
+            whole: (!self.shapeless).then_some(&self.form.shape),
+            layers: self.layers,
+            is_solid: !self.sensor,
+            colliders: self.colliders.as_deref(),
+        }
+    }
+
+    /// The member that a part of the solid belongs to, and that part's number in it.
+    #[inline]
+    pub(crate) fn locate(&self, part: u64) -> (Member<'_, D>, u64) {
+        self.makeup().locate(self.form.origin(part))
+    }
+
+    /// The same as a game knows them.
+    #[inline]
+    pub(crate) fn name_part(&self, part: u64) -> (ColliderId, u64) {
+        let (member, part) = self.locate(part);
+        (member.id, part)
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_sensors(&self) -> bool {
+        self.colliders.as_ref().map_or(self.sensor && !self.shapeless, |all| all.has_sensors)
+    }
+
+    /// A box around its solid and its loose sensors.
+    pub(crate) fn outer_bounds(&self) -> Aabb<D> {
+        let solid = self.form.solid().bounds_at(&self.pose);
+        self.makeup().loose().fold(solid, |all, (_, shape)| all.union(&shape.bounds_at(&self.pose)))
+    }
+
+    /// Gives it other shapes, with all that follows from them. Its pose stays, so only a body that is yet to be admitted may be refitted.
+    pub(in crate::trusted) fn refit(&mut self, fittings: Fittings<D>, tolerances: Tolerances) -> Result<(), Error> {
+        Fitted {
+            form: self.form,
+            inertia: self.inertia,
+            layers: self.layers,
+            sensor: self.sensor,
+            shapeless: self.shapeless,
+            colliders: self.colliders,
+        } = fittings.fit(self.kind, &self.mass_def, tolerances)?;
+        if self.is_mover() {
+            self.velocity = self.inertia.allowed(self.velocity);
+        }
+        Ok(())
     }
 }

@@ -24,8 +24,7 @@ impl<D: Dim> Body<D> {
     pub(crate) fn settling_velocity(&self, context: &StepContext<D>) -> Twist<D> {
         let Twist { linear, angular } = self.starting_velocity(context);
         let slow = context.tolerances.settling_speed() * context.tolerances.settling_speed();
-        let square =
-            slow + linear.length_squared() + angular.length_squared() * self.collider.extent * self.collider.extent;
+        let square = slow + linear.length_squared() + angular.length_squared() * self.form.extent * self.form.extent;
         let is_held = context.gravity != Vector::ZERO && self.gravity_scale != 0.0;
         let lost = if is_held { f64::min(SETTLING * context.seconds, 0.5) * slow / square } else { 0.0 };
         Twist { linear: linear * (1.0 - LINEAR_SETTLING * lost), angular: angular * (1.0 - lost) }

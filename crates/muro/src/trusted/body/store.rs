@@ -81,11 +81,13 @@ impl<D: Dim> Bodies<D> {
 
     /// Removes the body in a slot, and lets go of its shape.
     pub fn vacate(&mut self, slot: u32) {
-        let point = self.vacancy().shape().clone();
+        let point = self.vacancy().form.shape.clone();
         let body = &mut self.list[slot as usize];
         body.enabled = false;
         body.memory = Memory::default();
-        body.collider.shape = point;
+        body.form.shape = point;
+        body.colliders = None;
+        body.trails = None;
         self.slots.remove(&body.id);
         self.free_slots.push(slot);
     }
@@ -156,7 +158,9 @@ impl Default for Roster {
 impl Roster {
     /// Lists a body that has just been put in `slot`.
     pub fn enlist<D: Dim>(&mut self, slot: u32, body: &Body<D>) {
-        self.next_id = self.next_id.and_then(|next| Some(next.max(body.id.0.checked_add(1)?)));
+        if !body.streamed {
+            self.next_id = self.next_id.and_then(|next| Some(next.max(body.id.0.checked_add(1)?)));
+        }
         if body.enabled && body.is_mover() {
             self.awake.push(slot);
             self.awake_is_tidy = false;
@@ -173,8 +177,8 @@ impl Roster {
     pub fn discharge<D: Dim>(&mut self, slot: u32, body: &Body<D>) {
         self.awake_is_tidy &= !body.is_mover();
         self.stopped.push(slot);
-        if body.kind == BodyKind::Kinematic {
-            self.kinematic.retain(|&other| other != slot);
+        if let Ok(place) = self.kinematic.binary_search(&slot) {
+            self.kinematic.remove(place);
         }
     }
 

@@ -66,7 +66,7 @@ pub(super) fn certify<'w, D: Dim>(
     let steady = walls.steady_until(*span, reach);
     let mut limit = if steady < span[1] { (steady - span[0]) / (span[1] - span[0]) } else { 1.0 };
     let mut obstacle = None::<Obstacle>;
-    for (index, part) in body.collider.solid().parts().iter().enumerate() {
+    for (index, part) in body.form.solid().parts().iter().enumerate() {
         let whole = part.at(pose);
         let own = Moving::new(&whole, motion);
         // Standing still beside a wall that stands still needs no proof.
@@ -76,7 +76,7 @@ pub(super) fn certify<'w, D: Dim>(
             }
             let (advised, hint) = adviser.advise(index, &own, wall, limit);
             limit = limit.min(advised).max(0.0);
-            let guard = GuardPiece { body, part: index, piece: body.collider.guard_part(index, &whole, pose), motion };
+            let guard = GuardPiece { body, part: index, piece: body.form.guard_part(index, &whole, pose), motion };
             if let Some(Touch { fraction, gave_up, .. }) = first_block(walls, &guard, wall, hint, limit) {
                 let key = |slot: u32| walls.body(slot).id;
                 if obstacle.is_none_or(|old| (fraction, key(wall.slot)) < (old.fraction, key(old.slot))) {
@@ -95,7 +95,7 @@ pub(super) fn certify<'w, D: Dim>(
 
 /// How far from the motion's pivot the body extends.
 fn reach_from<D: Dim>(body: &Body<D>, pose: &Pose<D>, motion: &Motion<D>) -> f64 {
-    body.collider.extent + (body.collider.centre_at(pose) - motion.pivot).length()
+    body.form.extent + (body.form.centre_at(pose) - motion.pivot).length()
 }
 
 /// One part of a body's guard shape, and the motion that it is to make.
@@ -117,7 +117,7 @@ fn first_block<D: Dim>(
     let &GuardPiece { body, part, ref piece, motion } = guard;
     let own = Moving::new(piece, motion);
     let other = wall.moving();
-    let clearance = CLEARANCE * body.collider.skin;
+    let clearance = CLEARANCE * body.form.skin_of(part);
     let mut normal = hint;
     let mut gap = gap_at(&own, &other, normal, 0.0);
     let hint_serves = gap > 2.0 * clearance && (normal.length_squared() - 1.0).abs() < UNIT_ROUNDING;

@@ -30,7 +30,7 @@ pub(crate) struct Corridor<D: Dim> {
 impl<D: Dim> Corridor<D> {
     /// Looks from the point `from` along `way`, with `slack` to spare on every side of the body.
     pub fn survey(walls: &Walls<D>, body: &Body<D>, from: D::Vector, way: D::Vector, slack: f64) -> Self {
-        let radius = body.collider.extent + slack;
+        let radius = body.form.extent + slack;
         // A search along NaN finds no wall, which would pass for a proof.
         if !(way.length_squared() + from.length_squared() + radius).is_finite() {
             return Self::default();
@@ -47,10 +47,10 @@ impl<D: Dim> Corridor<D> {
             if !(body.pair_key().may_meet(wall.pair_key()) && clear > 0.0) {
                 return clear;
             }
-            match wall.collider.shape.clear_way(&wall.pose, &probe, clear) {
+            match wall.form.shape.clear_way(&wall.pose, &probe, clear) {
                 Some((fraction, facet)) if fraction < clear => (clear, end) = (fraction, facet),
                 Some(_) => {}
-                None => wall.collider.shape.search(&wall.pose, &probe, clear, &mut |found| {
+                None => wall.form.shape.search(&wall.pose, &probe, clear, &mut |found| {
                     let other = Moving::new(&found.piece, &still);
                     let normal = separation(&ball, &found.piece).normal;
                     clear = first_touch(&own, &other, normal, 0.0, clear, INTERVALS)
@@ -78,7 +78,7 @@ impl<D: Dim> Corridor<D> {
     #[inline(always)]
     fn holds(&self, body: &Body<D>, centre: D::Vector) -> bool {
         let offset = centre - self.from;
-        let slack = self.radius - body.collider.extent - body.collider.skin;
+        let slack = self.radius - body.form.extent - body.form.skin;
         let ahead = offset.dot(self.along);
         let nearest = if ahead < 0.0 { 0.0 } else { ahead.min(self.length) };
         slack > 0.0 && (offset - self.along * nearest).length_squared() < slack * slack
@@ -112,7 +112,7 @@ impl<D: Dim> Corridor<D> {
         }
         let mut near_kinematic = false;
         if !indexes.driven.is_empty() {
-            let reach = Vector::splat(body.collider.extent + body.collider.skin);
+            let reach = Vector::splat(body.form.extent + body.form.skin);
             indexes.driven.overlapping(&Aabb::around(pivot, reach).swept(shift), |_| near_kinematic = true);
         }
         (!near_kinematic).then(|| ClearStep { body: body.id, leg: Leg::new(*body.pose, motion, [0.0, 1.0]) })

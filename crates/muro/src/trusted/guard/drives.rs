@@ -36,7 +36,7 @@ impl<D: Dim> Drives<D> {
             let motion = Motion { pivot: body.pose.position, shift, turn };
             self.legs.push((slot, Leg::new(*body.pose, motion, [0.0, 1.0])));
             if body.is_solid() {
-                let bounds = body.collider.swept_bounds(&body.pose, shift, turn.length());
+                let bounds = body.form.swept_bounds(&body.pose, shift, turn.length());
                 _ = indexes.driven.set(slot, bounds);
                 self.swept.push((slot, bounds));
             }

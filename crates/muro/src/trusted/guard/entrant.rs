@@ -1,10 +1,11 @@
 //! How a change by the game gets into the world: it is made on a body that stands outside, and that body is let in only
 //! where it has room.
 
+use super::leeway::Leeway;
 use super::room::{Room, intrudes, is_buried, is_solid_to, is_two_way, pieces};
 use crate::base::tolerance::Tolerances;
 use crate::base::{BodyId, Error, StepContext};
-use crate::body::{Bodies, Body, BodyDef, Placement};
+use crate::body::{Bodies, Body, BodyDef, Character, Controller, Fittings, Placement};
 use crate::index::Indexes;
 use muro_geometry::raw::Found;
 use muro_geometry::{Aabb, Dim, Pose, TileKind, Vector};
@@ -48,31 +49,46 @@ impl<D: Dim> Entrant<D> {
         self.0.pose = Placement(pose);
     }
 
-    /// Finds the place for a mover that has a new shape, and was `old` before. A character's feet stay where they are,
-    /// or with `from_top` its head.
-    /// A dynamic body is moved out of the walls that it has grown into, but never through one.
-    pub fn settle_new_shape(
-        &mut self,
-        room: Room<D>,
-        old: &Body<D>,
-        from_top: bool,
-        entry: Entry,
-    ) -> Result<(), Error> {
+    /// Gives it other shapes. [`Self::settle_new_shape`] must follow for a mover.
+    pub fn refit(&mut self, fittings: Fittings<D>, tolerances: Tolerances) -> Result<(), Error> {
+        self.0.refit(fittings, tolerances)
+    }
+
+    /// Moves a character that has a new shape so that its feet are where they were, or with `from_top` its head.
+    pub fn keep_level(&mut self, old: &Body<D>, gravity: D::Vector, from_top: bool) {
         let body = &mut self.0;
         if let Some(character) = &body.character {
-            let up = character.controller.up_under(room.context.gravity) * if from_top { -1.0 } else { 1.0 };
+            let up = character.controller.up_under(gravity) * if from_top { -1.0 } else { 1.0 };
             body.pose.0.position += up * (old.feet(&old.pose, up) - body.feet(&body.pose, up));
-        } else if entry == Entry::Checked {
-            let shelves = |found: &Found<D>| is_solid_to(old, found);
-            room.make_room(body, &shelves);
-            if let Some(obstacle) = room.first_in_the_way(body, &(), &shelves) {
-                return Err(Error::NoRoom { body: body.id, obstacle });
-            }
         }
-        match room.wall_between(old, body).filter(|_| entry == Entry::Checked) {
+    }
+
+    /// Finds the place for a mover that has a new shape, and was `old` before. With `leeway` it is moved to the nearest room
+    /// within that distance. Otherwise only a dynamic body is moved out of the walls that it has grown into. None goes through
+    /// a wall.
+    pub fn settle_new_shape(&mut self, room: Room<D>, old: &Body<D>, leeway: Option<f64>) -> Result<(), Error> {
+        let body = &mut self.0;
+        let is_dynamic = body.character.is_none();
+        let counts = |found: &Found<D>| if is_dynamic { is_solid_to(old, found) } else { is_two_way(found) };
+        match leeway {
+            Some(within) => Leeway { room, from: old.centre_of_mass(), within, counts: &counts }.seek(body),
+            None if is_dynamic => room.make_room(body, &counts),
+            None => {}
+        }
+        let in_the_way = (is_dynamic || leeway.is_some()).then(|| room.first_in_the_way(body, &(), &counts)).flatten();
+        match in_the_way.or_else(|| room.wall_between(old, body)) {
             Some(obstacle) => Err(Error::NoRoom { body: body.id, obstacle }),
-            None => room.check_other_characters(body, entry),
+            None => room.check_other_characters(body, Entry::Checked),
         }
+    }
+
+    /// Moves a mover to the nearest place where it has room, if there is one `within` a distance.
+    pub fn seek_room(&mut self, room: Room<D>, within: f64) {
+        // A spot on a floor without thickness counts as above it.
+        let gravity = room.context.gravity;
+        let up = self.character().map_or(Controller::new(), Character::controller).up_under(gravity);
+        let from = self.centre_of_mass() + up * room.context.tolerances.touch();
+        Leeway { room, from, within, counts: &is_two_way }.seek(&mut self.0);
     }
 
     /// Checks that the body may be where it is. Nothing is changed unless it may.
@@ -96,7 +112,7 @@ impl<D: Dim> Entrant<D> {
         indexes.fixed.refresh();
         indexes.driven.refresh();
         let room = Room { context, bodies, indexes };
-        if body.collider.has_points() && room.wall_in_the_way(&body, &()).is_some() {
+        if body.form.has_points() && room.wall_in_the_way(&body, &()).is_some() {
             lift_off_surface(room, &mut body);
         }
         match (room.wall_in_the_way(&body, &()), entry) {
@@ -132,13 +148,15 @@ pub(crate) fn admit_tile<D: Dim>(
     indexes.sync(bodies);
     let wall = &bodies[slot as usize];
     let id = wall.id;
-    let tiles = wall.collider.shape.tiles().ok_or(Error::WrongKind { body: id, needed: "a grid of tiles" })?;
+    let tiles = wall.form.shape.tiles().ok_or(Error::WrongKind { body: id, needed: "a grid of tiles" })?;
     let both = tiles.kind_pieces(cell, kind)?.chain(tiles.kind_pieces(cell, tiles.get(cell))?);
     let bounds = both.fold(Aabb::empty(), |all, found| all.union(&found.piece.placed(&wall.pose).bounds()));
     let solid: Vec<_> = tiles.kind_pieces(cell, kind)?.filter(|found| found.one_way.is_none()).collect();
     let buried = Room { context, bodies, indexes }.movers_in(wall, &bounds, |mover| {
-        let mut guard = pieces(mover.collider.guard(), &mover.pose);
-        guard.any(|own| solid.iter().any(|found| intrudes(mover, &own, &found.piece.placed(&wall.pose))))
+        let guard = pieces(mover.form.guard(), &mover.pose).enumerate();
+        let mut blocked = guard.filter(|&(part, _)| mover.locate(part as u64).0.blocks(&wall.makeup().of_kind(kind)));
+        blocked
+            .any(|(part, own)| solid.iter().any(|found| intrudes(mover, part, &own, &found.piece.placed(&wall.pose))))
     });
     bury(bodies, id, &buried, entry).map(|()| bounds)
 }

@@ -166,11 +166,11 @@ pub(crate) fn stretch_at<D: Dim>(stretches: &[Stretch<D>], time: f64) -> &Stretc
 pub(crate) fn path_bounds<D: Dim>(body: &Body<D>, stretches: &[Stretch<D>]) -> Aabb<D> {
     stretches.iter().fold(Aabb::empty(), |all, Stretch { leg, .. }| {
         let motion = leg.motion();
-        let collider = &body.collider;
+        let form = &body.form;
         let angle = if motion.turns() { motion.turn.length() } else { 0.0 };
         // A body that rides a wall turns about that wall's pivot.
-        let stray = if angle > 0.0 { (collider.centre_at(leg.start()) - motion.pivot).length() * angle } else { 0.0 };
-        all.union(&collider.swept_bounds(leg.start(), motion.shift, angle).grown(stray))
+        let stray = if angle > 0.0 { (form.centre_at(leg.start()) - motion.pivot).length() * angle } else { 0.0 };
+        all.union(&form.swept_bounds(leg.start(), motion.shift, angle).grown(stray))
     })
 }
 

@@ -9,6 +9,7 @@ mod certify;
 mod corridor;
 mod drives;
 mod entrant;
+mod leeway;
 mod leg;
 mod nearby;
 mod room;

@@ -5,13 +5,13 @@ use super::entrant::Entry;
 use super::walls::StepView;
 use crate::base::tolerance::{CLEARANCE, ROOM_ROUNDS};
 use crate::base::{BodyId, Constraint, Error, StepContext, project};
-use crate::body::{Bodies, Body, Hooks};
+use crate::body::{Bodies, Body, Hooks, parts_meet};
 use crate::index::Indexes;
 use muro_geometry::raw::{Core, Found, GO_ON, Motion, Moving, Piece, Probe, query_touch, separation};
 use muro_geometry::{Aabb, Dim, Pose, Shape, Vector};
 
 /// Which wall pieces count.
-type Counts<'a, D> = &'a dyn Fn(&Found<D>) -> bool;
+pub(super) type Counts<'a, D> = &'a dyn Fn(&Found<D>) -> bool;
 
 pub(super) fn is_two_way<D: Dim>(found: &Found<D>) -> bool {
     found.one_way.is_none()
@@ -20,7 +20,7 @@ pub(super) fn is_two_way<D: Dim>(found: &Found<D>) -> bool {
 /// Whether a piece is two-way, or has all of a mover on its solid side.
 pub(super) fn is_solid_to<D: Dim>(mover: &Body<D>, found: &Found<D>) -> bool {
     let is_above = |side: D::Vector, own: Piece<D>| -own.reach(-side) > found.piece.reach(side);
-    found.one_way.is_none_or(|side| pieces(mover.collider.guard(), &mover.pose).all(|own| is_above(side, own)))
+    found.one_way.is_none_or(|side| pieces(mover.form.guard(), &mover.pose).all(|own| is_above(side, own)))
 }
 
 /// A world between steps, or at the end of one, for asking whether a body has room.
@@ -51,10 +51,10 @@ impl<D: Dim> Room<'_, D> {
         found
     }
 
-    /// Visits the wall pieces that `probe` may meet, with their bodies' ids.
-    fn for_wall_pieces(
+    /// Visits the wall pieces that `probe` may meet and that are solid to one part of a body, with their bodies' ids.
+    pub(super) fn for_wall_pieces(
         &self,
-        body: &Body<D>,
+        (body, part): (&Body<D>, usize),
         probe: &Probe<D>,
         hooks: &dyn Hooks<D>,
         counts: Counts<D>,
@@ -65,8 +65,9 @@ impl<D: Dim> Room<'_, D> {
         let walls = StepView { context, bodies, indexes, drives, hooks }.walls();
         walls.search(body, probe, [0.0; 2], true, GO_ON, &mut |wall| {
             // A wall that is becoming a mover is not in its own way.
-            if counts(&wall.found) && walls.body(wall.slot).id != body.id {
-                visit(walls.body(wall.slot).id, &wall.found);
+            let other = walls.body(wall.slot);
+            if counts(&wall.found) && other.id != body.id && parts_meet([body, other], [part as u64, wall.found.part]) {
+                visit(other.id, &wall.found);
             }
             GO_ON
         });
@@ -79,14 +80,14 @@ impl<D: Dim> Room<'_, D> {
 
     pub(super) fn first_in_the_way(&self, body: &Body<D>, hooks: &dyn Hooks<D>, counts: Counts<D>) -> Option<BodyId> {
         let mut first: Option<BodyId> = None;
-        for own in pieces(body.collider.guard(), &body.pose).filter(|_| body.is_solid()) {
+        for (part, own) in pieces(body.form.guard(), &body.pose).enumerate().filter(|_| body.is_solid()) {
             self.for_wall_pieces(
-                body,
-                &Probe::of(&own, Vector::ZERO).grown(body.collider.skin),
+                (body, part),
+                &Probe::of(&own, Vector::ZERO).grown(body.form.skin),
                 hooks,
                 counts,
                 &mut |id, found| {
-                    if first.is_none_or(|first| id < first) && intrudes(body, &own, &found.piece) {
+                    if first.is_none_or(|first| id < first) && intrudes(body, part, &own, &found.piece) {
                         first = Some(id);
                     }
                 },
@@ -98,12 +99,13 @@ impl<D: Dim> Room<'_, D> {
     /// The wall of lowest id on the straight way from the middle of a body's old shape to that of any new part.
     pub(super) fn wall_between(&self, old: &Body<D>, new: &Body<D>) -> Option<BodyId> {
         let mut first: Option<BodyId> = None;
-        for to in pieces(new.collider.solid(), &new.pose).map(|piece| piece.centre()).filter(|_| old.is_solid()) {
-            let starts = pieces(old.collider.solid(), &old.pose).map(|piece| piece.centre());
+        let ends = pieces(new.form.solid(), &new.pose).map(|piece| piece.centre());
+        for (part, to) in ends.enumerate().filter(|_| old.is_solid() && new.is_solid()) {
+            let starts = pieces(old.form.solid(), &old.pose).map(|piece| piece.centre());
             let from = starts.min_by(|a, b| (*a - to).length().total_cmp(&(*b - to).length()))?;
             let point = Piece::from(Core::Point(from));
             let motion = Motion::straight(to - from);
-            self.for_wall_pieces(new, &Probe::of(&point, motion.shift), &(), &is_two_way, &mut |id, found| {
+            self.for_wall_pieces((new, part), &Probe::of(&point, motion.shift), &(), &is_two_way, &mut |id, found| {
                 let crosses =
                     query_touch(&Moving::new(&point, &motion), &Moving::new(&found.piece, &Motion::STILL), GO_ON);
                 if first.is_none_or(|first| id < first) && crosses.is_some() {
@@ -122,8 +124,8 @@ impl<D: Dim> Room<'_, D> {
                 return;
             }
             let mut overlaps = Vec::new();
-            for (own, part) in pieces(body.collider.solid(), &body.pose).zip(0..) {
-                self.for_wall_pieces(body, &Probe::of(&own, Vector::ZERO), &(), counts, &mut |id, found| {
+            for (own, part) in pieces(body.form.solid(), &body.pose).zip(0..) {
+                self.for_wall_pieces((body, part), &Probe::of(&own, Vector::ZERO), &(), counts, &mut |id, found| {
                     let apart = separation(&own, &found.piece);
                     overlaps.extend((apart.distance < 0.0).then_some(((id, part, found.part), apart)));
                 });
@@ -136,7 +138,7 @@ impl<D: Dim> Room<'_, D> {
                 .collect();
             let mut shift = D::Vector::ZERO;
             if project(&mut constraints, &mut shift) > 0.0
-                || (body.pose.position + shift - start).length() > 2.0 * body.collider.extent
+                || (body.pose.position + shift - start).length() > 2.0 * body.form.extent
             {
                 break;
             }
@@ -150,18 +152,27 @@ impl<D: Dim> Room<'_, D> {
     /// Whether a mover is in a wall without thickness, which has no outside to move it to.
     pub(super) fn touches_a_sheet(&self, body: &Body<D>) -> bool {
         let mut touches = false;
-        for own in pieces(body.collider.guard(), &body.pose) {
+        for (part, own) in pieces(body.form.guard(), &body.pose).enumerate() {
             self.for_wall_pieces(
-                body,
-                &Probe::of(&own, Vector::ZERO).grown(body.collider.skin),
+                (body, part),
+                &Probe::of(&own, Vector::ZERO).grown(body.form.skin),
                 &(),
                 &is_two_way,
                 &mut |_, found| {
-                    touches |= found.piece.inradius() == 0.0 && intrudes(body, &own, &found.piece);
+                    touches |= found.piece.inradius() == 0.0 && intrudes(body, part, &own, &found.piece);
                 },
             );
         }
         touches
+    }
+
+    /// Whether the movers that touch one which is to become a wall are no deeper in it than the bodies of a heap can be.
+    pub fn only_bears_others(&self, body: &Body<D>) -> bool {
+        let is_deep = |other: &Body<D>| {
+            let depth = body.form.inradius.min(other.form.inradius).max(body.form.skin);
+            is_buried(other, body) && body.placed().contact(&other.placed()).is_some_and(|own| own.distance < -depth)
+        };
+        self.movers_in(body, &body.bounds(), is_deep).is_empty()
     }
 
     /// Characters block one another, so one may not be moved or grown into another that it was clear of.
@@ -169,9 +180,10 @@ impl<D: Dim> Room<'_, D> {
         if body.character.is_none() || entry == Entry::Forced {
             return Ok(());
         }
-        let old = self.bodies.by_id(body.id).ok_or(Error::NoSuchBody(body.id))?;
-        let new_overlap =
-            |other: &Body<D>| other.character.is_some() && is_buried(other, body) && !is_buried(other, old);
+        let old = self.bodies.by_id(body.id);
+        let new_overlap = |other: &Body<D>| {
+            other.character.is_some() && is_buried(other, body) && old.is_none_or(|old| !is_buried(other, old))
+        };
         let first = self
             .movers_in(body, &body.bounds(), new_overlap)
             .into_iter()
@@ -186,16 +198,18 @@ pub(super) fn pieces<'a, D: Dim>(shape: &'a Shape<D>, pose: &'a Pose<D>) -> impl
 }
 
 /// Whether a piece of a mover's guard shape is too near a wall's piece for the guard to take over.
-pub(super) fn intrudes<D: Dim>(mover: &Body<D>, guard: &Piece<D>, wall: &Piece<D>) -> bool {
-    separation(guard, wall).distance < 0.5 * CLEARANCE * mover.collider.skin
+pub(super) fn intrudes<D: Dim>(mover: &Body<D>, part: usize, guard: &Piece<D>, wall: &Piece<D>) -> bool {
+    separation(guard, wall).distance < 0.5 * CLEARANCE * mover.form.skin_of(part)
 }
 
 pub(super) fn is_buried<D: Dim>(mover: &Body<D>, wall: &Body<D>) -> bool {
     let mut buried = false;
-    for own in pieces(mover.collider.guard(), &mover.pose) {
-        let probe = Probe::of(&own, Vector::ZERO).grown(mover.collider.skin);
-        wall.collider.solid().search(&wall.pose, &probe, GO_ON, &mut |found| {
-            buried |= found.one_way.is_none() && intrudes(mover, &own, &found.piece);
+    for (part, own) in pieces(mover.form.guard(), &mover.pose).enumerate() {
+        let probe = Probe::of(&own, Vector::ZERO).grown(mover.form.skin);
+        wall.form.solid().search(&wall.pose, &probe, GO_ON, &mut |found| {
+            buried |= found.one_way.is_none()
+                && parts_meet([mover, wall], [part as u64, found.part])
+                && intrudes(mover, part, &own, &found.piece);
             GO_ON
         });
     }

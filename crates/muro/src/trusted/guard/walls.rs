@@ -32,9 +32,9 @@ impl<D: Dim> WallPiece<'_, D> {
     /// shape is in it. A corner gets deeper than the skin before that is so.
     #[inline(always)]
     pub fn passage(&self, body: &Body<D>, part: usize, pose: &Pose<D>, distance: f64) -> Option<Passage> {
-        let side = self.found.one_way.filter(|_| distance <= -body.collider.skin)?;
-        let whole = body.collider.solid().parts()[part].at(pose);
-        let is_in = separation(&body.collider.guard_part(part, &whole, pose), &self.found.piece).distance <= 0.0;
+        let side = self.found.one_way.filter(|_| distance <= -body.form.skin_of(part))?;
+        let whole = body.form.solid().parts()[part].at(pose);
+        let is_in = separation(&body.form.guard_part(part, &whole, pose), &self.found.piece).distance <= 0.0;
         is_in.then(|| Passage(self.found.piece.reach(side)))
     }
 }
@@ -249,9 +249,11 @@ impl<'w, D: Dim> Walls<'w, D> {
             let wall = self.body(slot);
             if self.meets(body, wall) {
                 let side = wall.one_way.map(|side| pose.rotation.apply(side));
-                search_moving(wall.collider.solid(), &pose, &motion, probe, limit, &mut |found| {
+                search_moving(wall.form.solid(), &pose, &motion, probe, limit, &mut |found| {
                     let found = Found { one_way: found.one_way.or(side), ..*found };
-                    limit = visit(&WallPiece { slot, found, motion, is_mover: wall.is_mover() });
+                    if wall.is_solid_at(found.part, body) {
+                        limit = visit(&WallPiece { slot, found, motion, is_mover: wall.is_mover() });
+                    }
                     limit
                 });
             }
@@ -302,7 +304,7 @@ impl<'w, D: Dim> Walls<'w, D> {
         self.static_along(&probe, |slot, wall| {
             keep &= !wall.hooks;
             if self.meets(body, wall) {
-                search_still(slot, wall, &probe, limit, |piece| {
+                search_still(slot, (body, wall), &probe, limit, |piece| {
                     keep = keep && nearby.add(piece);
                     limit = visit(piece);
                     least = Vector::min(limit, least);
@@ -325,7 +327,7 @@ impl<'w, D: Dim> Walls<'w, D> {
         self.static_along(probe, |slot, wall| {
             complete &= !wall.hooks;
             if complete && body.may_meet(wall) {
-                search_still(slot, wall, probe, GO_ON, |piece| {
+                search_still(slot, (body, wall), probe, GO_ON, |piece| {
                     complete &= nearby.add(piece);
                     if complete { GO_ON } else { STOP }
                 });
@@ -368,7 +370,7 @@ impl<'w, D: Dim> Walls<'w, D> {
     /// through one tile of a platform would catch on the corner of the next.
     fn is_passed(&self, body: &Body<D>, wall: &WallPiece<D>, side: D::Vector, normal: D::Vector) -> bool {
         let piece = &wall.found.piece;
-        let skin = body.collider.skin;
+        let skin = body.form.skin;
         self.passage.get().zip(normal.across(side).unit()).is_some_and(|(Passage(height), along)| {
             let width =
                 (piece.support(side + along * FLAT_TOP_TILT) - piece.support(side - along * FLAT_TOP_TILT)).dot(along);
@@ -377,18 +379,21 @@ impl<'w, D: Dim> Walls<'w, D> {
     }
 }
 
-/// Visits the pieces of a static body that `probe` may meet.
+/// Visits the pieces of a static body that `probe` may meet, and that are solid to a mover.
 #[inline(always)]
 fn search_still<'w, D: Dim>(
     slot: u32,
-    wall: &'w Body<D>,
+    (mover, wall): (&Body<D>, &'w Body<D>),
     probe: &Probe<D>,
-    limit: f64,
+    mut limit: f64,
     mut visit: impl FnMut(&WallPiece<'w, D>) -> f64,
 ) {
     let side = wall.one_way.map(|side| wall.pose.rotation.apply(side));
-    wall.collider.shape.search(&wall.pose, probe, limit, &mut |found| {
-        let found = Found { one_way: found.one_way.or(side), ..*found };
-        visit(&WallPiece { slot, found, motion: Motion::STILL, is_mover: false })
+    wall.form.shape.search(&wall.pose, probe, limit, &mut |found| {
+        if wall.is_solid_at(found.part, mover) {
+            let found = Found { one_way: found.one_way.or(side), ..*found };
+            limit = visit(&WallPiece { slot, found, motion: Motion::STILL, is_mover: false });
+        }
+        limit
     });
 }
