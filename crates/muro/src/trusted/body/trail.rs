@@ -1,5 +1,6 @@
 //! Where bodies were within the last tick, for drawing.
 
+use crate::base::tolerance::BRIEF;
 use crate::base::BodyId;
 use muro_geometry::{Dim, Pose};
 
@@ -26,12 +27,12 @@ impl<D: Dim> Trails<D> {
         self.0[self.0.partition_point(|point| point.id < id)..].iter().take_while(move |point| point.id == id)
     }
 
-    /// The pose of a body at a `fraction` of the tick, given those at its ends. A leg that takes no time, such as a character's step
+    /// The pose of a body at a `fraction` of the tick, given those at its ends. A leg that takes next to no time, such as a character's step
     /// up, is spread over its neighbour.
     pub fn pose_at(&self, id: BodyId, [start, end]: [Pose<D>; 2], fraction: f64) -> Pose<D> {
         let mut from = (0.0, start);
         let mut to = (1.0, end);
-        for point in self.of(id).filter(|point| point.time > 0.0 && point.time < 1.0) {
+        for point in self.of(id).filter(|point| (BRIEF..1.0 - BRIEF).contains(&point.time)) {
             if point.time <= fraction {
                 from = (point.time, point.pose);
             } else if point.time <= to.0 {

@@ -185,7 +185,7 @@ fn substeps_change_no_flight_and_keep_every_turn<D: Space>() {
     near(run(&mut world, 1)[0].time * 60.0, 0.495, 1e-9);
     near(at(&world, shot), v::<D>(-0.1, 0.0), 1e-9);
     assert!(world.waypoints(shot).unwrap().any(|turn| (turn.at(0) - 4.95).abs() < 1e-9));
-    near(world.body(shot).unwrap().interpolated_pose(0.5).position, v::<D>(-0.05, 0.0), 1e-9);
+    near(world.body(shot).unwrap().interpolated_pose(0.5).position, v::<D>(4.9, 0.0), 1e-9);
 }
 
 fn a_wall_that_appears_in_a_clear_way_is_hit<D: Space>() {
