@@ -2,9 +2,9 @@
 
 use muro::glam::DVec3;
 use muro::{
-    Animation, Body, BodyDef, BodyId, BodyKind, Combine, ContactEdit, Controller, D2, D3, Dim, Error, Filter,
-    HitboxDef, Hooks, Joint, JointDef, JointId, Keyframe, Motor, Pose, Response, Rotation, Settings, Shape, Spring,
-    TileKind, Tiles, WhenBlocked, World,
+    Animation, Body, BodyDef, BodyId, BodyKind, Collider, ColliderDef, Combine, ContactEdit, Controller, D2, D3, Dim,
+    Error, Explosion, Filter, HitboxDef, Hooks, Joint, JointDef, JointId, Keyframe, Motor, Pose, Response, Rotation,
+    Settings, Shape, Spring, TileKind, Tiles, WhenBlocked, World,
 };
 use std::fmt::Write;
 
@@ -188,7 +188,12 @@ impl<D: Dim> Hooks<D> for Belt {
 
 /// Steps once, and then makes the edits that `seed` has for this tick. Returns how many the world accepted.
 pub fn play<D: Space>(world: &mut World<D>, seed: u64) -> usize {
-    world.step_with(&Belt);
+    let extras = &mut Random(Random(!seed).below(u64::MAX) ^ world.ticks());
+    match extras.below(12) {
+        0 => _ = world.step_by_with(extras.between(0.002, 0.03), &Belt),
+        _ => world.step_with(&Belt),
+    }
+    _ = refit(world, extras);
     // These have numbers of their own, so that they leave the other edits as they are.
     _ = join(world, &mut Random(!Random(seed).below(u64::MAX) ^ world.ticks()));
     let random = &mut Random(Random(seed).below(u64::MAX) ^ world.ticks());
@@ -223,6 +228,29 @@ fn join<D: Space>(world: &mut World<D>, random: &mut Random) -> Result<(), Error
         _ => return Ok(()),
     };
     world.add_joint(def).map(drop)
+}
+
+/// Now and then changes a body's colliders or what it ignores, moves it to where it has room, or sets off an explosion.
+fn refit<D: Space>(world: &mut World<D>, random: &mut Random) -> Result<(), Error> {
+    let bodies: Vec<_> = world.bodies().map(Body::id).filter(|id| id.0 > 2).collect();
+    let [body, other] = [(); 2].map(|()| bodies[random.below(bodies.len() as u64) as usize]);
+    let known: Vec<_> = world.bodies().flat_map(Body::colliders).map(Collider::id).collect();
+    let collider = known.get(random.below(known.len() as u64 + 1) as usize).copied().unwrap_or(body.into());
+    let def = ColliderDef::new(random.shape()?).at(D::lower(random.around(0.5))).user_data(random.below(99));
+    match random.below(60) {
+        0..3 => world.add_collider(body, def.friction(0.1).density(300.0)).map(drop),
+        3..6 => world.add_collider(body, def.sensor(true)).map(drop),
+        6 => world
+            .add_collider(TILES, ColliderDef::tiles(TileKind::from_index(2)).sensor(random.below(2) == 0))
+            .map(drop),
+        7..9 => world.remove_collider(collider),
+        9 => world.edit_collider(collider, |own| own.layers(2).restitution(0.4)),
+        10 => world.set_ignored(body, &[other]),
+        11 => world.teleport_near(body, random.place::<D>() * at::<D>(1.0, 0.0, 1.0), 1.0),
+        12 => world.explode(Explosion::new(random.place::<D>(), 4.0, 900.0).max_speed(9.0), Filter::new()).map(drop),
+        13 => world.set_tick_rate(if world.tick_rate() == 60.0 { 50.0 } else { 60.0 }),
+        _ => Ok(()),
+    }
 }
 
 fn edit<D: Space>(world: &mut World<D>, random: &mut Random) -> Result<(), Error> {
@@ -294,13 +322,16 @@ fn steer<D: Space>(world: &mut World<D>, id: BodyId, random: &mut Random) -> Res
 
 /// What a game can read of a world's bodies, and what it finds by queries, with every digit.
 pub fn describe<D: Dim>(world: &World<D>) -> String {
-    let mut text = format!("tick {} {:?}\n", world.ticks(), world.gravity());
+    let mut text = format!("tick {} {:?} {:?}\n", world.ticks(), world.time(), world.gravity());
     let mut line = |item: &dyn std::fmt::Debug| _ = writeln!(text, "{item:?}");
     for body in world.bodies() {
         line(&(body.id(), body.kind(), body.pose(), body.velocity(), body.angular_velocity(), body.bounds()));
         line(&(body.is_enabled(), body.is_sleeping(), body.mass(), body.friction(), body.layers(), body.user_data()));
         line(&(body.rolling_resistance(), body.surface_velocity(), body.is_crushable(), world.load_on(body.id())));
-        line(&(body.character(), body.interpolated_pose(0.0)));
+        line(&(body.character(), body.interpolated_pose(0.0), body.ignored(), world.contacts(body.id())));
+        body.colliders()
+            .iter()
+            .for_each(|own| line(&(own.id(), own.pose(), own.sensor(), own.layers(), own.user_data())));
     }
     world.joints().for_each(|own| line(&(own.id(), own.bodies(), own.position(), own.force(), own.torque())));
     world.hitboxes().for_each(|own| line(&(own.id, own.pose, own.scale, own.active, own.team, own.user_data)));
@@ -309,6 +340,9 @@ pub fn describe<D: Dim>(world: &World<D>) -> String {
     for x in [-10.1, -5.8, -1.2, 0.4, 3.3, 7.2, 10.5] {
         let (high, low) = (at::<D>(x, 7.0, -0.3), at::<D>(x, 1.0, 0.0));
         line(&world.cast_ray(high, down, 20.0, Filter::new()));
+        line(
+            &past.as_ref().map(|past| past.cast_ray(low, -down, 20.0, Filter::new().sensors(true).pass_one_way(true))),
+        );
         line(&past.as_ref().map(|past| past.cast_shape(&ball, Pose::at(high), down, 20.0, Filter::new())));
         line(&world.cast_shape(&ball, Pose::at(high), down, 20.0, Filter::new()));
         line(&world.overlapping(&ball, Pose::at(low), Filter::new().sensors(true)));

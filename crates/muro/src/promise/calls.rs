@@ -3,12 +3,13 @@
 use super::worlds::{Conditions, HALF, Mover, Rng, Space, Trial, Wall, box_facets, extent, mover_shape, triangles};
 use super::{Facet, MOVING, facets, is_buried, is_in_room, worlds_times};
 use crate::{
-    BodyDef, BodyId, BodyKind, Controller, D2, D3, Error, Filter, HitboxDef, Pose, Role, Rotation, Shape, Vector,
+    BodyDef, BodyId, BodyKind, ColliderDef, ColliderId, Controller, D2, D3, Error, Explosion, Filter, HitboxDef, Pose,
+    Role, Rotation, Shape, Vector,
 };
 
 const ABSURD: [f64; 12] =
     [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, 1e300, 0.0, -0.0, -1.0, 1e-300, 1e-15, 1e9, 1e15, -1e15];
-const KINDS_OF_CALL: usize = 30;
+const KINDS_OF_CALL: usize = 36;
 /// The layer of movers that pass through walls. Every other body is on layer 1.
 const GHOSTS: u64 = 2;
 
@@ -122,7 +123,7 @@ impl<D: Space> Caller<D> {
         let (id, mover, pose) = (self.id(), self.mover(), self.pose());
         let (vector, turn): (D::Vector, D::Angular) = (self.arrow(200.0), self.arrow(50.0));
         let (amount, share, switch) = (self.number(0.1, 10.0), self.number(0.01, 1.0), self.rng.pick(&[true, false]));
-        self.placed = (kind < 2).then_some(id);
+        self.placed = (kind < 2 || kind == 27).then_some(id);
         let world = &mut self.trial.world;
         match kind {
             0 => world.teleport(id, pose.position),
@@ -159,6 +160,15 @@ impl<D: Space> Caller<D> {
             24 => world.set_kind(mover, if switch { BodyKind::Dynamic } else { BodyKind::Character }),
             25 => world.set_mass(id, amount),
             26 => world.set_damping(id, amount, share),
+            27 => world.teleport_near(id, pose.position, amount),
+            28 => world.step_by(share * 0.1),
+            29 => world.explode(Explosion::new(pose.position, amount, 1e3 * share), Filter::new()).map(drop),
+            30 => {
+                let def = ColliderDef::new(self.any_shape()?).at(vector * 0.005).sensor(switch).density(amount);
+                self.trial.world.add_collider(mover, def).map(drop)
+            }
+            31 => world.remove_collider(ColliderId { body: mover, number: 1 }),
+            32 => world.contacts(id).map(|all| assert!(all.iter().all(|own| (own.point + own.force).is_finite()))),
             _ => {
                 world.step();
                 Ok(())
@@ -218,6 +228,6 @@ fn any_sequence_of_calls_keeps_the_promise_and_refused_ones_change_nothing() {
         run::<D3>(seed, &mut outcomes);
     }
     assert!(outcomes.iter().all(|&[_, accepted]| accepted > 0), "{outcomes:?}");
-    let refusable = |kind: &usize| *kind < 27;
+    let refusable = |kind: &usize| *kind < 33;
     assert!((0..KINDS_OF_CALL).filter(refusable).all(|kind| outcomes[kind][0] > 0), "{outcomes:?}");
 }

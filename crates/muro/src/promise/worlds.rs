@@ -161,6 +161,15 @@ pub fn mover_shape<D: Space>(rng: &mut Rng) -> (Shape<D>, Vec<Keel>, bool) {
             let shape = Shape::compound(parts.map(|(half, pose)| (Shape::cuboid(half * 2.0).unwrap(), pose))).unwrap();
             (shape, vec![block(Vector::ZERO, half), block(offset, other)], false)
         }
+        (8, _) => {
+            // Two flush halves and a thin fin. The line across the seam must be as safe as the halves.
+            let (along, fin) = (D::Vector::axis(0) * half.at(0), D::Vector::splat(0.1 * half.min_element()));
+            let parts = [(half, -along), (half, along), (fin, along * 2.0 + D::Vector::axis(0) * fin.at(0))];
+            let shape =
+                Shape::compound(parts.map(|(half, at)| (Shape::cuboid(half * 2.0).unwrap(), Pose::at(at)))).unwrap();
+            let seam = Keel::Line([-along, along].map(D::lift), 0.0);
+            (shape, parts.map(|(half, at)| block(at, half)).into_iter().chain([seam]).collect(), false)
+        }
         (7, Some(cylinder)) => (cylinder, vec![line(length, radius)], true),
         _ => (Shape::cuboid(half * 2.0).unwrap(), vec![block(Vector::ZERO, half)], true),
     }

@@ -27,24 +27,21 @@ impl<D: Dim> Access<'_, D> {
         // All leave before any comes, since an id may have moved from one slot to another.
         for &slot in &suspects {
             let wanted = saved.body_in(slot).map(Body::id);
-            match self.bodies.occupant(slot) {
-                Some(body) if body.streamed && wanted.is_none() => {}
-                Some(body) if body.streamed || wanted != Some(body.id) => {
-                    evicted.extend(body.streamed.then(|| body.clone()));
-                    self.vacate(slot);
-                }
-                _ => {}
+            if self.bodies.occupant(slot).is_some_and(|body| !body.streamed && wanted != Some(body.id)) {
+                self.vacate(slot);
             }
         }
         let mut any_claimed = false;
         for slot in suspects.drain(..) {
             if let Some(body) = saved.statics.get(slot) {
-                any_claimed |= self.put_back(slot, body, None);
+                any_claimed |= self.claim(slot, body, &mut evicted);
+                self.put_back(slot, body, None);
                 self.ledger.changed(slot);
             }
         }
         for Movable { slot, body, character } in &saved.movable {
-            any_claimed |= self.put_back(*slot, body, character.as_ref());
+            any_claimed |= self.claim(*slot, body, &mut evicted);
+            self.put_back(*slot, body, character.as_ref());
         }
         if any_claimed {
             self.bodies.forget_claimed_slots();
@@ -63,16 +60,27 @@ impl<D: Dim> Access<'_, D> {
         self.ledger.changed(slot);
     }
 
-    /// Puts a body in a slot that is vacant, or holds a body of the same id. True if it was vacant.
+    /// Gives a slot to a saved body, unless one of its id is there already. True if it had to.
     #[inline]
-    fn put_back(&mut self, slot: u32, saved: &Body<D>, character: Option<&Character<D>>) -> bool {
-        let was_vacant = self.bodies.occupant(slot).is_none();
-        // Only a streamed body can still have its id.
-        if let Some(other) = was_vacant.then(|| self.bodies.slot(saved.id)).flatten() {
-            self.vacate(other);
+    fn claim(&mut self, slot: u32, saved: &Body<D>, evicted: &mut Vec<Body<D>>) -> bool {
+        if self.bodies.occupant(slot).is_some_and(|body| !body.streamed) {
+            return false;
         }
-        if was_vacant || self.bodies[slot as usize].kind != saved.kind {
-            self.bodies.claim(saved.id, slot);
+        // Only streamed bodies can still have its slot, or its id.
+        if let Some(streamed) = self.bodies.occupant(slot) {
+            evicted.push(streamed.clone());
+            self.vacate(slot);
+        }
+        self.bodies.slot(saved.id).into_iter().for_each(|other| self.vacate(other));
+        self.bodies.claim(saved.id, slot);
+        self.ledger.changed(slot);
+        true
+    }
+
+    /// Puts a body in the slot that has been claimed for it.
+    #[inline]
+    fn put_back(&mut self, slot: u32, saved: &Body<D>, character: Option<&Character<D>>) {
+        if self.bodies[slot as usize].kind != saved.kind {
             self.ledger.changed(slot);
         }
         let body = &mut self.bodies[slot as usize];
@@ -94,6 +102,5 @@ impl<D: Dim> Access<'_, D> {
             }
             None => Box::new(character),
         });
-        was_vacant
     }
 }

@@ -4,7 +4,7 @@ use super::access::Access;
 use super::checkpoint::Checkpoint;
 use super::ledger::Ledger;
 use crate::body::{Bodies, Body};
-use crate::guard::Room;
+use crate::guard::{Entrant, Entry};
 use muro_geometry::Dim;
 
 impl<D: Dim> Ledger<D> {
@@ -35,16 +35,13 @@ impl<D: Dim> Access<'_, D> {
         if saved.streamed_sum == Some(accounts.streamed_sum()) || accounts.streamed().next().is_none() {
             return;
         }
-        for body in accounts.streamed().map(|slot| &self.bodies[slot as usize]) {
+        let context = &self.state.context(0);
+        for slot in accounts.streamed() {
+            let body = &self.bodies[slot as usize];
             self.state.reports.are_wanted |= body.report_contacts || body.report_impulses;
             self.state.sensors.changed.extend(body.has_sensors().then_some(body.id));
-        }
-        let context = &self.state.context(0);
-        for &slot in accounts.movable() {
-            let room = Room { context, bodies: self.bodies, indexes: self.indexes };
-            let body = &self.bodies[slot as usize];
-            let is_buried = body.is_mover() && room.wall_in_the_way(body, &()).is_some();
-            self.bodies[slot as usize].memory.overlaps_wall |= is_buried;
+            // Entering by force marks what is in it.
+            _ = Entrant::copy_of(body).admit(Entry::Forced, context, self.bodies, self.indexes);
         }
     }
 }

@@ -56,7 +56,7 @@ impl<D: Dim> World<D> {
         member.and_then(|member| member.collider).ok_or(Error::NoSuchCollider(id))
     }
 
-    /// The bodies that are in any sensor of a body, in order of id: those that have entered it and not yet left.
+    /// The bodies that are in any sensor of a body, in order of id: those that have entered it, and have neither left nor been removed.
     pub fn bodies_in_sensor(&self, sensor: BodyId) -> Result<impl Iterator<Item = BodyId>, Error> {
         if !self.body(sensor)?.has_sensors() {
             return Err(Error::WrongKind { body: sensor, needed: "a sensor" });
@@ -75,7 +75,10 @@ impl<D: Dim> World<D> {
 
     fn bodies_in(&self, is_wanted: impl Fn(ColliderId) -> bool) -> impl Iterator<Item = BodyId> {
         let by_body = self.state.sensors.inside.chunk_by(|a, b| a[0].body == b[0].body);
-        by_body.filter(move |own| own.iter().any(|pair| is_wanted(pair[1]))).map(|own| own[0][0].body)
+        by_body
+            .filter(move |own| own.iter().any(|pair| is_wanted(pair[1])))
+            .map(|own| own[0][0].body)
+            .filter(|&id| self.bodies.slot(id).is_some())
     }
 
     fn edit_fittings<R>(

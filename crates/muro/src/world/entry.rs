@@ -129,7 +129,7 @@ impl<D: Dim> World<D> {
         position: impl IntoVector<D::Vector>,
         within: f64,
     ) -> Result<(), Error> {
-        self.place(id, Pose { position: position.into_vector(), ..self.body(id)?.pose() }, Landing::Near(within))
+        self.set_pose_near(id, Pose { position: position.into_vector(), ..self.body(id)?.pose() }, within)
     }
 
     /// Puts a body at a position even where there is no room.
@@ -140,6 +140,11 @@ impl<D: Dim> World<D> {
     /// Puts a body at a position and rotation, if there is room.
     pub fn set_pose(&mut self, id: BodyId, pose: Pose<D>) -> Result<(), Error> {
         self.place(id, pose, Landing::CHECKED)
+    }
+
+    /// [`Self::teleport_near`], with a rotation.
+    pub fn set_pose_near(&mut self, id: BodyId, pose: Pose<D>, within: f64) -> Result<(), Error> {
+        self.place(id, pose, Landing::Near(within))
     }
 
     /// Puts a body at a position and rotation even where there is no room.

@@ -1,6 +1,6 @@
 //! What a query sees.
 
-use crate::base::BodyId;
+use crate::base::{BodyId, ColliderId};
 use crate::body::Member;
 use muro_geometry::Dim;
 
@@ -28,6 +28,7 @@ pub struct Filter<'a> {
     except: Option<BodyId>,
     except_all: &'a [BodyId],
     test: Option<&'a (dyn Fn(BodyId) -> bool + Sync)>,
+    collider_test: Option<&'a (dyn Fn(ColliderId) -> bool + Sync)>,
 }
 
 impl std::fmt::Debug for Filter<'_> {
@@ -56,6 +57,7 @@ impl<'a> Filter<'a> {
             except: None,
             except_all: &[],
             test: None,
+            collider_test: None,
         }
     }
 
@@ -82,6 +84,11 @@ impl<'a> Filter<'a> {
     /// Only bodies that pass a test.
     pub fn only(self, test: &'a (dyn Fn(BodyId) -> bool + Sync)) -> Self {
         Self { test: Some(test), ..self }
+    }
+
+    /// Only those of the bodies' shapes that pass a test. A body's own shape has the number 0. Hurtboxes are not asked about.
+    pub fn only_colliders(self, test: &'a (dyn Fn(ColliderId) -> bool + Sync)) -> Self {
+        Self { collider_test: Some(test), ..self }
     }
 
     /// Lets a cast leave what it starts in, which is otherwise hit at distance zero. A ray leaves every such piece. A shape leaves
@@ -114,6 +121,8 @@ impl<'a> Filter<'a> {
 
     #[inline]
     pub(super) fn sees_member<D: Dim>(&self, member: &Member<D>) -> bool {
-        self.sees_layers(member.layers.own) && (self.sensors || !member.sensor)
+        self.sees_layers(member.layers.own)
+            && (self.sensors || !member.sensor)
+            && self.collider_test.is_none_or(|test| test(member.id))
     }
 }

@@ -75,6 +75,12 @@ impl<D: Dim> World<D> {
         Ok(())
     }
 
+    /// Changes the game's own number for a box.
+    pub fn set_hitbox_user_data(&mut self, id: HitboxId, user_data: u64) -> Result<(), Error> {
+        self.attached_mut(id)?.user_data = user_data;
+        Ok(())
+    }
+
     /// Begins a new swing where a hitbox is: it may hit every target again, even if it was blocked or parried.
     pub fn rearm(&mut self, id: HitboxId) -> Result<(), Error> {
         self.attached(id)?;

@@ -5,7 +5,7 @@ use super::dim::Dim;
 use super::filter::Filter;
 use super::query::{BodyHit, for_targets, padded};
 use super::target::{Share, Sight, Target};
-use crate::base::{BodyId, Error, HitboxId, Registry};
+use crate::base::{BodyId, ColliderId, Error, HitboxId, Registry};
 use crate::body::BodyKind;
 use crate::observe::{Attached, BodyRecord, Frame, Role, WallChange, bounds_at, boxes_of};
 use muro_geometry::raw::{Caster, Course, check};
@@ -57,6 +57,8 @@ pub struct Overlapping {
     pub body: BodyId,
     /// The hurtbox, or `None` for the body's own shape.
     pub hurtbox: Option<HitboxId>,
+    /// Which of the body's shapes. For a hurtbox it is the body's own.
+    pub collider: ColliderId,
 }
 
 impl<D: Dim> World<D> {
@@ -137,7 +139,7 @@ impl<D: Dim> Moment<'_, D> {
         self.cast(Caster::Shape(&shape.at(pose)?), direction.into_vector(), max_distance, filter)
     }
 
-    /// What touches or overlaps `shape` at `pose`, in order of id.
+    /// Each shape, collider and hurtbox that touches or overlaps `shape` at `pose`, in order of id.
     pub fn overlapping(
         &self,
         shape: &Shape<D>,
@@ -147,9 +149,9 @@ impl<D: Dim> Moment<'_, D> {
         let placed = shape.at(pose)?;
         let mut found = Vec::new();
         let visit = &mut |target: &Target<D>| {
-            found.extend(
-                target.overlaps(&placed).then_some(Overlapping { body: target.body(), hurtbox: target.hurtbox }),
-            );
+            target.for_overlapping(&placed, |collider| {
+                found.push(Overlapping { body: collider.body, hurtbox: target.hurtbox, collider })
+            });
         };
         let sight = &self.world.sight(filter);
         self.search(&mut MomentSearch { bounds: padded(placed.bounds()), shift: Vector::ZERO, sight, visit })?;

@@ -113,7 +113,7 @@ impl<D: Dim> World<D> {
         let placed = shape.at(pose)?;
         let mut found = Vec::new();
         self.for_targets_in(&placed.bounds(), &self.sight(filter), |target| {
-            found.extend(target.overlaps(&placed).then_some(target.body()));
+            target.for_overlapping(&placed, |collider| found.push(collider.body));
         });
         found.sort_unstable();
         found.dedup();

@@ -4,7 +4,7 @@ use super::dim::Dim;
 use super::filter::Filter;
 use super::query::BodyHit;
 use crate::base::tolerance::{ONE_WAY_FACING, QUERY_ROUNDING, Tolerances};
-use crate::base::{BodyId, ColliderId, HitboxId};
+use crate::base::{ColliderId, HitboxId};
 use crate::body::{Makeup, Member};
 use muro_geometry::raw::{Caster, Core, Course, Found, Piece, Touch, separation};
 use muro_geometry::{Placed, Pose, Rotation, Shape, Vector};
@@ -153,24 +153,19 @@ impl<'a, D: Dim> Target<'a, D> {
         });
     }
 
-    /// Whether it overlaps a shape.
-    pub fn overlaps(&self, placed: &Placed<D>) -> bool {
-        if matches!(self.owner, Owner::One(_)) && !self.sight.filter.skips_touching {
-            return placed.overlaps(&self.placed);
-        }
-        let mut overlaps = false;
-        let other = Target { placed: *placed, owner: Owner::One(self.body().into()), ..*self };
-        self.for_overlaps(&other, &mut |_| {
-            overlaps = true;
-            false
-        });
-        overlaps
-    }
-
-    pub fn body(&self) -> BodyId {
+    /// Visits each of its colliders that overlaps a shape, at least once.
+    pub fn for_overlapping(&self, placed: &Placed<D>, mut visit: impl FnMut(ColliderId)) {
         match self.owner {
-            Owner::One(id) => id.body,
-            Owner::Several(makeup) => makeup.body,
+            Owner::One(id) if !self.sight.filter.skips_touching => {
+                placed.overlaps(&self.placed).then_some(id).into_iter().for_each(visit)
+            }
+            Owner::One(ColliderId { body, .. }) | Owner::Several(Makeup { body, .. }) => {
+                let other = Target { placed: *placed, owner: Owner::One(body.into()), ..*self };
+                self.for_overlaps(&other, &mut |parts| {
+                    visit(self.name(parts[0]).0);
+                    matches!(self.owner, Owner::Several(_))
+                });
+            }
         }
     }
 

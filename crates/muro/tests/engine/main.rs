@@ -16,6 +16,7 @@ mod allocations;
 mod bodies;
 mod characters;
 mod errors;
+mod gameplay;
 mod hash;
 mod hitboxes;
 mod joints;

@@ -3,9 +3,7 @@
 use crate::playground::{self, Random, Space, at, block, cell};
 use crate::staging::*;
 use muro::glam::{DQuat, DVec3};
-use muro::{
-    BodyDef, BodyId, Dim, EventKind, Filter, Pose, Settings, Shape, TileKind, Tiles, Vector, WhenBlocked, World,
-};
+use muro::{BodyDef, Dim, EventKind, Pose, Settings, Shape, TileKind, Tiles, Vector, WhenBlocked, World};
 
 in_both_dimensions!(
     a_sensor_crossed_within_a_tick_gives_both_times,
@@ -240,7 +238,7 @@ fn events_agree_with_overlaps_through_random_edits<D: Space>() -> Outcome {
             let rotor = BodyDef::kinematic(block(7.0, 0.1)?).at(xy::<D>(x, 2.0)).angular_velocity(about_z::<D>(x));
             world.add(rotor.sensor(true))?;
         }
-        let mut inside = std::collections::BTreeSet::<[BodyId; 2]>::new();
+        let mut inside = std::collections::BTreeSet::<[muro::ColliderId; 2]>::new();
         for tick in 0..200 {
             if tick % 2 == 0 {
                 _ = playground::play(&mut world, seed)
@@ -250,32 +248,62 @@ fn events_agree_with_overlaps_through_random_edits<D: Space>() -> Outcome {
             for event in world.events() {
                 match event.kind {
                     EventKind::SensorEnter => {
-                        entries += u32::from(inside.insert(event.bodies).then_some(true).unwrap())
+                        entries += u32::from(inside.insert(event.colliders).then_some(true).unwrap())
                     }
-                    EventKind::SensorExit => assert!(inside.remove(&event.bodies)),
+                    EventKind::SensorExit => assert!(inside.remove(&event.colliders)),
                     _ => {}
                 }
             }
-            for sensor in world.bodies().filter(|body| body.is_sensor() && body.is_enabled() && tick % 2 == 1) {
-                let near = world.overlapping(sensor.shape(), sensor.pose(), Filter::new().sensors(true))?;
-                for body in
-                    world.bodies().filter(|body| body.kind() != muro::BodyKind::Static && body.id() != sensor.id())
+            let shapes: Vec<_> = world.bodies().filter(|_| tick % 2 == 1).flat_map(shapes_of).collect();
+            for sensor in shapes.iter().filter(|shape| shape.is_sensor && shape.body.is_enabled()) {
+                for own in shapes
+                    .iter()
+                    .filter(|own| own.body.kind() != muro::BodyKind::Static && own.id.body != sensor.id.body)
                 {
-                    let meets =
-                        body.layers() & sensor.collides_with() != 0 && sensor.layers() & body.collides_with() != 0;
                     // Of the playground's joints, only a ball joint lets its bodies meet.
                     let spares = |joint: &muro::Joint<D>| {
-                        joint.bodies().contains(&sensor.id()) && joint.kind() != muro::JointKind::Ball
+                        joint.bodies().contains(&sensor.id.body) && joint.kind() != muro::JointKind::Ball
                     };
-                    let meets = meets && !world.joints_of(body.id())?.any(spares);
-                    let is_clear =
-                        body.placed().proximity(&sensor.placed()).is_some_and(|own| own.distance.abs() > 3e-4);
-                    let is_in = inside.contains(&[body.id(), sensor.id()]);
-                    assert!(!is_clear || is_in == (meets && near.contains(&body.id())), "seed {seed}, tick {tick}");
+                    let meets =
+                        own.accepts(sensor) && sensor.accepts(own) && !world.joints_of(own.id.body)?.any(spares);
+                    let distance = own.placed.proximity(&sensor.placed).map_or(0.0, |apart| apart.distance);
+                    let is_in = inside.contains(&[own.id, sensor.id]);
+                    let should_be = meets && own.body.is_enabled() && distance < 0.0;
+                    assert!(distance.abs() <= 3e-4 || is_in == should_be, "seed {seed}, tick {tick}");
                 }
             }
         }
     }
     assert!(entries > 100, "{entries}");
     Ok(())
+}
+
+/// A body's own shape or a collider, as the getters give it.
+struct ShapeOf<'w, D: Dim> {
+    body: &'w muro::Body<D>,
+    id: muro::ColliderId,
+    placed: muro::Placed<'w, D>,
+    layers: [u64; 2],
+    is_sensor: bool,
+}
+
+impl<D: Dim> ShapeOf<'_, D> {
+    fn accepts(&self, other: &Self) -> bool {
+        self.layers[1] & other.layers[0] != 0 && !self.body.ignored().contains(&other.id.body)
+    }
+}
+
+fn shapes_of<D: Dim>(body: &muro::Body<D>) -> impl Iterator<Item = ShapeOf<'_, D>> {
+    let (placed, layers) = (body.shape().at(body.pose()).unwrap(), [body.layers(), body.collides_with()]);
+    let own = ShapeOf { body, id: body.id().into(), placed, layers, is_sensor: body.is_sensor() };
+    let colliders = body.colliders().iter().filter_map(move |collider| {
+        Some(ShapeOf {
+            body,
+            id: collider.id(),
+            placed: collider.shape()?.at(body.pose().compose(&collider.pose())).unwrap(),
+            layers: [collider.layers().unwrap_or(layers[0]), collider.collides_with().unwrap_or(layers[1])],
+            is_sensor: collider.sensor().unwrap_or(body.is_sensor()),
+        })
+    });
+    (!body.is_shapeless()).then_some(own).into_iter().chain(colliders)
 }

@@ -41,6 +41,9 @@ pub const LEEWAY_DIRECTIONS: u32 = 16;
 /// The pieces that a body may pass through in one direction on its way to room. It bounds the work in a solid grid.
 pub const LEEWAY_JUMPS: u32 = 64;
 
-/// How often the best direction is tilted by half as much, and how far it may move at each tilt. The way is then within 0.1% of the
-/// shortest nearby.
-pub const LEEWAY_TILTS: [u32; 2] = [7, 3];
+/// How far a body that seeks room moves back towards the wanted place in one round, as a share of its extent. More looks at more
+/// pieces in each.
+pub const LEEWAY_STEP: f64 = 0.25;
+
+/// The rounds in which it settles. Flat walls need one for each step, and curved ones a few more.
+pub const LEEWAY_ROUNDS: u32 = 16;

@@ -103,7 +103,7 @@ impl<D: Dim> Solved<'_, D> {
         // A rope that holds its walk back is no plane, so that part is taken off as a drift.
         let unroped = walked;
         let stands = character.stance.ground.is_some() || (pressure.has_grip && support > STILL_BEARING * weight);
-let back = if stands { self.pull.across(up) } else { self.pull };
+        let back = if stands { self.pull.across(up) } else { self.pull };
         constraints.extend((-back).unit().map(|along| at_most(along, gained.dot(along).max(0.0))));
         project(constraints, &mut walked);
         let is_trodden = |one: &Touching| {

@@ -80,8 +80,8 @@ pub struct Writer<'a, D: Dim> {
     /// By their stored bytes.
     places: BTreeMap<Vec<u8>, u32>,
     pub additions: format::Additions,
-    /// The places of fittings, by where their colliders are in memory.
-    fittings: BTreeMap<*const Colliders<D>, u32>,
+    /// The places of fittings, by where their colliders are in memory and by their own shape. A grid changes by itself.
+    fittings: BTreeMap<(*const Colliders<D>, Option<u32>), u32>,
 }
 
 impl<'a, D: Dim> Writer<'a, D> {
@@ -97,8 +97,10 @@ impl<'a, D: Dim> Writer<'a, D> {
 
     /// The place of a body's fittings, if it has colliders.
     pub fn fittings(&mut self, makeup: &Makeup<D>) -> Option<u32> {
+        let colliders = std::ptr::from_ref(makeup.colliders?);
+        let shape = makeup.own_shape().map(|shape| self.shapes.place(shape, makeup.body));
         let list = &mut self.additions.fittings;
-        Some(*self.fittings.entry(std::ptr::from_ref(makeup.colliders?)).or_insert_with(|| {
+        Some(*self.fittings.entry((colliders, shape)).or_insert_with(|| {
             list.push(store_fittings(makeup, &mut self.shapes));
             list.len() as u32 - 1
         }))

@@ -1,7 +1,7 @@
 //! Where bodies were within the last tick, for drawing.
 
-use crate::base::tolerance::BRIEF;
 use crate::base::BodyId;
+use crate::base::tolerance::BRIEF;
 use muro_geometry::{Dim, Pose};
 
 /// A place at which one leg of a body's path gave way to the next.

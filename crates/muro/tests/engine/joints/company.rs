@@ -5,6 +5,7 @@ use super::*;
 in_both!(
     a_character_swings_on_a_rope_and_lets_go,
     a_leash_holds_a_walker_and_a_winch_lifts_it,
+    a_character_tows_a_load_from_its_first_tick,
     a_character_walks_over_a_rope_bridge,
     a_character_pushes_a_flap_open,
     a_wrecking_ball_knocks_a_sleeping_stack_over,
@@ -185,4 +186,16 @@ fn a_car_crosses_seams_and_a_kerb<D: Space>() {
         assert!(at(world, car).at(1) < 1.15 && (wheel.at(0) < 30.0 || wheel.at(1) < 0.402), "{wheel:?}");
     });
     near(velocity(&world, car), v::<D>(25.0, 0.0), 0.3);
+}
+
+fn a_character_tows_a_load_from_its_first_tick<D: Space>() {
+    let mut world = world::<D>(9.81);
+    floor(&mut world);
+    let hero = world.add(person(0.0, 0.0)).unwrap();
+    let load = world.add(BodyDef::dynamic(brick(1.0, 1.0)).at(v::<D>(-2.0, 0.5)).mass(5.0)).unwrap();
+    world.add_joint(JointDef::rope(hero, load, [at(&world, hero), at(&world, load)])).unwrap();
+    world.walk(hero, v::<D>(2.0, 0.0)).unwrap();
+    watch(&mut world, 120, |world| assert!(world.body(hero).unwrap().character().unwrap().is_grounded()));
+    // Its own weight's worth of push gets 85 kg to 2 m/s in 0.22 s.
+    near(at(&world, hero).at(0), 3.78, 0.05);
 }
