@@ -136,6 +136,8 @@ aliases!(
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/getting-started.md")]
 #[doc = include_str!("../../../docs/bodies.md")]
+#[doc = include_str!("../../../docs/colliders.md")]
+#[doc = include_str!("../../../docs/recipes.md")]
 #[doc = include_str!("../../../docs/props.md")]
 #[doc = include_str!("../../../docs/joints.md")]
 #[doc = include_str!("../../../docs/ragdolls.md")]

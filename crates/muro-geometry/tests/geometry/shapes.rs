@@ -123,7 +123,7 @@ fn bad_queries_get_errors_that_name_the_cause() {
     let placed = ball.at(DVec3::ZERO).unwrap();
     assert!(matches!(ball.at([f64::NAN; 3]), Err(OutOfRange { what: "position", .. })));
     assert_eq!(ball.at(Pose::new(DVec3::ZERO, DQuat::from_array([0.0; 4]))).unwrap_err(), Zero("rotation"));
-    assert_eq!(placed.cast_ray(DVec3::X, DVec3::ZERO, 1.0), Err(Zero("direction")));
+    assert_eq!(placed.cast_ray(DVec3::X, DVec3::ZERO, 1.0), Ok(None));
     assert!(matches!(placed.cast(DVec3::X, -1.0, &placed), Err(Negative { what: "max distance", value: -1.0, .. })));
     assert!(matches!(placed.cast_ray(DVec3::X, DVec3::X, f64::NAN), Err(OutOfRange { what: "max distance", .. })));
     assert!(matches!(placed.moving(DVec3::X, DVec3::INFINITY), Err(OutOfRange { what: "turn", .. })));

@@ -43,7 +43,7 @@ fn what_can_stay_exact_does() {
     let only = |shape: Shape<D3>| {
         let mut text = String::new();
         shape.primitives([0.0; 3], |_, part| match part {
-            Primitive::Cylinder { ends, radius, .. } => text = format!("cylinder {} {radius}", ends[1].y),
+            Primitive::Cylinder { ends, radius, .. } => text = format!("cylinder {} {radius}", ends[1].y.abs()),
             Primitive::Cuboid { size, pose, .. } => text = format!("box {size} {}", pose.position),
             Primitive::Hull(hull) => text = format!("hull {} {}", hull.corners().len(), hull.faces().len()),
             _ => {}

@@ -113,13 +113,16 @@ impl<D: Dim> World<D> {
     }
 }
 
-/// What an explosion would do to a body, with the whole impulse about its centre of mass.
+/// What an explosion does to a body, with the whole impulse about its centre of mass.
+type Push<D> = (Blast<D>, Twist<D>);
+
+/// What an explosion would do to a body.
 fn blast<D: Dim>(
     explosion: &Explosion<D>,
     filter: &Filter,
     walls: &Walls<D>,
     body: &Body<D>,
-) -> Result<Option<(Blast<D>, Twist<D>)>, Error> {
+) -> Result<Option<Push<D>>, Error> {
     let centre = Piece::from(Core::Point(explosion.centre));
     let parts = body.form.solid().parts().iter().take(body.form.shape.parts().len()).zip(0..);
     let mut impulse = Twist::<D>::ZERO;
