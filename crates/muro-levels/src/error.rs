@@ -48,7 +48,7 @@ impl LevelError {
         self.kind
     }
 
-    /// The file at fault: the level, or a file that it refers to.
+    /// The file at fault: the level, or a file that it refers to. It is empty for a mesh that came from no file.
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -79,6 +79,9 @@ impl LevelError {
 
 impl fmt::Display for LevelError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.path.as_os_str().is_empty() {
+            return formatter.write_str(&self.message);
+        }
         write!(formatter, "{}", self.path.display())?;
         if let Some(line) = self.line {
             write!(formatter, ", line {line}")?;

@@ -2,7 +2,8 @@
 //!
 //! A [`Loader`] reads a file into plain data with y up: a [`Model`] of named triangles in 3D, or a [`Map`] of
 //! layers in 2D. [`Model::shape`] and [`Map::colliders`] turn that into shapes for static bodies.
-//! Images, textures and materials are never opened.
+//! Images, textures and materials are never opened. With the `decompose` feature, a `Decomposer` cuts a closed mesh into
+//! convex parts for a dynamic body.
 //!
 //! ```
 //! use muro_levels::Loader;
@@ -17,6 +18,8 @@
 //! ```
 
 mod collider;
+#[cfg(feature = "decompose")]
+mod decompose;
 mod error;
 mod gltf;
 mod json;
@@ -33,7 +36,9 @@ mod source;
 mod text;
 mod tiled;
 
-pub use collider::Collider;
+pub use collider::{Collider, Kind};
+#[cfg(feature = "decompose")]
+pub use decompose::Decomposer;
 pub use error::{ErrorKind, LevelError};
 #[doc(hidden)]
 pub use json::split_json_error;

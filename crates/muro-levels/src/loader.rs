@@ -78,6 +78,9 @@ impl Loader {
             Format::Obj | Format::Gltf if !(self.one_way.is_empty() && self.levels.is_empty()) => {
                 return Err(ErrorKind::BadOption.error("one-way platforms and a choice of levels need a 2D level"));
             }
+            Format::Obj | Format::Gltf if self.y_down || self.tile_kinds || !self.sensors.is_empty() => {
+                return Err(ErrorKind::BadOption.error("y pointing down, kinds of tile and sensors need a 2D level"));
+            }
             Format::Obj => return obj::read(bytes, &mut source.budget)?.finish(self, path).map(Level::Model),
             Format::Gltf => return gltf::read(path, bytes, source)?.finish(self, path).map(Level::Model),
             Format::Tiled => tiled::read(path, bytes, source)?,

@@ -17,12 +17,25 @@ pub struct Loader {
     pub(crate) ignore: Vec<String>,
     pub(crate) one_way: Vec<String>,
     pub(crate) levels: Vec<String>,
+    pub(crate) sensors: Vec<String>,
+    pub(crate) tile_kinds: bool,
+    pub(crate) y_down: bool,
     pub(crate) memory_limit: usize,
 }
 
 impl Default for Loader {
     fn default() -> Self {
-        Self { scale: 1.0, solid: vec![], ignore: vec![], one_way: vec![], levels: vec![], memory_limit: 1 << 30 }
+        Self {
+            scale: 1.0,
+            solid: vec![],
+            ignore: vec![],
+            one_way: vec![],
+            levels: vec![],
+            sensors: vec![],
+            tile_kinds: false,
+            y_down: false,
+            memory_limit: 1 << 30,
+        }
     }
 }
 
@@ -50,6 +63,25 @@ impl Loader {
     /// Makes these solid from above only, besides those that the map marks so. 2D only.
     pub fn one_way(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
         Self { one_way: collect(names), ..self }
+    }
+
+    /// Makes sensors of these tiles and objects, such as water or ladders, whether or not they would be solid. They come as
+    /// colliders of their own, with [`sensor`](crate::Collider::sensor) set and with their [`kinds`](crate::Collider::kinds).
+    /// 2D only.
+    pub fn sensors(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { sensors: collect(names), ..self }
+    }
+
+    /// Keeps solid tiles apart by IntGrid value or by class, and lists them in [`Collider::kinds`](crate::Collider::kinds), so
+    /// that each can have its own material and data. 2D only.
+    pub fn tile_kinds(self, tile_kinds: bool) -> Self {
+        Self { tile_kinds, ..self }
+    }
+
+    /// Keeps the editor's axes, for a game whose y points down: the pixel (x, y) is the point (x, y) times the scale, and a
+    /// grid's cell is `[column, row]`. One-way platforms are then solid from −y. 2D only.
+    pub fn y_down(self, y_down: bool) -> Self {
+        Self { y_down, ..self }
     }
 
     /// Loads only these levels or worlds of an LDtk project. They keep their places in the world.

@@ -18,7 +18,7 @@ pub enum Property {
     Number(f64),
     /// Text, a colour, a file name or the name of an enum's value.
     Text(String),
-    /// An LDtk point: the centre of its cell, scaled and with y up like the rest of the level.
+    /// An LDtk point: the centre of its cell, in the same coordinates as the rest of the level.
     Point(DVec2),
     /// An array.
     List(Vec<Property>),

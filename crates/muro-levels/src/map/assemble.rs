@@ -14,7 +14,7 @@ use crate::options::MAX_COORDINATE;
 use crate::source::Budget;
 
 pub(crate) fn assemble(drafts: Vec<LayerDraft>, options: &Loader, path: &Path, budget: &mut Budget) -> Result<Map> {
-    let frame = Frame { scale: options.scale };
+    let frame = Frame { scale: options.scale, y_down: options.y_down };
     let verdicts = solidity::choose(&drafts, options)?;
     let (mut layers, mut bounds) = (Vec::new(), [DVec2::MAX, DVec2::MIN]);
     for (draft, verdicts) in drafts.into_iter().zip(verdicts) {
@@ -26,7 +26,7 @@ pub(crate) fn assemble(drafts: Vec<LayerDraft>, options: &Loader, path: &Path, b
     if bounds[0].x > bounds[1].x {
         return Err(ErrorKind::Empty.error("has no cells and no objects"));
     }
-    Ok(Map { path: path.to_owned(), layers, bounds })
+    Ok(Map { path: path.to_owned(), frame, keeps_kinds: options.tile_kinds, layers, bounds })
 }
 
 fn layer(draft: LayerDraft, verdicts: &[Verdict], frame: Frame, budget: &mut Budget) -> Result<Layer> {
@@ -39,13 +39,29 @@ fn layer(draft: LayerDraft, verdicts: &[Verdict], frame: Frame, budget: &mut Bud
 
 fn grid(draft: GridDraft, verdicts: &[Verdict], frame: Frame, budget: &mut Budget) -> Result<Grid> {
     let mut tiles = Vec::new();
-    for ((value, item), &verdict) in draft.tiles.into_iter().zip(verdicts) {
+    for ((value, mut item), &verdict) in draft.tiles.into_iter().zip(verdicts) {
+        if let Some(offset) = frame.tile_offset(draft.lattice.size) {
+            let shapes = item.shapes.iter_mut().flatten().map(|piece| &mut piece.figure);
+            shapes.chain(&mut item.outline).for_each(|figure| *figure = figure.translated(offset));
+        }
         let pieces = pieces(&item, verdict, frame)?;
-        tiles.push(Tile { value, name: item.name, properties: item.properties, pieces, reason: verdict.reason });
+        let sensor_pieces = sensor_pieces(&item, verdict, frame)?;
+        tiles.push(Tile {
+            value,
+            name: item.name,
+            properties: item.properties,
+            pieces,
+            sensor_pieces,
+            reason: verdict.reason,
+        });
     }
     // Whoever makes shapes may have to copy a tile's pieces into each of its cells; a single piece is paid for.
-    let extra: Vec<usize> =
-        tiles.iter().map(|tile| tile.pieces.iter().skip(1).map(|piece| piece.figure.points().len()).sum()).collect();
+    let extra: Vec<usize> = tiles
+        .iter()
+        .map(|tile| {
+            tile.pieces.iter().chain(&tile.sensor_pieces).skip(1).map(|piece| piece.figure.points().len()).sum()
+        })
+        .collect();
     draft.cells.iter().try_for_each(|cell| budget.spend::<DVec2>(extra[cell.tile as usize]))?;
     Ok(Grid { frame, lattice: draft.lattice, tiles, cells: draft.cells })
 }
@@ -62,6 +78,7 @@ fn object(
         rotation: frame.angle(degrees),
         outline: item.outline.as_ref().map(|outline| convert(outline, frame)).transpose()?,
         pieces: pieces(&item, verdict, frame)?,
+        sensor_pieces: sensor_pieces(&item, verdict, frame)?,
         reason: verdict.reason,
         name: item.name,
         class: item.class,
@@ -78,6 +95,11 @@ fn pieces(item: &Item, verdict: Verdict, frame: Frame) -> Result<Vec<Piece>> {
         pieces.extend(parts.map(|figure| Piece { figure, one_way: one_way || verdict.one_way }));
     }
     Ok(pieces)
+}
+
+fn sensor_pieces(item: &Item, verdict: Verdict, frame: Frame) -> Result<Vec<Piece>> {
+    let pieces = pieces(item, Verdict { solid: verdict.sensor, ..verdict }, frame)?;
+    Ok(pieces.into_iter().map(|piece| Piece { one_way: false, ..piece }).collect())
 }
 
 fn convert(figure: &Figure, frame: Frame) -> Result<Figure> {
@@ -98,8 +120,11 @@ fn include(bounds: &mut [DVec2; 2], layer: &Layer) -> Result<()> {
     let union = |[min, max]: [DVec2; 2], [low, high]: [DVec2; 2]| [min.min(low), max.max(high)];
     let with_pieces = |start, pieces: &[Piece]| pieces.iter().map(|piece| piece.figure.bounds()).fold(start, union);
     if let Some(grid) = &layer.grid {
-        let reaches: Vec<_> =
-            grid.tiles.iter().map(|tile| with_pieces([DVec2::ZERO, grid.cell_size()], &tile.pieces)).collect();
+        let reaches: Vec<_> = grid
+            .tiles
+            .iter()
+            .map(|tile| with_pieces(with_pieces([DVec2::ZERO, grid.cell_size()], &tile.pieces), &tile.sensor_pieces))
+            .collect();
         for cell in &grid.cells {
             let [min, max] = reaches[cell.tile as usize].map(|offset| grid.corner(cell.position) + offset);
             *bounds = union(*bounds, [in_range(min)?, in_range(max)?]);
@@ -107,7 +132,7 @@ fn include(bounds: &mut [DVec2; 2], layer: &Layer) -> Result<()> {
     }
     for object in &layer.objects {
         let own = object.outline.as_ref().map_or([object.position; 2], Figure::bounds);
-        *bounds = union(*bounds, with_pieces(own, &object.pieces));
+        *bounds = union(*bounds, with_pieces(with_pieces(own, &object.pieces), &object.sensor_pieces));
     }
     Ok(())
 }

@@ -25,10 +25,13 @@ use self::lattice::Lattice;
 use crate::Properties;
 
 /// A 2D level. The editor's pixel (x, y) is the point (x, −y) times the scale: y points up, and a map that starts at
-/// the editor's origin hangs below the x axis.
+/// the editor's origin hangs below the x axis. With [`Loader::y_down`](crate::Loader::y_down) it is the point (x, y) times
+/// the scale. Either way, counter-clockwise means from x towards y.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Map {
     pub(crate) path: PathBuf,
+    pub(crate) frame: Frame,
+    pub(crate) keeps_kinds: bool,
     layers: Vec<Layer>,
     bounds: [DVec2; 2],
 }
@@ -113,14 +116,21 @@ impl Grid {
         self.frame.size(self.lattice.size)
     }
 
-    /// The lower left corner of the box round the cell at the editor's column and row.
+    /// The corner of least x and y of the box round the cell at the editor's column and row.
     pub fn corner(&self, cell: IVec2) -> DVec2 {
-        self.frame.point(self.lattice.corner(cell))
+        let corner = self.lattice.corner(cell);
+        self.frame.point(self.frame.tile_offset(self.lattice.size).map_or(corner, |offset| corner - offset))
     }
 
     /// The corners of that cell, counter-clockwise: a rectangle, a diamond or a hexagon.
     pub fn outline(&self, cell: IVec2) -> Vec<DVec2> {
-        self.lattice.outline().into_iter().map(|point| self.corner(cell) + self.frame.point(point)).collect()
+        let lower_left = self.frame.point(self.lattice.corner(cell));
+        let mut corners: Vec<_> =
+            self.lattice.outline().into_iter().map(|point| lower_left + self.frame.point(point)).collect();
+        if self.frame.y_down {
+            corners.reverse();
+        }
+        corners
     }
 }
 
@@ -146,6 +156,8 @@ pub struct Tile {
     pub properties: Properties,
     /// What is solid, relative to [`Grid::corner`]; empty if nothing is.
     pub pieces: Vec<Piece>,
+    /// What it takes up in place of that, if it is one of the [sensors](crate::Loader::sensors).
+    pub sensor_pieces: Vec<Piece>,
     /// Why it is solid, or is not.
     pub reason: Reason,
 }
@@ -170,6 +182,8 @@ pub struct Object {
     pub properties: Properties,
     /// What is solid; empty if nothing is.
     pub pieces: Vec<Piece>,
+    /// What it takes up in place of that, if it is one of the [sensors](crate::Loader::sensors).
+    pub sensor_pieces: Vec<Piece>,
     /// Why it is solid, or is not.
     pub reason: Reason,
 }
@@ -181,7 +195,7 @@ impl Object {
     }
 }
 
-/// Something solid.
+/// Something solid, or a part of a sensor.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Piece {

@@ -33,6 +33,7 @@ fn solid_by_name<'a>(names: impl IntoIterator<Item = &'a String>) -> Option<bool
 pub(super) struct Verdict {
     pub solid: bool,
     pub one_way: bool,
+    pub sensor: bool,
     pub reason: Reason,
 }
 
@@ -41,28 +42,37 @@ pub(super) fn choose(layers: &[LayerDraft], options: &Loader) -> Result<Vec<Vec<
     let mut solid = Selection::new("solid", &options.solid);
     let mut ignore = Selection::new("ignore", &options.ignore);
     let mut one_way = Selection::new("one-way", &options.one_way);
+    let mut sensors = Selection::new("sensors", &options.sensors);
     let mut verdicts: Vec<Vec<Verdict>> = layers.iter().map(defaults).collect();
     guess(layers, &mut verdicts);
-    if solid.is_empty() && ignore.is_empty() && one_way.is_empty() {
+    if solid.is_empty() && ignore.is_empty() && one_way.is_empty() && sensors.is_empty() {
         return Ok(verdicts);
     }
     for (layer, verdicts) in layers.iter().zip(&mut verdicts) {
         let whole = layer.path.join("/");
         let names: Vec<_> = layer.path.iter().chain([&whole, &layer.class]).collect();
-        let in_layer = [&mut solid, &mut ignore, &mut one_way].map(|selection| selection.matches(&names));
+        let in_layer = [&mut solid, &mut ignore, &mut one_way, &mut sensors].map(|selection| selection.matches(&names));
         for ((value, item), verdict) in items(layer).zip(verdicts) {
             let names = item_names(layer, &whole, value, item);
-            let named = [&mut solid, &mut ignore, &mut one_way].map(|selection| selection.matches(&names));
-            let [is_solid, is_ignored, is_one_way] = [0, 1, 2].map(|option| in_layer[option] || named[option]);
-            if is_solid || is_ignored || is_one_way {
-                *verdict =
-                    Verdict { solid: !is_ignored, one_way: verdict.one_way || is_one_way, reason: Reason::Chosen };
+            let named =
+                [&mut solid, &mut ignore, &mut one_way, &mut sensors].map(|selection| selection.matches(&names));
+            let [is_solid, is_ignored, is_one_way, is_sensor] =
+                [0, 1, 2, 3].map(|option| in_layer[option] || named[option]);
+            if is_sensor {
+                *verdict = Verdict { solid: false, one_way: false, sensor: !is_ignored, reason: Reason::Chosen };
+            } else if is_solid || is_ignored || is_one_way {
+                *verdict = Verdict {
+                    solid: !is_ignored,
+                    one_way: verdict.one_way || is_one_way,
+                    sensor: false,
+                    reason: Reason::Chosen,
+                };
             } else if !solid.is_empty() {
                 (verdict.solid, verdict.reason) = (false, Reason::Unmarked);
             }
         }
     }
-    solid.finish().and(ignore.finish()).and(one_way.finish()).map(|()| verdicts)
+    solid.finish().and(ignore.finish()).and(one_way.finish()).and(sensors.finish()).map(|()| verdicts)
 }
 
 fn items(layer: &LayerDraft) -> impl Iterator<Item = (Option<u32>, &Item)> {
@@ -108,7 +118,7 @@ fn defaults(layer: &LayerDraft) -> Vec<Verdict> {
         ];
         let (solid, reason) =
             rules.into_iter().find_map(|(says, reason)| Some((says?, reason))).unwrap_or((false, Reason::Unmarked));
-        Verdict { solid, one_way, reason }
+        Verdict { solid, one_way, sensor: false, reason }
     };
     items(layer).map(judge).collect()
 }

@@ -1,12 +1,16 @@
 //! Tests of the level loaders, on files that the tests build.
 
 mod bad_input;
+#[cfg(feature = "decompose")]
+mod decompose;
 mod gltf;
+mod kinds;
 mod ldtk;
 mod obj;
 mod pinned;
 mod tiled;
 mod tiled_features;
+mod y_down;
 
 use muro_levels::{Collider, Level, LevelError, Loader, Map, Model};
 
