@@ -1,15 +1,15 @@
 //! A scene's actions: checked before the run, and applied during it.
 
-use crate::build::joint;
 use std::ops::Range;
 
 use muro::{BodyDef, BodyId, BodyKind, Controller, Dim, Error, Pose, Shape, TileKind, World};
 
 use crate::build::values::{angular, not_negative, number, one_for_each_axis, rotation, spin, vector};
-use crate::build::{Stage, body, hitbox, shape};
+use crate::build::{Stage, body, collider, hitbox, joint, shape};
 use crate::cast::Actor;
 use crate::format::{self, Table};
 use crate::mistake::{Locate, Mistake, Result, ensure, only_keys, optional};
+use crate::world_action::WorldAction;
 use crate::{SceneDim, SceneFile};
 
 #[derive(Debug)]
@@ -18,8 +18,24 @@ pub(crate) struct Action<D: Dim> {
     pub actors: Range<usize>,
     /// In the order in which they are made.
     changes: Vec<Change<D>>,
+    /// These come after them.
+    colliders: Option<collider::Change<D>>,
     /// In place of actors.
     pub joint: Option<joint::Change<D>>,
+    /// In place of actors.
+    pub world: Option<WorldAction<D>>,
+}
+
+/// An action was not done.
+#[derive(Default)]
+pub(crate) struct Refused {
+    pub obstacle: Option<BodyId>,
+}
+
+impl From<Error> for Refused {
+    fn from(error: Error) -> Self {
+        Self { obstacle: if let Error::NoRoom { obstacle, .. } = error { Some(obstacle) } else { None } }
+    }
 }
 
 /// In a pair, what is `None` stays as it is.
@@ -27,6 +43,9 @@ pub(crate) struct Action<D: Dim> {
 enum Change<D: Dim> {
     Pose(Option<D::Vector>, Option<D::Rotation>),
     AssemblyPose(Option<D::Vector>, Option<D::Rotation>),
+    TeleportNear(D::Vector, f64),
+    ShapeNear(Shape<D>, f64),
+    Ignore(Vec<BodyId>),
     Shape(Shape<D>),
     ShapeFromTop(Shape<D>),
     Layers(Option<u64>, Option<u64>),
@@ -52,29 +71,42 @@ enum Change<D: Dim> {
 
 impl<D: SceneDim> Action<D> {
     pub fn new(file: &SceneFile, stage: &mut Stage<D>, action: &format::Action) -> Result<Self> {
+        let idle =
+            Self { tick: action.tick, actors: 0..0, changes: Vec::new(), colliders: None, joint: None, world: None };
+        if action.tick_rate.is_some() || action.explosion.is_some() {
+            return Ok(Self { world: Some(WorldAction::new(stage, action)?), ..idle });
+        }
         if let Some(name) = &action.joint {
             let joint = Some(joint::Change::new(stage, name, action)?);
-            return Ok(Self { tick: action.tick, actors: 0..0, changes: Vec::new(), joint });
+            return Ok(Self { joint, ..idle });
         }
         ensure(!action.body.is_empty(), "body", "is missing: name a body, or a `joint`")?;
         only_keys(action, "a body", |key| !joint::Change::<D>::KEYS.contains(&key))?;
         let actors = stage.cast.find(&action.body).under("body")?;
         ensure(!action.given_keys().is_empty(), "", "the action does nothing: give it a key such as `velocity`")?;
-        let mut changes = changes_that_need_room(file, stage, action)?;
+        let ignored = optional!(action.ignore, |names: &Vec<String>| stage.ignored_by(actors.clone(), names))?;
+        let first = stage.cast.actors[actors.clone()].first();
+        let mut changes = changes_that_need_room(file, stage, first, ignored, action)?;
         changes.extend(changes_of_motion(action)?);
-        if let Some(actor) = stage.cast.actors[actors.clone()].first() {
+        let mut colliders = None;
+        if let Some(actor) = first {
             changes.extend(optional!(action.hitbox, |given| hitbox::Change::new(actor, given))?.map(Change::Hitbox));
             check_subject(&stage.world, actor, action, &changes)?;
+            colliders = collider::Change::new(file, stage, actor, action)?;
         }
-        Ok(Self { tick: action.tick, actors, changes, joint: None })
+        Ok(Self { actors, changes, colliders, ..idle })
     }
 
     /// Makes every change, or none.
-    pub fn apply(&self, world: &mut World<D>, actor: &Actor<D>) -> std::result::Result<(), Error> {
+    pub fn apply(&self, world: &mut World<D>, actor: &Actor<D>) -> std::result::Result<(), Refused> {
         let steps = || self.changes.iter().flat_map(|change| actor.members.iter().map(move |member| (change, member)));
         // The engine refuses each single change whole, so only a later one needs a way back.
-        let before = steps().skip(1).any(|(change, _)| change.can_be_refused()).then(|| world.save());
+        let may_fail_midway = self.colliders.is_some() || steps().skip(1).any(|(change, _)| change.can_be_refused());
+        let before = may_fail_midway.then(|| world.save());
         let outcome = steps().try_for_each(|(change, &(id, offset))| change.apply(world, id, offset));
+        let outcome = outcome
+            .map_err(Refused::from)
+            .and_then(|()| self.colliders.iter().try_for_each(|own| own.apply(world, actor)));
         if let (Err(_), Some(before)) = (&outcome, before) {
             world.restore(&before);
         }
@@ -85,41 +117,69 @@ impl<D: SceneDim> Action<D> {
 fn changes_that_need_room<D: SceneDim>(
     file: &SceneFile,
     stage: &Stage<D>,
+    actor: Option<&Actor<D>>,
+    ignored: Option<Vec<BodyId>>,
     action: &format::Action,
 ) -> Result<Vec<Change<D>>> {
-    let (position, turn) = (optional!(action.teleport, vector::<D>)?, optional!(action.rotation, rotation::<D>)?);
     let [own, met] = [&action.layers, &action.collides_with].map(|names| Some(stage.layers.bits(names.as_ref()?)));
-    let has_materials = action.shape.as_ref().is_some_and(body::has_materials);
-    ensure(!has_materials, "shape", "only a body's first shape can have parts with their own materials")?;
-    ensure(action.from_top.is_none() || action.shape.is_some(), "from_top", "needs `shape`")?;
-    let moves = position.is_some() || turn.is_some();
-    ensure(action.with_assembly.is_none() || moves, "with_assembly", "needs `teleport` or `rotation`")?;
-    let tile = |tile: &format::TileChange| -> Result<_> {
-        one_for_each_axis(&tile.cell, D::N).under("cell")?;
-        let mut cell = D::Cell::default();
-        cell.as_mut().copy_from_slice(&tile.cell);
-        Ok(Change::Tile(cell, if tile.solid { TileKind::SOLID } else { TileKind::EMPTY }))
-    };
+    let kinds = actor.map(|actor| stage.cast.kinds_of(actor.members[0].0)).unwrap_or_default();
+    let names_kinds = action.shape.as_ref().is_some_and(|shape| !(shape.kinds.is_empty() && kinds.is_empty()));
+    ensure(!names_kinds, "shape", "a body keeps the kinds of tile that it starts with: change its cells with `tile`")?;
+    let within = optional!(action.within, not_negative)?;
+    if within.is_some() {
+        ensure(action.teleport.is_some() || action.shape.is_some(), "within", "needs `teleport` or `shape`")?;
+        only_keys(action, "an action with `within`", |key| !matches!(key, "rotation" | "with_assembly" | "from_top"))?;
+    }
     // A disabled body needs no room, so it is disabled before it is changed, and enabled after.
     let changes = [
         (action.enabled == Some(false)).then_some(Change::Enabled(false)),
-        moves.then(|| {
-            if action.with_assembly == Some(true) {
-                Change::AssemblyPose(position, turn)
-            } else {
-                Change::Pose(position, turn)
-            }
-        }),
-        optional!(action.shape, |shape| shape::whole::<D>(file, shape))?.map(if action.from_top == Some(true) {
-            Change::ShapeFromTop
-        } else {
-            Change::Shape
-        }),
+        ignored.map(Change::Ignore),
+        change_of_pose(action, within)?,
+        change_of_shape(file, action, within)?,
         own.or(met).map(|_| Change::Layers(own, met)),
-        optional!(action.tile, tile)?,
+        optional!(action.tile, |tile| change_of_tile(tile, &kinds))?,
         (action.enabled == Some(true)).then_some(Change::Enabled(true)),
     ];
     Ok(changes.into_iter().flatten().collect())
+}
+
+fn change_of_pose<D: Dim>(action: &format::Action, within: Option<f64>) -> Result<Option<Change<D>>> {
+    let (position, turn) = (optional!(action.teleport, vector::<D>)?, optional!(action.rotation, rotation::<D>)?);
+    let moves = position.is_some() || turn.is_some();
+    ensure(action.with_assembly.is_none() || moves, "with_assembly", "needs `teleport` or `rotation`")?;
+    Ok(moves.then(|| match position.zip(within) {
+        Some((position, within)) => Change::TeleportNear(position, within),
+        None if action.with_assembly == Some(true) => Change::AssemblyPose(position, turn),
+        None => Change::Pose(position, turn),
+    }))
+}
+
+fn change_of_shape<D: SceneDim>(
+    file: &SceneFile,
+    action: &format::Action,
+    within: Option<f64>,
+) -> Result<Option<Change<D>>> {
+    let has_materials = action.shape.as_ref().is_some_and(body::has_materials);
+    ensure(!has_materials, "shape", "only a body's first shape can have parts with their own materials")?;
+    ensure(action.from_top.is_none() || action.shape.is_some(), "from_top", "needs `shape`")?;
+    Ok(optional!(action.shape, |shape| shape::whole::<D>(file, shape))?.map(|shape| match within {
+        Some(within) => Change::ShapeNear(shape, within),
+        None if action.from_top == Some(true) => Change::ShapeFromTop(shape),
+        None => Change::Shape(shape),
+    }))
+}
+
+fn change_of_tile<D: Dim>(tile: &format::TileChange, kinds: &[shape::Kind]) -> Result<Change<D>> {
+    one_for_each_axis(&tile.cell, D::N).under("cell")?;
+    ensure(tile.solid || tile.kind.is_none(), "kind", "needs `solid = true`")?;
+    let mut cell = D::Cell::default();
+    cell.as_mut().copy_from_slice(&tile.cell);
+    let named = |name: &String| {
+        let found = kinds.iter().filter(|kind| kind.is_named(name)).find_map(|kind| kind.tile_kind);
+        found.ok_or_else(|| collider::no_such_kind(name))
+    };
+    let plain = if tile.solid { TileKind::SOLID } else { TileKind::EMPTY };
+    Ok(Change::Tile(cell, optional!(tile.kind, named)?.unwrap_or(plain)))
 }
 
 fn changes_of_motion<D: Dim>(action: &format::Action) -> Result<impl Iterator<Item = Change<D>>> {
@@ -158,11 +218,12 @@ fn check_subject<D: Dim>(
     changes: &[Change<D>],
 ) -> Result<()> {
     let body = world.body(actor.members[0].0)?;
+    ensure(!body.is_streamed(), "body", "a streamed body takes no actions, since no snapshot would hold them")?;
     let subject = format!("a {:?} body", body.kind()).to_lowercase();
     only_keys(action, subject, |key| match key {
         "controller" | "from_top" | "walk" | "jump" | "drop_through" => body.kind() == BodyKind::Character,
         "target" => body.kind() == BodyKind::Kinematic,
-        "impulse" | "angular_impulse" | "force" | "torque" | "with_assembly" => {
+        "impulse" | "angular_impulse" | "force" | "torque" | "with_assembly" | "within" => {
             matches!(body.kind(), BodyKind::Dynamic | BodyKind::Character)
         }
         "velocity" | "angular_velocity" | "gravity_scale" => body.kind() != BodyKind::Static,
@@ -181,7 +242,7 @@ fn check_subject<D: Dim>(
     let id = alone.add(BodyDef::new(body.kind(), body.shape().clone()).controller(controller))?;
     for change in changes {
         let key = match change {
-            Change::Shape(_) | Change::ShapeFromTop(_) => "shape",
+            Change::Shape(_) | Change::ShapeFromTop(_) | Change::ShapeNear(..) => "shape",
             Change::Controller(_) => "controller",
             Change::Jump(_) => "jump",
             _ => continue,
@@ -204,6 +265,11 @@ impl<D: Dim> Change<D> {
         match *self {
             Self::Pose(position, rotation) => world.set_pose(id, moved(position, rotation)),
             Self::AssemblyPose(position, rotation) => world.teleport_assembly(id, moved(position, rotation)),
+            Self::TeleportNear(position, within) => world.teleport_near(id, position, within),
+            Self::ShapeNear(ref shape, within) => world.set_shape_near(id, shape.clone(), within),
+            Self::Ignore(ref others) => {
+                world.set_ignored(id, &others.iter().copied().filter(|&other| other != id).collect::<Vec<_>>())
+            }
             Self::Shape(ref shape) => world.set_shape(id, shape.clone()),
             Self::ShapeFromTop(ref shape) => world.set_shape_from_top(id, shape.clone()),
             Self::Layers(own, met) => {

@@ -1,11 +1,13 @@
 //! Who is who in a scene: names and ids.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::Arc;
 
 use muro::{BodyId, Dim, HitboxId};
 
 use crate::build::hitbox::Named;
+use crate::build::shape::Kind;
 use crate::mistake::{Mistake, Result};
 
 /// One named body of the scene.
@@ -29,6 +31,11 @@ pub(crate) struct Cast<D: Dim> {
     pub by_name: BTreeMap<String, Range<usize>>,
     /// The names of the joints, by id and so in order.
     pub joints: Vec<String>,
+    /// The names of all colliders, in order. A collider's user data is its name's place here, from 1, so that the name
+    /// survives a snapshot.
+    pub colliders: Vec<String>,
+    /// The named kinds of tile of each body that has any.
+    pub kinds: BTreeMap<BodyId, Arc<[Kind]>>,
 }
 
 impl<D: Dim> Cast<D> {
@@ -48,6 +55,27 @@ impl<D: Dim> Cast<D> {
 
     pub fn name_of_joint(&self, id: muro::JointId) -> Option<&str> {
         Some(self.joints.get(usize::try_from(id.0).ok()?)?)
+    }
+
+    pub fn name_of_collider(&self, user_data: u64) -> Option<&str> {
+        Some(self.colliders.get(usize::try_from(user_data.checked_sub(1)?).ok()?)?)
+    }
+
+    pub fn collider_data(&self, name: &str) -> Option<u64> {
+        Some(self.colliders.binary_search_by(|own| own.as_str().cmp(name)).ok()? as u64 + 1)
+    }
+
+    /// The ids of all the bodies that some names stand for, in order.
+    pub fn ids_of(&self, names: &[String]) -> Result<Vec<BodyId>> {
+        let mut ids = BTreeSet::new();
+        for name in names.iter().collect::<BTreeSet<_>>() {
+            ids.extend(self.actors[self.find(name)?].iter().flat_map(|actor| &actor.members).map(|member| member.0));
+        }
+        Ok(ids.into_iter().collect())
+    }
+
+    pub fn kinds_of(&self, id: BodyId) -> Arc<[Kind]> {
+        self.kinds.get(&id).cloned().unwrap_or_default()
     }
 
     pub fn find(&self, name: &str) -> Result<Range<usize>> {

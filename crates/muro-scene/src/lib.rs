@@ -32,6 +32,7 @@ mod mistake;
 mod query;
 mod runner;
 pub mod trace;
+mod world_action;
 
 pub use dim::SceneDim;
 #[doc(inline)]

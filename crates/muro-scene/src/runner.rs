@@ -4,13 +4,13 @@ use crate::trace::JointState;
 use muro::JointId;
 use std::collections::{BTreeMap, BTreeSet};
 
-use muro::{BodyId, BodyKind, Checkpoint, Error, World};
+use muro::{Blast, BodyId, BodyKind, Checkpoint, Vector, World};
 
 use crate::action::Action;
 use crate::build::Stage;
 use crate::mistake::{Locate, Result, ensure};
 use crate::query::Query;
-use crate::trace::{Answer, Event, Line, State};
+use crate::trace::{Answer, Event, Line, State, list};
 use crate::{DocumentError, SceneDim, SceneFile};
 
 const DEFAULT_TICKS: u64 = 60;
@@ -25,13 +25,15 @@ pub struct Runner<D: SceneDim> {
     /// In order of tick.
     queries: Vec<Query<D>>,
     /// Of the actions just before the last tick.
-    refusals: Vec<Refusal<D>>,
+    outcomes: Vec<Outcome<D>>,
     answers: BTreeMap<String, Answer>,
 }
 
+/// What an action has to report: a refusal, unless it has a blast.
 #[derive(Debug)]
-struct Refusal<D: SceneDim> {
+struct Outcome<D: SceneDim> {
     time: f64,
+    blast: Option<Blast<D>>,
     bodies: Option<[BodyId; 2]>,
     point: D::Vector,
     /// In place of bodies.
@@ -54,7 +56,8 @@ impl<D: SceneDim> Runner<D> {
         let (mut actions, mut queries, mut asked) = (Vec::new(), Vec::new(), BTreeSet::new());
         for (index, action) in scene.action.iter().enumerate() {
             let subject = action.joint.as_ref().unwrap_or(&action.body);
-            actions.push(Action::new(file, &mut stage, action).about(format_args!("action[{index}]"), subject)?);
+            let (checked, key) = (Action::new(file, &mut stage, action), format_args!("action[{index}]"));
+            actions.push(if subject.is_empty() { checked.under(key) } else { checked.about(key, subject) }?);
         }
         for (index, query) in scene.query.iter().enumerate() {
             let unique = ensure(asked.insert((query.tick, &query.name)), "name", "is used twice in one tick");
@@ -64,7 +67,7 @@ impl<D: SceneDim> Runner<D> {
         actions.sort_by_key(|action| action.tick);
         queries.sort_by_key(|query| query.tick);
         let ticks = scene.ticks.unwrap_or(DEFAULT_TICKS);
-        let mut runner = Self { stage, ticks, actions, queries, refusals: Vec::new(), answers: BTreeMap::new() };
+        let mut runner = Self { stage, ticks, actions, queries, outcomes: Vec::new(), answers: BTreeMap::new() };
         runner.ask();
         Ok(runner)
     }
@@ -80,7 +83,7 @@ impl<D: SceneDim> Runner<D> {
     /// Goes back or forward to a checkpoint of this scene's world, and asks the queries of that tick again.
     pub fn restore(&mut self, checkpoint: &Checkpoint<D>) {
         self.stage.world.restore(checkpoint);
-        self.refusals.clear();
+        self.outcomes.clear();
         self.ask();
     }
 
@@ -123,11 +126,20 @@ impl<D: SceneDim> Runner<D> {
     /// What happened in the last tick, in time order.
     pub fn events(&self) -> impl Iterator<Item = Event<'_>> {
         let Stage { world, cast, .. } = &self.stage;
-        let refusals = self.refusals.iter().map(|own| Event {
+        let outcomes = self.outcomes.iter().map(|own| Event {
             joint: own.joint.and_then(|id| cast.name_of_joint(id)),
-            ..Event::new(cast, "refused", own.time, own.bodies.into_iter().flatten(), own.point)
+            strength: own.blast.map(|blast| blast.strength),
+            impulse: own.blast.map(|blast| blast.impulse.length()),
+            normal: own.blast.and_then(|blast| blast.impulse.unit()).map(list),
+            ..Event::new(
+                cast,
+                own.blast.map_or("refused", |_| "blast"),
+                own.time,
+                own.bodies.into_iter().flatten(),
+                own.point,
+            )
         });
-        refusals.chain(world.events().iter().map(|event| Event::of(cast, event)))
+        outcomes.chain(world.events().iter().map(|event| Event::of(world, cast, event)))
     }
 
     /// The answers to the queries of the last tick, by name.
@@ -157,18 +169,27 @@ impl<D: SceneDim> Runner<D> {
 
     fn act(&mut self) {
         let Stage { world, cast, .. } = &mut self.stage;
-        self.refusals.clear();
+        self.outcomes.clear();
+        let time = world.time();
+        let refusal = || Outcome { time, blast: None, bodies: None, point: Vector::ZERO, joint: None };
         for action in due(&self.actions, world.ticks(), |action| action.tick) {
             if let Some(change) = action.joint.as_ref().filter(|change| change.apply(world).is_err()) {
-                let point = muro::Vector::ZERO;
-                self.refusals.push(Refusal { time: world.time(), bodies: None, point, joint: Some(change.id) });
+                self.outcomes.push(Outcome { joint: Some(change.id), ..refusal() });
+            }
+            if let Some(change) = &action.world {
+                let point = change.centre();
+                let of_blast =
+                    |blast: Blast<D>| Outcome { blast: Some(blast), bodies: Some([blast.body; 2]), point, ..refusal() };
+                match change.apply(world, cast) {
+                    Ok(blasts) => self.outcomes.extend(blasts.into_iter().map(of_blast)),
+                    Err(_) => self.outcomes.push(Outcome { point, ..refusal() }),
+                }
             }
             for actor in &cast.actors[action.actors.clone()] {
-                let Err(error) = action.apply(world, actor) else { continue };
+                let Err(refused) = action.apply(world, actor) else { continue };
                 let id = actor.members[0].0;
-                let obstacle = if let Error::NoRoom { obstacle, .. } = error { obstacle } else { id };
                 let point = world.body(id).map(|body| body.position()).unwrap_or_default();
-                self.refusals.push(Refusal { time: world.time(), bodies: Some([id, obstacle]), point, joint: None });
+                self.outcomes.push(Outcome { bodies: Some([id, refused.obstacle.unwrap_or(id)]), point, ..refusal() });
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use muro::{Body, Dim, EventKind, Rotation as _, Vector, World};
+use muro::{Body, BodyContact, BodyHit, ColliderId, Dim, EventKind, Rotation as _, Vector, World};
 use serde::Serialize;
 
 use crate::cast::Cast;
@@ -80,14 +80,14 @@ pub struct Event<'a> {
     pub r#type: &'static str,
     /// Seconds since the start.
     pub time: f64,
-    /// One or two names, or none if an action on a joint was refused.
+    /// One or two names, or none if an action on a joint or the world was refused.
     pub bodies: Vec<&'a str>,
     /// Where.
     pub point: Vec<f64>,
     /// From the first body to the second, where there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub normal: Option<Vec<f64>>,
-    /// Along the normal, for `contact_begin` and `impulse`.
+    /// Along the normal, for `contact_begin`, `impulse` and `blast`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub impulse: Option<f64>,
     /// For `crush`: what the body is squeezed against.
@@ -105,6 +105,32 @@ pub struct Event<'a> {
     /// For `joint_break`, `joint_strain` and a refused action on a joint: its name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub joint: Option<&'a str>,
+    /// Each body's collider, or `None` for its own shape. It is left out if both are that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub colliders: Option<[Option<&'a str>; 2]>,
+    /// For `contact_begin`, `sensor_enter` and `sensor_exit`: the second body's tile, if it is a grid.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tile: Option<Tile>,
+    /// For `contact_begin`: how fast the surfaces approached.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speed: Option<f64>,
+    /// For `contact_begin`: the impulse of the whole hit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub whole_impulse: Option<f64>,
+    /// For `blast`: how much of the explosion's full strength reached the body, up to 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub strength: Option<f64>,
+}
+
+/// A tile or voxel that was met.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Tile {
+    /// Counted from the grid's origin.
+    pub cell: Vec<i32>,
+    /// The name of its kind, or else that kind's number in its level, if it has either.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
 }
 
 /// The answer to a query.
@@ -124,9 +150,13 @@ pub enum Answer {
         /// Why.
         error: String,
     },
+    /// To a `ray` or a `cast` with `all`, nearest first.
+    Hits(Vec<Hit>),
+    /// To `contacts`.
+    Contacts(Vec<Contact>),
 }
 
-/// The first body that a ray or a cast shape met.
+/// A body that a ray or a cast shape met.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Hit {
@@ -141,6 +171,88 @@ pub struct Hit {
     pub point: Vec<f64>,
     /// Of the body's surface.
     pub normal: Vec<f64>,
+    /// The collider, if one was met and not the body's own shape.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub collider: Option<String>,
+    /// The tile, if the body is a grid and the query does not rewind.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tile: Option<Tile>,
+}
+
+/// A place where the body that was asked about touches another.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The other's name.
+    pub body: String,
+    /// Its collider and the other's, as in an [`Event`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub colliders: Option<[Option<String>; 2]>,
+    /// The other's tile, if it is a grid.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tile: Option<Tile>,
+    /// The middle of where they touch.
+    pub point: Vec<f64>,
+    /// Towards the other.
+    pub normal: Vec<f64>,
+    /// The gap, which is negative where they overlap.
+    pub distance: f64,
+    /// That the other put on it in the last step.
+    pub force: Vec<f64>,
+}
+
+impl Tile {
+    fn of<D: Dim>(world: &World<D>, cast: &Cast<D>, collider: ColliderId, part: u64) -> Option<Self> {
+        let is_grid = collider.number == 0 || world.collider(collider).is_ok_and(|own| own.tile_kind().is_some());
+        // A part of zero stands for no known place.
+        let tiles = world.body(collider.body).ok()?.shape().tiles().filter(|_| is_grid && part != 0)?;
+        let cell = tiles.cell_of_part(part);
+        let kinds = cast.kinds_of(collider.body);
+        let name =
+            kinds.iter().find(|kind| kind.tile_kind == Some(tiles.get(cell))).and_then(|kind| match &kind.values[..] {
+                _ if !kind.name.is_empty() => Some(kind.name.clone()),
+                [only] => Some(only.to_string()),
+                _ => None,
+            });
+        Some(Self { cell: cell.as_ref().to_vec(), kind: name })
+    }
+}
+
+fn collider_name<D: Dim>(world: &World<D>, cast: &Cast<D>, id: ColliderId) -> Option<String> {
+    cast.name_of_collider(world.collider(id).ok()?.user_data()).map(String::from)
+}
+
+fn unless_both_none<T>(pair: [Option<T>; 2]) -> Option<[Option<T>; 2]> {
+    Some(pair).filter(|pair| pair.iter().any(Option::is_some))
+}
+
+impl Hit {
+    /// The tiles of the past are not known, so only a hit of the present names one.
+    pub(crate) fn of<D: Dim>(world: &World<D>, cast: &Cast<D>, hit: BodyHit<D>, is_present: bool) -> Self {
+        Self {
+            body: cast.name_of(hit.body).unwrap_or_default().into(),
+            hurtbox: hit.hurtbox.and_then(|id| cast.name_of_hitbox(id)).map(String::from),
+            distance: hit.distance,
+            point: list(hit.point),
+            normal: list(hit.normal),
+            collider: collider_name(world, cast, hit.collider),
+            tile: Tile::of(world, cast, hit.collider, hit.part).filter(|_| is_present && hit.hurtbox.is_none()),
+        }
+    }
+}
+
+impl Contact {
+    pub(crate) fn of<D: Dim>(world: &World<D>, cast: &Cast<D>, contact: BodyContact<D>) -> Self {
+        Self {
+            body: cast.name_of(contact.other).unwrap_or_default().into(),
+            colliders: unless_both_none(contact.colliders.map(|id| collider_name(world, cast, id))),
+            tile: Tile::of(world, cast, contact.colliders[1], contact.parts[1]),
+            point: list(contact.point),
+            normal: list(contact.normal),
+            distance: contact.distance + 0.0,
+            force: list(contact.force),
+        }
+    }
 }
 
 /// Adding zero turns −0 into 0.
@@ -190,21 +302,33 @@ impl<'a> Event<'a> {
             hurtbox: None,
             other_hitbox: None,
             joint: None,
+            colliders: None,
+            tile: None,
+            speed: None,
+            whole_impulse: None,
+            strength: None,
         }
     }
 
-    pub(crate) fn of<D: Dim>(cast: &'a Cast<D>, event: &muro::Event<D>) -> Self {
+    pub(crate) fn of<D: Dim>(world: &World<D>, cast: &'a Cast<D>, event: &muro::Event<D>) -> Self {
         let plain = |name| Self {
             normal: (event.normal != Vector::ZERO).then(|| list(event.normal)),
+            colliders: unless_both_none(event.collider_data.map(|data| cast.name_of_collider(data))),
             ..Self::new(cast, name, event.time, event.bodies, event.point)
         };
+        let placed = |name| Self { tile: Tile::of(world, cast, event.colliders[1], event.parts[1]), ..plain(name) };
         let struck = |name, hitbox| Self { hitbox: cast.name_of_hitbox(hitbox), ..plain(name) };
         match event.kind {
-            EventKind::ContactBegin => Self { impulse: Some(event.impulse), ..plain("contact_begin") },
+            EventKind::ContactBegin => Self {
+                impulse: Some(event.impulse),
+                speed: Some(event.speed + 0.0),
+                whole_impulse: Some(event.whole_impulse),
+                ..placed("contact_begin")
+            },
             EventKind::ContactEnd => plain("contact_end"),
             EventKind::Impulse => Self { impulse: Some(event.impulse), ..plain("impulse") },
-            EventKind::SensorEnter => plain("sensor_enter"),
-            EventKind::SensorExit => plain("sensor_exit"),
+            EventKind::SensorEnter => placed("sensor_enter"),
+            EventKind::SensorExit => placed("sensor_exit"),
             EventKind::Crush { against, .. } => Self { against: cast.name_of(against), ..plain("crush") },
             EventKind::Hit { hitbox, hurtbox, .. } => {
                 Self { hurtbox: cast.name_of_hitbox(hurtbox), ..struck("hit", hitbox) }

@@ -24,6 +24,7 @@ const SCENES: &[File] = files![
     "chain.toml",
     "crusher.toml",
     "flipper.toml",
+    "grenade.toml",
     "mob.toml",
     "sprites.toml",
     "table.toml",

@@ -62,3 +62,18 @@ fn a_snapshot_that_does_not_fit_is_refused_with_the_cause() {
     }
     assert_eq!(fs::read(folder.join("state")).unwrap(), bytes);
 }
+
+#[test]
+fn a_resumed_run_keeps_its_tick_rate_colliders_and_streamed_walls() {
+    let folder = super::scratch("resumed-changes");
+    let actions = r#"action = [{ tick = 2, tick_rate = 20 }, { tick = 15, tick_rate = 50 },
+        { tick = 1, body = "ball", add_collider = { name = "shell", shape = { type = "ball", radius = 0.6 } } },"#;
+    let step = r#"body = [{ name = "step", kind = "static", streamed = true, shape = { type = "box", size = [4, 0.4] }, position = [-3, 0] },"#;
+    let scene = SCENE.replace("action = [", actions).replace("body = [", step);
+    let whole = run(&folder, &scene, "").unwrap();
+    run(&folder, &scene, "--ticks 4 --save state").unwrap();
+    assert_eq!(run(&folder, &scene, "--resume state").unwrap()[1..], whole[5..]);
+    let last: serde_json::Value = serde_json::from_str(&whole[40]).unwrap();
+    assert!((last["time"].as_f64().unwrap() - (2.0 / 60.0 + 13.0 / 20.0 + 25.0 / 50.0)).abs() < 1e-12);
+    assert!(whole[5..].iter().any(|line| line.contains(r#""shell""#)));
+}

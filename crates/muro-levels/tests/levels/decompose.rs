@@ -27,8 +27,9 @@ fn cup() -> Mesh {
 }
 
 fn ring() -> Mesh {
-    let circle =
-        (0..16).map(|step| TAU * f64::from(step) / 16.0).map(|angle| [1.0 + 0.25 * angle.cos(), 0.25 * angle.sin()]);
+    let circle = (0..16)
+        .map(|step| TAU * f64::from(step) / 16.0)
+        .map(|angle| [1.0 + 0.25 * libm::cos(angle), 0.25 * libm::sin(angle)]);
     lathe(&circle.collect::<Vec<_>>(), 32)
 }
 

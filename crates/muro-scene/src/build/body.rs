@@ -29,10 +29,16 @@ pub(super) fn define<D: SceneDim>(
         "when_blocked" => body.kind == Kind::Kinematic,
         "controller" => body.kind == Kind::Character,
         "one_way" => matches!(body.kind, Kind::Static | Kind::Kinematic),
-        "crushable" | "group" => matches!(body.kind, Kind::Dynamic | Kind::Character),
+        "streamed" => body.kind == Kind::Static,
+        "crushable" | "group" | "within" => matches!(body.kind, Kind::Dynamic | Kind::Character),
         "random_speed" => body.kind != Kind::Static,
         _ => true,
     })?;
+    ensure(
+        body.within.is_none() || body.enabled != Some(false),
+        "within",
+        "does not apply to a disabled body, which needs no room",
+    )?;
     let mut def = match body.shape {
         Some(_) => BodyDef::new(kind(body.kind), shape),
         None => BodyDef::shapeless(kind(body.kind)),
@@ -119,7 +125,7 @@ fn list_materials<D: SceneDim>(
             if has_materials(&part.shape) {
                 return list_materials::<D>(file, &part.shape, own, materials).under("shape");
             }
-            shape.for_each_piece(&muro::Pose::IDENTITY, &mut |_| materials.push(own));
+            shape.primitives(muro::Pose::<D>::IDENTITY, |_, _| materials.push(own));
             Ok(())
         };
         list().under(format_args!("parts[{index}]"))?;

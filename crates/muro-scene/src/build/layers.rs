@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::collider;
 use crate::format::Scene;
 use crate::mistake::{Result, ensure};
 
@@ -14,6 +15,7 @@ pub(crate) struct Layers(Vec<String>);
 impl Layers {
     pub fn of(scene: &Scene) -> Result<Self> {
         let lists = scene.body.iter().map(|body| &body.layers).chain(scene.action.iter().map(|action| &action.layers));
+        let lists = lists.chain(collider::all(scene).map(|collider| &collider.layers));
         let named: BTreeSet<&str> = lists.flatten().flatten().map(String::as_str).filter(|&n| n != DEFAULT).collect();
         let count = named.len();
         ensure(count < 64, "body", format_args!("there can be 63 layers besides `{DEFAULT}`, but there are {count}"))?;

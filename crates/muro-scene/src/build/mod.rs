@@ -2,7 +2,9 @@
 //! nothing, not even which mistake is reported.
 
 pub(crate) mod body;
+pub(crate) mod collider;
 mod copies;
+pub(crate) mod decompose;
 pub(crate) mod grids;
 pub(crate) mod hitbox;
 pub(crate) mod joint;
@@ -13,7 +15,7 @@ pub(crate) mod values;
 
 use std::ops::Range;
 
-use muro::{BodyDef, Error, Filter, Pose, Shape, Vector, World};
+use muro::{BodyDef, BodyId, Error, Filter, Pose, Shape, Vector, World};
 
 use crate::cast::Cast;
 use crate::format::{self, Kind};
@@ -25,6 +27,8 @@ use shape::{Levels, Piece};
 use values::{corners, not_negative, pose, vector};
 
 const MOST_BODIES: usize = 1_000_000;
+/// Copies that ignore each other take time and memory by the square of their number.
+const MOST_IGNORED: usize = 1_000_000;
 /// Bodies in one place take time and memory by the square of their number.
 const MOST_PILED: f64 = 100.0;
 /// How many places are tried for each copy of a scatter.
@@ -37,8 +41,10 @@ pub(crate) struct Stage<D: SceneDim> {
     pub world: World<D>,
     pub cast: Cast<D>,
     pub layers: Layers,
-    /// Of bodies and hitboxes.
+    /// Of bodies, colliders and hitboxes.
     count: usize,
+    /// How many pairs of bodies ignore each other, counted from each side that says so.
+    ignored: usize,
 }
 
 /// One `[[body]]`, checked and ready to be added.
@@ -46,6 +52,8 @@ struct Entry<'a, D: SceneDim> {
     index: usize,
     body: &'a format::Body,
     pieces: Vec<(Piece<D>, BodyDef<D>)>,
+    /// Its solid colliders, in its own frame.
+    solids: Vec<Shape<D>>,
     layout: Layout<D>,
     actors: Range<usize>,
 }
@@ -57,7 +65,8 @@ impl<D: SceneDim> Stage<D> {
         let given = scene.world.clone().unwrap_or_else(format::World::new);
         let settings = settings::settings::<D>(&given).under("world")?.threads(threads);
         let world = World::with_settings(settings).map_err(|error| Mistake::in_table(&given, error)).under("world")?;
-        let mut stage = Self { world, cast: Cast::default(), layers: Layers::of(scene)?, count: 0 };
+        let mut stage = Self { world, cast: Cast::default(), layers: Layers::of(scene)?, count: 0, ignored: 0 };
+        stage.cast.colliders = collider::names(scene);
         optional!(given.bounds, |bounds| stage.add_bounds(bounds)).under("world")?;
 
         let mut bodies: Vec<_> = scene.body.iter().enumerate().collect();
@@ -98,20 +107,20 @@ impl<D: SceneDim> Stage<D> {
     ) -> Result<Entry<'a, D>> {
         ensure(!body.name.is_empty(), "name", "must not be empty")?;
         let pieces = match body.kind {
-            _ if body.shape.is_none() && !body.hitbox.is_empty() => {
-                vec![Piece { shape: Shape::point(), offset: Vector::ZERO, one_way: None }]
+            _ if body.shape.is_none() && !(body.hitbox.is_empty() && body.collider.is_empty()) => {
+                vec![Piece::of(Shape::point())]
             }
             Kind::Static => needed!(body.shape, |shape| shape::shared_pieces(file, shape, levels))?,
-            _ => {
-                let shape = needed!(body.shape, |shape| shape::whole::<D>(file, shape))?;
-                vec![Piece { shape, offset: Vector::ZERO, one_way: None }]
-            }
+            _ => vec![needed!(body.shape, |shape| shape::single_piece(file, shape))?],
         };
+        let fittings = collider::of_body(file, self, body, &pieces)?;
+        let solids: Vec<_> = fittings.iter().filter_map(|fitting| fitting.solid.clone()).collect();
         let (layout, first) = (Layout::of(body)?, self.cast.actors.len());
-        let own = layout.count().saturating_mul(pieces.len() + body.hitbox.len());
+        let own = layout.count().saturating_mul(pieces.len() + fittings.len() + body.hitbox.len());
         self.count = self.count.saturating_add(own);
-        ensure(self.count <= MOST_BODIES, "", "a scene can have at most 1,000,000 bodies and hitboxes")?;
-        let pile = if body.kind == Kind::Static { 1.0 } else { layout.pile(pieces[0].shape.bounds().half() * 2.0) };
+        ensure(self.count <= MOST_BODIES, "", "a scene can have at most 1,000,000 bodies, colliders and hitboxes")?;
+        let bounds = solids.iter().fold(pieces[0].shape.bounds(), |all, own| all.union(&own.bounds()));
+        let pile = if body.kind == Kind::Static { 1.0 } else { layout.pile(bounds.half() * 2.0) };
         ensure(pile <= MOST_PILED, "grid.spacing", format_args!("puts over {MOST_PILED} copies in one place"))?;
         let (actors, offsets) = (first..first + layout.count(), || pieces.iter().map(|piece| piece.offset));
         if let Layout::Single = layout {
@@ -120,12 +129,29 @@ impl<D: SceneDim> Stage<D> {
             self.cast.claim(&body.name, actors.clone())?;
             (0..layout.count()).try_for_each(|copy| self.cast.add(format!("{}.{copy}", body.name), offsets()))?;
         }
-        let define = |piece: Piece<D>| -> Result<_> {
+        let define = |(member, piece): (usize, Piece<D>)| -> Result<_> {
             let def = body::define(file, &self.layers, body, piece.shape.clone())?;
             let def = piece.one_way.into_iter().fold(def, BodyDef::one_way);
-            Ok((piece, def))
+            let def = if piece.sensor { def.sensor(true) } else { def };
+            let own = fittings.iter().filter(|fitting| fitting.member == member);
+            Ok((piece, own.fold(def, |def, fitting| def.collider(fitting.def.clone()))))
         };
-        Ok(Entry { index, body, pieces: pieces.into_iter().map(define).collect::<Result<_>>()?, layout, actors })
+        let pieces = pieces.into_iter().enumerate().map(define).collect::<Result<_>>()?;
+        Ok(Entry { index, body, pieces, solids, layout, actors })
+    }
+
+    /// The bodies that some actors are to ignore.
+    pub fn ignored_by(&mut self, actors: Range<usize>, names: &[String]) -> Result<Vec<BodyId>> {
+        let (ids, own) = (self.cast.ids_of(names)?, &self.cast.actors[actors]);
+        ensure(!matches!(own, [only] if ids.contains(&only.members[0].0)), "", "a body cannot ignore itself")?;
+        let members = own.len() * own.first().map_or(0, |actor| actor.members.len());
+        self.ignored = self.ignored.saturating_add(members.saturating_mul(ids.len()));
+        ensure(
+            self.ignored <= MOST_IGNORED,
+            "",
+            "a scene can have at most 1,000,000 ignored pairs: use `group` or layers",
+        )?;
+        Ok(ids)
     }
 
     fn add(&mut self, entry: &Entry<D>) -> Result<()> {
@@ -133,14 +159,20 @@ impl<D: SceneDim> Stage<D> {
         let origin = pose::<D>(&body.position, &body.rotation)?;
         let velocity = optional!(body.velocity, vector::<D>)?.unwrap_or(Vector::ZERO);
         let speed = optional!(body.random_speed, not_negative)?;
+        let within = optional!(body.within, not_negative)?;
+        let ignored = self.ignored_by(entry.actors.clone(), &body.ignore).under("ignore")?;
         let mut random = Random::new(body.seed.unwrap_or(0), &body.name);
         for (copy, actor) in entry.actors.clone().enumerate() {
             let pose = self.find_place(entry, origin, copy, &mut random)?;
             let velocity = speed.map_or(velocity, |speed| velocity + random.direction(entry.layout.spread()) * speed);
-            for ((_, def), &(id, offset)) in entry.pieces.iter().zip(&self.cast.actors[actor].members) {
+            for ((piece, def), &(id, offset)) in entry.pieces.iter().zip(&self.cast.actors[actor].members) {
                 let def = def.clone().id(id).pose(Pose { position: pose.apply(offset), ..pose }).velocity(velocity);
-                let added = match body.enabled {
-                    Some(false) => self.world.add_forced(def).and_then(|id| self.world.set_enabled(id, false)),
+                let def = ignored.iter().copied().filter(|&other| other != id).fold(def, BodyDef::ignore);
+                let def = if body.streamed == Some(true) { def.streamed(id) } else { def };
+                self.cast.kinds.extend((!piece.kinds.is_empty()).then(|| (id, piece.kinds.clone())));
+                let added = match (body.enabled, within) {
+                    (_, Some(within)) => self.world.add_near(def, within).map(drop),
+                    (Some(false), _) => self.world.add_forced(def).and_then(|id| self.world.set_enabled(id, false)),
                     _ => self.world.add(def).map(drop),
                 };
                 added.map_err(|error| explain(&self.cast, body, error))?;
@@ -154,12 +186,14 @@ impl<D: SceneDim> Stage<D> {
         let around = Shape::ball(1e-3 * self.world.units_per_metre())?;
         for _ in 0..SCATTER_TRIES {
             let pose = Pose { position: origin.position + entry.layout.place(copy, random), ..origin };
-            let is_free = |(piece, _): &(Piece<D>, _)| {
-                let shape = if piece.shape.bounds().half() == Vector::ZERO { &around } else { &piece.shape };
-                let pose = Pose { position: pose.apply(piece.offset), ..pose };
+            let own = entry.pieces.iter().map(|(piece, _)| (&piece.shape, piece.offset));
+            let mut shapes = own.chain(entry.solids.iter().map(|shape| (shape, Vector::ZERO)));
+            let is_free = |(shape, offset): (&Shape<D>, D::Vector)| {
+                let shape = if shape.bounds().half() == Vector::ZERO { &around } else { shape };
+                let pose = Pose { position: pose.apply(offset), ..pose };
                 self.world.overlapping(shape, pose, Filter::new()).is_ok_and(|found| found.is_empty())
             };
-            if entry.body.scatter.is_none() || entry.pieces.iter().all(is_free) {
+            if entry.body.scatter.is_none() || shapes.all(is_free) {
                 return Ok(pose);
             }
         }
@@ -171,5 +205,6 @@ fn explain<D: SceneDim>(cast: &Cast<D>, body: &format::Body, error: Error) -> Mi
     let Error::NoRoom { body: own, obstacle, .. } = error else { return Mistake::in_table(body, error) };
     let [own, obstacle] = [own, obstacle].map(|id| cast.name_of(id).unwrap_or_default());
     let subject = if own == body.name { "it".into() } else { format!("its copy `{own}`") };
-    Mistake::new("position", format!("there is no room: {subject} would start inside `{obstacle}`"))
+    let near = body.within.map_or(String::new(), |within| format!(" within {within}"));
+    Mistake::new("position", format!("there is no room{near}: {subject} would start inside `{obstacle}`"))
 }

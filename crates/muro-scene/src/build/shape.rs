@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::sync::Arc;
 
-use muro::{Dim, Pose, Shape, Vector};
+use muro::{Dim, Pose, Shape, TileKind, Vector};
 use muro_levels::Loader;
 
 use super::values::{lengths, points, pose, vector};
+use super::{decompose, grids};
 use crate::format::{self, ShapeType};
-use crate::mistake::{Locate, Mistake, Result, ensure, needed, only_keys};
+use crate::mistake::{Locate, Mistake, Result, ensure, needed, only_keys, optional};
 use crate::{SceneDim, SceneFile};
 
 /// What one body of the engine is made from. A 2D level can have many; every other shape has one.
@@ -18,6 +20,37 @@ pub(crate) struct Piece<D: Dim> {
     /// Of the shape's origin, in the frame of the scene's body.
     pub offset: D::Vector,
     pub one_way: Option<D::Vector>,
+    pub sensor: bool,
+    pub kinds: Arc<[Kind]>,
+}
+
+/// A kind of tile that a scene can name.
+#[derive(Clone, Debug)]
+pub(crate) struct Kind {
+    pub name: String,
+    /// Its numbers in a level file.
+    pub values: Vec<u32>,
+    /// `None` if its piece is not a grid.
+    pub tile_kind: Option<TileKind>,
+}
+
+impl Kind {
+    /// As for the options of a level, letter case is ignored and a number will do.
+    pub fn is_named(&self, name: &str) -> bool {
+        (!name.is_empty() && self.name.eq_ignore_ascii_case(name))
+            || name.parse().is_ok_and(|value| self.values.contains(&value))
+    }
+}
+
+impl<D: Dim> Piece<D> {
+    pub fn of(shape: Shape<D>) -> Self {
+        Self { shape, offset: Vector::ZERO, one_way: None, sensor: false, kinds: Arc::default() }
+    }
+
+    fn stretched(self, factors: D::Vector) -> Result<Self> {
+        let one_way = self.one_way.map(|side| Vector::from_fn(|axis| side.at(axis) / factors.at(axis)));
+        Ok(Self { shape: self.shape.scaled_by(factors)?, offset: self.offset * factors, one_way, ..self })
+    }
 }
 
 /// The levels that are loaded, by all the keys of their shapes.
@@ -40,20 +73,35 @@ pub(crate) fn shared_pieces<D: SceneDim>(
 
 fn pieces<D: SceneDim>(file: &SceneFile, shape: &format::Shape) -> Result<Vec<Piece<D>>> {
     if shape.r#type != ShapeType::Level {
-        return Ok(vec![Piece { shape: whole(file, shape)?, offset: Vector::ZERO, one_way: None }]);
+        return Ok(vec![single_piece(file, shape)?]);
     }
-    check_keys(shape)?;
+    check_keys::<D>(shape)?;
+    let stretch = optional!(shape.stretch, lengths::<D::Vector>)?;
+    let stretched = |piece: Piece<D>| stretch.into_iter().try_fold(piece, Piece::stretched).under("stretch");
+    level_pieces(file, shape)?.into_iter().map(stretched).collect()
+}
+
+/// The shape as one body of the engine.
+pub(crate) fn single_piece<D: SceneDim>(file: &SceneFile, shape: &format::Shape) -> Result<Piece<D>> {
+    Ok(Piece { kinds: grids::named_kinds(shape).collect(), ..Piece::of(whole(file, shape)?) })
+}
+
+/// Before they are stretched.
+fn level_pieces<D: SceneDim>(file: &SceneFile, shape: &format::Shape) -> Result<Vec<Piece<D>>> {
     let scale = shape.scale.unwrap_or(1.0);
     ensure(scale > 0.0, "scale", "must be greater than zero")?;
-    let loader = Loader::new().scale(scale).solid(&shape.solid).ignore(&shape.ignore);
+    let loader = Loader::new().scale(scale).solid(&shape.solid).ignore(&shape.ignore).sensors(&shape.sensors);
+    let loader = loader.tile_kinds(shape.tile_kinds == Some(true)).y_down(shape.y_down == Some(true));
     let level = file.load_level(loader.one_way(&shape.one_way).levels(&shape.levels), needed!(shape.path)?);
-    level.and_then(|level| D::level_pieces(&level)).under("path")
+    level.and_then(|level| D::level_pieces(&level, shape)).under("path")
 }
 
 /// The shape as one shape of the engine.
 pub(crate) fn whole<D: SceneDim>(file: &SceneFile, shape: &format::Shape) -> Result<Shape<D>> {
-    check_keys(shape)?;
-    convert(file, shape).map_err(|mistake| Mistake::in_table(shape, mistake))
+    check_keys::<D>(shape)?;
+    let own = convert(file, shape).map_err(|mistake| Mistake::in_table(shape, mistake))?;
+    let stretch = optional!(shape.stretch, lengths::<D::Vector>)?;
+    stretch.into_iter().try_fold(own, |own, factors| own.scaled_by(factors)).under("stretch")
 }
 
 fn convert<D: SceneDim>(file: &SceneFile, shape: &format::Shape) -> Result<Shape<D>> {
@@ -75,14 +123,21 @@ fn convert<D: SceneDim>(file: &SceneFile, shape: &format::Shape) -> Result<Shape
         }
         ShapeType::Hull => Shape::hull(needed!(shape.points, points::<D>)?).under("points")?,
         ShapeType::Compound => Shape::compound(members(file, needed!(shape.parts)?)?).under("parts")?,
-        ShapeType::Level => match pieces::<D>(file, shape)?.as_slice() {
-            [only] if only.offset == Vector::ZERO && only.one_way.is_none() => only.shape.clone(),
-            several => {
-                ensure(several.iter().all(|piece| piece.one_way.is_none()), "path", ONE_WAY_LEVEL)?;
-                Shape::compound(several.iter().map(|piece| (piece.shape.clone(), Pose::<D>::at(piece.offset))))?
-            }
-        },
-        _ => D::own_shape(shape)?,
+        ShapeType::Level => whole_level(file, shape)?,
+        _ => D::own_shape(file, shape)?,
+    })
+}
+
+fn whole_level<D: SceneDim>(file: &SceneFile, shape: &format::Shape) -> Result<Shape<D>> {
+    only_keys(shape, "a level that is not the whole shape of a static body", |key| {
+        !matches!(key, "sensors" | "tile_kinds")
+    })?;
+    Ok(match level_pieces::<D>(file, shape)?.as_slice() {
+        [only] if only.offset == Vector::ZERO && only.one_way.is_none() => only.shape.clone(),
+        several => {
+            ensure(several.iter().all(|piece| piece.one_way.is_none()), "path", ONE_WAY_LEVEL)?;
+            Shape::compound(several.iter().map(|piece| (piece.shape.clone(), Pose::<D>::at(piece.offset))))?
+        }
     })
 }
 
@@ -95,21 +150,29 @@ pub(crate) fn members<D: SceneDim>(file: &SceneFile, parts: &[format::Part]) -> 
     parts.iter().enumerate().map(|(index, part)| member(part).under(format_args!("parts[{index}]"))).collect()
 }
 
-fn check_keys(shape: &format::Shape) -> Result<()> {
+fn check_keys<D: Dim>(shape: &format::Shape) -> Result<()> {
     let keys: &[&str] = match shape.r#type {
         ShapeType::Point => &[],
         ShapeType::Ball => &["radius"],
         ShapeType::Box | ShapeType::Room => &["size"],
         ShapeType::Capsule => &["radius", "height", "from", "to"],
         ShapeType::Cylinder => &["radius", "height"],
-        ShapeType::Hull => &["points"],
+        ShapeType::Hull | ShapeType::Polygon => &["points"],
         ShapeType::Compound => &["parts"],
         ShapeType::Polyline => &["points", "closed"],
-        ShapeType::Mesh => &["vertices", "triangles"],
+        ShapeType::Mesh => &["vertices", "triangles", "decompose", "resolution", "concavity"],
         ShapeType::HeightField => &["heights", "columns", "spacing"],
-        ShapeType::Tiles => &["size", "rows"],
-        ShapeType::Voxels => &["size", "slices"],
-        ShapeType::Level => &["path", "scale", "solid", "ignore", "one_way", "levels"],
+        ShapeType::Tiles => &["size", "rows", "kinds"],
+        ShapeType::Voxels => &["size", "slices", "kinds"],
+        ShapeType::Level if D::N == 2 => {
+            &["path", "scale", "solid", "ignore", "one_way", "levels", "sensors", "tile_kinds", "y_down"]
+        }
+        ShapeType::Level => {
+            &["path", "scale", "solid", "ignore", "one_way", "levels", "decompose", "resolution", "concavity"]
+        }
     };
-    only_keys(shape, format_args!("a shape of type `{}`", shape.r#type.word()), |key| keys.contains(&key))
+    let dimensions = if shape.r#type == ShapeType::Level { format!(" in {}D", D::N) } else { String::new() };
+    let subject = format_args!("a shape of type `{}`{dimensions}", shape.r#type.word());
+    only_keys(shape, subject, |key| key == "stretch" || keys.contains(&key))?;
+    decompose::check_keys(shape)
 }

@@ -1,6 +1,6 @@
 //! Bodies.
 
-use super::{Axis, Hitbox, Numbers, Rotation, Shape};
+use super::{Axis, Collider, Hitbox, Numbers, Rotation, Shape};
 
 table! {
     /// A body, or many alike. See [`muro::BodyDef`].
@@ -9,7 +9,7 @@ table! {
         name: String,
         /// What moves it.
         kind: Kind;
-        /// Its shape. A body that carries hitboxes needs none.
+        /// Its shape. A body that carries colliders or hitboxes needs none.
         shape: Option<Shape>,
         /// Of the shape's origin.
         position: Option<Vec<f64>>,
@@ -83,6 +83,14 @@ table! {
         random_speed: Option<f64>,
         /// Picks the random places and directions, together with the name.
         seed: Option<u64>,
+        /// Its further shapes, and its kinds of tile that have settings of their own.
+        collider: Vec<Collider>,
+        /// The bodies that it does not meet.
+        ignore: Vec<String>,
+        /// How far from its position it may be put, to have room.
+        within: Option<f64>,
+        /// Whether snapshots and the hash leave it out. See [`muro::BodyDef::streamed`].
+        streamed: Option<bool>,
     }
 }
 

@@ -17,6 +17,7 @@
 mod macros;
 
 mod body;
+mod collider;
 mod hitbox;
 mod joint;
 mod script;
@@ -24,10 +25,11 @@ mod shape;
 mod values;
 
 pub use body::{Body, Combine, Controller, Grid, Kind, Response, Scatter, WhenBlocked};
+pub use collider::Collider;
 pub use hitbox::{Hitbox, HitboxChange, Key, Role, Targets};
 pub use joint::{Freedom, Joint, JointAxis, JointType, Motor, Orientation, Spring, Steering};
-pub use script::{Action, Query, QueryType, Target, TileChange};
-pub use shape::{Part, Shape, ShapeType};
+pub use script::{Action, Explosion, Query, QueryType, Target, TileChange};
+pub use shape::{Part, Shape, ShapeType, TileKind};
 pub use values::{Axis, Numbers, Rotation};
 
 table! {

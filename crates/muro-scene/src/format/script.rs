@@ -1,15 +1,15 @@
 //! What is done and asked as a scene runs.
 
-use super::{Controller, HitboxChange, Numbers, Rotation, Shape, Targets};
+use super::{Collider, Controller, HitboxChange, Numbers, Rotation, Shape, Targets};
 use super::{Motor, Orientation, Spring, Steering};
 
 table! {
-    /// Changes to a body or a joint. They are all made, or none is.
+    /// Changes to a body, a joint or the world. They are all made, or none is.
     Action {
         /// It applies when this many ticks are done.
         tick: u64,
         /// The body's name. The name that copies were made from stands for each of them. It is empty if the action
-        /// names a joint.
+        /// names a joint, or is on the world.
         #[serde(default, skip_serializing_if = "String::is_empty")]
         body: String;
         /// Moves it here, if there is room.
@@ -82,6 +82,38 @@ table! {
         orientation: Option<Orientation>,
         /// Removes it.
         remove: Option<bool>,
+        /// How far `teleport` or `shape` may move the body aside, to have room.
+        within: Option<f64>,
+        /// Replaces the bodies that it does not meet, if there is room.
+        ignore: Option<Vec<String>>,
+        /// Takes off the collider of this name.
+        remove_collider: Option<String>,
+        /// Gives it a collider, if there is room.
+        add_collider: Option<Collider>,
+        /// Changes the world's ticks a second.
+        tick_rate: Option<f64>,
+        /// Sets off an explosion.
+        explosion: Option<Explosion>,
+    }
+}
+
+table! {
+    /// See [`muro::Explosion`].
+    Explosion {
+        /// Where it is.
+        centre: Vec<f64>,
+        /// How far it reaches.
+        radius: f64,
+        /// At full strength, for each unit of the area that a body shows to it; in 2D, of the width.
+        impulse_per_area: f64;
+        /// The distance within which it has its full strength.
+        core: Option<f64>,
+        /// The most that it adds to a body's speed.
+        max_speed: Option<f64>,
+        /// Only bodies on these layers are thrown.
+        layers: Option<Vec<String>>,
+        /// A body that is spared.
+        except: Option<String>,
     }
 }
 
@@ -103,6 +135,8 @@ table! {
         cell: Vec<i32>,
         /// Whether to fill it or to clear it.
         solid: bool;
+        /// The kind of tile to fill it with.
+        kind: Option<String>,
     }
 }
 
@@ -135,6 +169,16 @@ table! {
         rewind_to: Option<f64>,
         /// What it meets: `all` if it rewinds, and otherwise `shapes`.
         targets: Option<Targets>,
+        /// Whether a ray or cast gives every body on its way.
+        all: Option<bool>,
+        /// See [`muro::Filter::leave_overlaps`].
+        leave_overlaps: Option<bool>,
+        /// See [`muro::Filter::pass_one_way`].
+        pass_one_way: Option<bool>,
+        /// See [`muro::Filter::skip_touching`].
+        skip_touching: Option<bool>,
+        /// Whose contacts are asked for.
+        body: Option<String>,
     }
 }
 
@@ -149,5 +193,7 @@ words! {
         Overlap = "overlap",
         /// Every overlapping pair of bodies that are not static.
         Pairs = "pairs",
+        /// Every place where a body touches another.
+        Contacts = "contacts",
     }
 }

@@ -17,7 +17,7 @@ table! {
         to: Option<Vec<f64>>,
         /// The full lengths of a box, a room, a tile or a voxel.
         size: Option<Numbers>,
-        /// Of a hull or polyline.
+        /// Of a hull, polygon or polyline.
         points: Option<Vec<Vec<f64>>>,
         /// Whether a polyline returns to its first point.
         closed: Option<bool>,
@@ -49,6 +49,36 @@ table! {
         one_way: Vec<String>,
         /// See [`muro_levels::Loader::levels`].
         levels: Vec<String>,
+        /// See [`muro_levels::Loader::sensors`].
+        sensors: Vec<String>,
+        /// See [`muro_levels::Loader::tile_kinds`].
+        tile_kinds: Option<bool>,
+        /// See [`muro_levels::Loader::y_down`].
+        y_down: Option<bool>,
+        /// Further kinds of tile or voxel.
+        kinds: Vec<TileKind>,
+        /// Whether a closed mesh or a 3D level is cut into convex parts. It needs the crate's `decompose` feature.
+        decompose: Option<bool>,
+        /// For that, the voxels along its longest side.
+        resolution: Option<u32>,
+        /// For that, how much empty space a part may take in.
+        concavity: Option<f64>,
+        /// Multiplies any shape along each axis. A negative factor mirrors it.
+        stretch: Option<Numbers>,
+    }
+}
+
+table! {
+    /// A kind of tile or voxel, which a [`Collider`](super::Collider) can give settings of its own.
+    TileKind {
+        /// Unique in its grid.
+        name: String,
+        /// What stands for it in the rows.
+        symbol: char;
+        /// Measured from the lowest corner of the cell, which it fills by default.
+        shape: Option<Shape>,
+        /// The side from which alone it is solid.
+        one_way: Option<Vec<f64>>,
     }
 }
 
@@ -83,6 +113,8 @@ words! {
         Voxels = "voxels",
         /// A level file.
         Level = "level",
+        /// 2D: a solid outline, which may be concave.
+        Polygon = "polygon",
     }
 }
 

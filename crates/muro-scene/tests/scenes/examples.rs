@@ -145,3 +145,13 @@ fn the_mob_gets_through_the_door() {
     let trace = run("mob");
     assert!(trace.names().len() == 50 && trace.names().iter().all(|name| trace.end(name)[0] > 0.0));
 }
+
+#[test]
+fn a_grenade_throws_the_hammer_into_the_pond_and_spares_the_crate() {
+    let trace = run("grenade");
+    assert_eq!((trace.events("blast", "hammer").len(), trace.events("blast", "crate").len()), (1, 0));
+    assert_near(&trace.end("crate"), &[-2.5, 0.3], 0.02);
+    let splash = trace.events("sensor_enter", "hammer")[0].1;
+    assert_eq!((&splash["colliders"][1], &splash["tile"]["kind"]), (&json!("pond"), &json!("water")));
+    assert!(trace.end("hammer")[1] < 0.0);
+}

@@ -1,12 +1,16 @@
 //! Tests of the scene format, the runner and the example scenes.
 
+mod colliders;
 mod combat;
 mod examples;
 mod format;
 mod joints;
 mod levels;
 mod mistakes;
+mod queries;
 mod script;
+mod shapes;
+mod world;
 
 use muro::{D2, D3};
 use muro_scene::{DocumentError, Runner, SceneDim, SceneFile};
@@ -87,4 +91,12 @@ fn speed(state: &Value) -> f64 {
 #[track_caller]
 fn assert_near(got: &[f64], wanted: &[f64], tolerance: f64) {
     assert!(got.len() == wanted.len() && distance(got, wanted) <= tolerance, "{got:?}, wanted {wanted:?}");
+}
+
+/// Checks that a scene is refused at a key, on the line that holds `mark`, with `words` in the message.
+#[track_caller]
+fn assert_mistake(text: &str, mark: &str, key: &str, words: &str) {
+    let error = SceneFile::from_text("bad.toml", text).and_then(|file| Trace::try_of(&file)).map(drop).expect_err(mark);
+    let line = text.lines().position(|line| line.contains(mark)).map(|index| index + 1);
+    assert!((error.key(), error.line()) == (Some(key), line) && error.message().contains(words), "{error}");
 }
