@@ -8,6 +8,7 @@ const EXAMPLES = [
   ["bullets.toml", "hall.obj"],
   ["flipper.toml"],
   ["crusher.toml"],
+  ["grenade.toml"],
   ["sprites.toml"],
   ["hall.obj"],
 ] as const;

@@ -107,6 +107,24 @@ test("a joint that breaks is counted no more, and is back when the scene is scru
   assert.deepEqual(await visitor.watch(55), run.slice(5));
 });
 
+test("a body that consists of a collider is drawn, and lands on it", async () => {
+  const collider = [{ name: "hull", shape: { type: "ball", radius: 1 }, position: [0, -1] }];
+  const body = [{ name: "pod", kind: "dynamic", position: [0, 6], collider }];
+  const bounds = [
+    [-5, 0],
+    [5, 8],
+  ];
+  assert.equal(await drop({ "pod.json": JSON.stringify({ dimensions: 2, world: { bounds }, body }) }), null);
+  await visitor.layer("paths", false);
+  await visitor.layer("position", false);
+  await visitor.step(1);
+  const before = await pictures(visitor);
+  await visitor.step(20);
+  assert.notDeepEqual(await pictures(visitor), before);
+  await visitor.layer("position");
+  near((await visitor.step(60))[0].y, 2);
+});
+
 test("a scene finds its level among the chosen files", async () => {
   await visitor.go("own");
   const files = Object.entries({ "room.obj": FLOOR_AND_WALL, "drop.toml": DROP });

@@ -99,7 +99,7 @@ impl<D: SceneDim> Exhibit for Scene<D> {
         // A room or a mesh may enclose everything else, so it is drawn as glass.
         let ink_of = |body: &Body<D>| match D::N {
             2 => ink::WALL,
-            _ if body.shape().volume() > 0.0 || body.shape().tiles().is_some() => ink::STONE,
+            _ if body.placed().shape().volume() > 0.0 || body.shape().tiles().is_some() => ink::STONE,
             _ => ink::NOTE.faded(0.13),
         };
         Sketch::of_walls_in(self.runner.world(), view, ink_of)

@@ -2,6 +2,7 @@
 
 mod allow;
 mod arguments;
+mod blocking;
 mod page;
 mod replay;
 mod scale;

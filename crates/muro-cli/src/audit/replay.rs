@@ -37,7 +37,8 @@ impl Replays {
             if body.name == PROBE {
                 body.name = spare.clone();
             }
-            body.shape.iter_mut().for_each(|shape| redirect(shape, source.parent().unwrap_or(&source), &real));
+            let shapes = body.shape.iter_mut().chain(body.collider.iter_mut().flat_map(|collider| &mut collider.shape));
+            shapes.for_each(|shape| redirect(shape, source.parent().unwrap_or(&source), &real));
         }
         scene.body.push(character(probe));
         let mut world = World::new();
@@ -111,5 +112,6 @@ fn redirect(shape: &mut Shape, old: &Path, new: &Path) {
         let relative = up.join(file.components().skip(shared).collect::<PathBuf>());
         *path = if is_related { relative } else { file }.to_string_lossy().into();
     }
+    shape.kinds.iter_mut().flat_map(|kind| &mut kind.shape).for_each(|own| redirect(own, old, new));
     shape.parts.iter_mut().flatten().for_each(|part| redirect(&mut part.shape, old, new));
 }

@@ -7,11 +7,11 @@ use muro::{BodyKind, Pose};
 use muro_audit::Wall;
 use muro_cli::Failure;
 use muro_levels::{Level, Loader};
-use muro_scene::format::{self, Body, Kind, Scene, Shape, ShapeType};
+use muro_scene::format::{self, Body, Kind, Numbers, Scene, Shape, ShapeType};
 use muro_scene::{Runner, SceneDim, SceneFile};
 
 use super::arguments::Arguments;
-use super::scale;
+use super::{blocking, scale};
 
 /// Words in the name of a spawn point, the likeliest first.
 const SPAWN_WORDS: [&str; 4] = ["player", "spawn", "start", "hero"];
@@ -78,9 +78,13 @@ impl Subject {
     /// Checks the scene, and leaves only its walls in it.
     pub fn build<D: SceneDim>(&mut self) -> Result<Walls<D>, Failure> {
         // Mistakes are found before bodies are removed, so that they get the right line.
-        if self.file.scene().body.iter().any(|body| !blocks_probe(body)) {
+        if self.file.scene().body.iter().any(|body| !blocking::may_block(body)) {
             Runner::<D>::new(&self.file)?;
-            self.file.scene_mut().body.retain(blocks_probe);
+            let scene = self.file.scene_mut();
+            scene.body.retain(blocking::may_block);
+            // These may name bodies that are gone.
+            scene.joint.clear();
+            scene.body.iter_mut().for_each(|body| body.ignore.clear());
         }
         let runner = Runner::<D>::new(&self.file)?;
         let (mut walls, mut points) = (Vec::new(), Vec::new());
@@ -94,16 +98,18 @@ impl Subject {
             let (ids, pieces) = (runner.ids_of(&body.name), pieces(&level)?);
             if let (Some(&id), Some(piece)) = (ids.first(), pieces.first()) {
                 let pose = runner.world().body(id)?.pose();
-                let origin = Pose::<D> { position: pose.apply(-D::lower(piece.offset)), ..pose };
-                points.extend(named_points(&level).into_iter().map(|(name, at)| (name, origin.apply(D::lower(at)))));
+                let origin = Pose::<D> { position: pose.apply(-D::lower(piece.offset * stretch(shape))), ..pose };
+                let placed = |(name, at): (String, DVec3)| (name, origin.apply(D::lower(at * stretch(shape))));
+                points.extend(named_points(&level).into_iter().map(placed));
             }
-            named.extend(ids.into_iter().zip(pieces.into_iter().map(|piece| piece.names).cycle()));
+            // Convex parts are not the triangles that have the names.
+            if shape.decompose != Some(true) {
+                named.extend(ids.into_iter().zip(pieces.into_iter().map(|piece| piece.names).cycle()));
+            }
         }
         for body in runner.world().bodies().filter(|body| body.kind() == BodyKind::Static) {
-            let wall = Wall::new(runner.name_of(body.id()).unwrap_or_default(), body.shape().clone()).at(body.pose());
-            let wall = body.one_way().into_iter().fold(wall, Wall::one_way);
             let names = named.remove(&body.id()).unwrap_or_default();
-            walls.push(names.into_iter().fold(wall, |wall, (first, name)| wall.name_parts_from(first, name)));
+            walls.extend(blocking::walls(runner.name_of(body.id()).unwrap_or_default(), names, body)?);
         }
         points.retain(|(name, _)| spawn_rank(name).is_some());
         points.sort_by_key(|(name, _)| spawn_rank(name));
@@ -123,16 +129,20 @@ fn is_scene(path: &Path) -> bool {
     ending == "toml" || (ending == "json" && !is_map())
 }
 
-/// The probe is on the layer `default`.
-fn blocks_probe(body: &Body) -> bool {
-    let accepts = body.collides_with.as_ref().is_none_or(|layers| layers.iter().any(|layer| layer == "default"));
-    let is_on_a_layer = body.layers.as_ref().is_none_or(|layers| !layers.is_empty());
-    body.kind == Kind::Static && body.sensor != Some(true) && body.enabled != Some(false) && accepts && is_on_a_layer
-}
-
 fn loader(shape: &Shape) -> Loader {
     let loader = Loader::new().scale(shape.scale.unwrap_or(1.0)).solid(&shape.solid).ignore(&shape.ignore);
-    loader.one_way(&shape.one_way).levels(&shape.levels)
+    let loader = loader.tile_kinds(shape.tile_kinds == Some(true)).y_down(shape.y_down == Some(true));
+    loader.one_way(&shape.one_way).levels(&shape.levels).sensors(&shape.sensors)
+}
+
+fn stretch(shape: &Shape) -> DVec3 {
+    match &shape.stretch {
+        None => DVec3::ONE,
+        Some(Numbers::One(factor)) => DVec3::splat(*factor),
+        Some(Numbers::List(factors)) => {
+            DVec3::from_array([0, 1, 2].map(|axis| factors.get(axis).copied().unwrap_or(1.0)))
+        }
+    }
 }
 
 fn spawn_rank(name: &str) -> Option<usize> {

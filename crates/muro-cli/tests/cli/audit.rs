@@ -81,3 +81,26 @@ fn a_bad_start_is_explained_and_the_suggestion_works() {
     assert_eq!(audit(message.trim().rsplit(' ').next().unwrap()).0, 1);
     assert_eq!(["1,2,3", "nan,1", "-50,5"].map(|start| audit(start).0), [2; 3]);
 }
+
+#[test]
+fn solid_colliders_are_walls_and_sensor_tiles_are_not() {
+    let folder = scratch("audit-colliders");
+    let leaks = |water: Value, door: Value| {
+        let rows = ["#####", "#...#", "#...~", "#...#", "#####"];
+        let shape = json!({ "type": "tiles", "size": 1, "rows": rows, "kinds": [{ "name": "water", "symbol": "~" }] });
+        let water = json!([{ "name": "water", "tiles": "water", "sensor": water }]);
+        let door =
+            json!([{ "name": "leaf", "shape": { "type": "box", "size": 1 }, "position": [4.5, 2.5], "sensor": door }]);
+        let bodies = json!([
+            { "name": "room", "kind": "static", "shape": shape, "collider": water },
+            { "name": "door", "kind": "static", "shape": { "type": "ball", "radius": 0.1 }, "sensor": true, "collider": door },
+        ]);
+        std::fs::write(folder.join("room.json"), json!({ "dimensions": 2, "body": bodies }).to_string()).unwrap();
+        let (_, report, notes) = muro(&folder, "audit room.json --start 5,5 --scale 2 --radius 0.6 --moves fly --json");
+        serde_json::from_str::<Value>(&report).expect(&notes)["leaks"].as_array().unwrap().len()
+    };
+    assert_eq!(
+        [(true, true), (false, true), (true, false)].map(|(water, door)| leaks(water.into(), door.into())),
+        [1, 0, 0]
+    );
+}

@@ -106,3 +106,25 @@ fn every_command_has_examples_and_completions() {
         assert!(scripts.iter().all(|script| script.contains(name) && script.contains("jump-height")), "{name}");
     }
 }
+
+#[test]
+fn a_picture_fills_colliders_and_tells_sensors_from_solids() {
+    let folder = crate::scratch("picture-colliders");
+    let scene = "dimensions = 2\nticks = 0\n[[body]]\nname = 'a'\nkind = 'dynamic'\ncollider = [
+        { name = 'b', shape = { type = 'ball', radius = 1 } },
+        { name = 'c', shape = { type = 'ball', radius = 2 }, position = [5, 0], sensor = true }]";
+    std::fs::write(folder.join("a.toml"), scene).unwrap();
+    crate::succeed(&folder, "run a.toml --picture a.svg");
+    let picture = std::fs::read_to_string(folder.join("a.svg")).unwrap();
+    let value =
+        |line: &str, key: &str| line.split(&format!(" {key}=\"")).nth(1).unwrap().split('"').next().unwrap().to_owned();
+    let discs = picture.lines().filter(|line| line.contains("<circle"));
+    let discs: Vec<_> = discs
+        .map(|line| (value(line, "r").parse::<f64>().unwrap(), value(line, "fill")))
+        .filter(|disc| disc.0 > 20.0)
+        .collect();
+    assert!(
+        matches!(&discs[..], [solid, sensor] if (sensor.0 / solid.0 - 2.0).abs() < 0.01 && solid.1 != sensor.1),
+        "{discs:?}"
+    );
+}

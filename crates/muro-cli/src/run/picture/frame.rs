@@ -10,7 +10,7 @@ use muro_cli::canvas::{Align, Canvas, Colour, Style, Text};
 use muro_scene::{Runner, SceneDim};
 
 use super::relief::Relief;
-use super::solids::{Silhouette, is_round, silhouettes};
+use super::solids::{Silhouette, is_round, pieces, silhouette};
 use super::view::Camera;
 
 /// More names than this would hide the bodies.
@@ -58,20 +58,30 @@ impl Figure {
     /// The static bodies if `layer` is [`Layer::Walls`], and else the others; far ones first.
     pub fn all<D: SceneDim>(runner: &Runner<D>, camera: &Camera, layer: Layer) -> Vec<Self> {
         let world = runner.world();
-        let lines = world.debug_lines(Options::only([layer]).marker_size(0.0));
+        let mut lines = world.debug_lines(Options::only([layer]).marker_size(0.0));
+        // A body's solid shapes are one figure, and its sensors another.
+        lines
+            .chunk_by_mut(|a, b| a.body == b.body)
+            .for_each(|own| own.sort_by_key(|line| line.kind == LineKind::Sensor));
         let named = world.bodies().filter(|body| body.kind() != BodyKind::Static).count() <= MOST_NAMES;
-        let figures = lines.chunk_by(|a, b| a.body == b.body).filter_map(|lines| {
+        let figures = lines.chunk_by(|a, b| (a.body, a.kind) == (b.body, b.kind)).filter_map(|lines| {
             let (body, kind) = (world.body(lines[0].body?).ok()?, lines[0].kind);
             // A 3D wall is drawn in relief.
             (D::N == 2 || kind != LineKind::Wall).then_some(())?;
-            let edges = lines.iter().filter(|_| !is_round(body));
+            let own = pieces(body, body.is_enabled().then_some(kind == LineKind::Sensor));
+            let is_round = own.iter().all(is_round);
+            let edges = lines.iter().filter(|_| !is_round);
+            let is_main = kind != LineKind::Sensor || pieces(body, Some(false)).is_empty();
             Some(Self {
                 kind,
                 centre: camera.see::<D>(body.bounds().centre()),
                 radius: body.bounds().half().max_element(),
-                silhouettes: silhouettes(camera, body),
+                silhouettes: own.iter().map(|piece| silhouette(camera, piece)).collect(),
                 edges: edges.map(|line| [line.from, line.to].map(|end| camera.see::<D>(end))).collect(),
-                name: runner.name_of(body.id()).filter(|_| named && layer == Layer::Bodies).map(String::from),
+                name: runner
+                    .name_of(body.id())
+                    .filter(|_| named && is_main && layer == Layer::Bodies)
+                    .map(String::from),
             })
         });
         let mut figures: Vec<_> = figures.collect();

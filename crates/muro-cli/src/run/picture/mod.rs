@@ -89,7 +89,7 @@ impl Scenery {
         if options.shows(Layer::Walls) {
             scenery.figures = Figure::all(runner, camera, Layer::Walls);
             let walls = runner.world().bodies().filter(|body| D::N == 3 && body.kind() == BodyKind::Static);
-            let solid = walls.filter(|body| body.is_enabled() && !body.is_sensor());
+            let solid = walls.filter(|body| body.is_enabled());
             solid.for_each(|body| solids::triangles(camera, body, &mut scenery.triangles));
         }
         scenery
