@@ -61,7 +61,7 @@ impl Decomposer {
         Self::default()
     }
 
-    /// The voxels along the mesh's longest side, from 8 to 128. A gap under about three voxels wide is filled. The default is 64.
+    /// The voxels along the mesh's longest side, from 8 to 128. A gap of a voxel or two may be filled. The default is 64.
     pub fn resolution(self, resolution: u32) -> Self {
         Self { resolution, ..self }
     }
