@@ -7,6 +7,7 @@ use bevy_ecs::prelude::*;
 use bevy_gizmos::config::GizmoConfigStore;
 use bevy_gizmos::gizmos::Gizmos;
 use bevy_math::Vec3;
+use bevy_reflect::prelude::*;
 use muro::debug::Options;
 use std::marker::PhantomData;
 
@@ -15,7 +16,8 @@ use std::marker::PhantomData;
 pub struct MuroDebugPlugin<D: Dim>(PhantomData<D>);
 
 /// What [`MuroDebugPlugin`] draws.
-#[derive(Resource, Clone, Copy, Debug)]
+#[derive(Resource, Clone, Copy, Debug, Reflect)]
+#[reflect(opaque, Resource, Clone, Debug, type_path = false)]
 pub struct DebugDraw<D: Dim> {
     /// Whether it draws at all: on by default.
     pub enabled: bool,
@@ -34,6 +36,7 @@ impl<D: Dim> Plugin for MuroDebugPlugin<D> {
     fn build(&self, app: &mut App) {
         // A server has no gizmos.
         let can_draw = resource_exists::<GizmoConfigStore>;
+        app.register_type::<DebugDraw<D>>();
         app.init_resource::<DebugDraw<D>>().add_systems(PostUpdate, draw::<D>.run_if(can_draw));
     }
 }

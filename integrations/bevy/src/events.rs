@@ -2,15 +2,21 @@
 
 use crate::Dim;
 use bevy_ecs::prelude::*;
+use bevy_ecs::reflect::{ReflectEvent, ReflectMessage};
+use bevy_reflect::prelude::*;
 
 /// Two bodies began to touch, or one entered a [`Sensor`](crate::Sensor). Solid bodies report it if either has
 /// [`CollisionEventsEnabled`](crate::CollisionEventsEnabled).
 ///
 /// A pair gives one message, in which a wall or a sensor is `other`. Observers are triggered for each of the two.
-#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq)]
+///
+/// A body's colliders count as one. A child collider reports for itself if it has its own [`Sensor`](crate::Sensor),
+/// `CollisionEventsEnabled` or `ImpulseEventsEnabled`, is a [`TileCollider`](crate::TileCollider), or belongs to a static body.
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Message, Event, Clone, Debug, PartialEq, type_path = false)]
 #[non_exhaustive]
 pub struct CollisionStart<D: Dim> {
-    /// One body.
+    /// One body, or a child collider that reports for itself.
     pub entity: Entity,
     /// The other.
     pub other: Entity,
@@ -20,17 +26,34 @@ pub struct CollisionStart<D: Dim> {
     pub point: D::Vec,
     /// The unit vector from `entity` to `other`, or zero where there is none.
     pub normal: D::Vec,
-    /// The impulse along the normal.
+    /// The impulse along the normal, at this moment alone.
     pub impulse: f32,
     /// Seconds since the first tick began, at the moment within the tick.
     pub time: f64,
+    /// The entity of the collider of `entity` that touched first.
+    pub collider: Entity,
+    /// The same for `other`.
+    pub other_collider: Entity,
+    /// The [`RigidBody`](crate::RigidBody) that `entity` is or belongs to. A wall without one is its own.
+    pub body: Entity,
+    /// The same for `other`.
+    pub other_body: Entity,
+    /// The part, triangle, segment or tile that touched, as the engine numbers them. See [`MuroWorld::tile`](crate::MuroWorld::tile).
+    pub part: u64,
+    /// The same for `other`.
+    pub other_part: u64,
+    /// How fast two solid surfaces approached along the normal. It suits the volume of a sound.
+    pub speed: f32,
+    /// The impulse of the whole hit, which suits damage. A plank gives the same whether it lands flat or on one end first.
+    pub whole_impulse: f32,
 }
 
 /// A collision is over. It also comes when one of the two was despawned; a bounce starts and ends in the same tick.
-#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq)]
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Message, Event, Clone, Debug, PartialEq, no_auto_register)]
 #[non_exhaustive]
 pub struct CollisionEnd {
-    /// One body.
+    /// One body, or a child collider that reports for itself.
     pub entity: Entity,
     /// The other.
     pub other: Entity,
@@ -38,14 +61,23 @@ pub struct CollisionEnd {
     pub sensor: bool,
     /// Seconds since the first tick began, at the moment within the tick.
     pub time: f64,
+    /// The entity of the collider of `entity` that touched last.
+    pub collider: Entity,
+    /// The same for `other`.
+    pub other_collider: Entity,
+    /// The [`RigidBody`](crate::RigidBody) that `entity` is or belongs to. A wall without one is its own.
+    pub body: Entity,
+    /// The same for `other`.
+    pub other_body: Entity,
 }
 
 /// The impulse that a contact bore in a step, if either body has
 /// [`ImpulseEventsEnabled`](crate::ImpulseEventsEnabled). Observers are triggered for each of the two.
-#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq)]
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Message, Event, Clone, Debug, PartialEq, type_path = false)]
 #[non_exhaustive]
 pub struct ContactImpulse<D: Dim> {
-    /// One body.
+    /// One body, or a child collider that reports for itself.
     pub entity: Entity,
     /// The other.
     pub other: Entity,
@@ -55,10 +87,19 @@ pub struct ContactImpulse<D: Dim> {
     pub normal: D::Vec,
     /// The impulse along the normal.
     pub impulse: f32,
+    /// The entity of the collider of `entity` that bore a large share.
+    pub collider: Entity,
+    /// The same for `other`.
+    pub other_collider: Entity,
+    /// The [`RigidBody`](crate::RigidBody) that `entity` is or belongs to. A wall without one is its own.
+    pub body: Entity,
+    /// The same for `other`.
+    pub other_body: Entity,
 }
 
 /// A hitbox met a hurtbox, for the first time in its swing. Observers are triggered for the body that was hit.
-#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq)]
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Message, Event, Clone, Debug, PartialEq, type_path = false)]
 #[non_exhaustive]
 pub struct Hit<D: Dim> {
     /// The body that was hit.
@@ -78,7 +119,8 @@ pub struct Hit<D: Dim> {
 }
 
 /// Two hitboxes that clash met. Observers are triggered for each of the two bodies.
-#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq)]
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Message, Event, Clone, Debug, PartialEq, type_path = false)]
 #[non_exhaustive]
 pub struct Clash<D: Dim> {
     /// One body.
@@ -94,7 +136,8 @@ pub struct Clash<D: Dim> {
 }
 
 /// A wall ended a hitbox's swing. Observers are triggered for the body that swung.
-#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq)]
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Message, Event, Clone, Debug, PartialEq, type_path = false)]
 #[non_exhaustive]
 pub struct Blocked<D: Dim> {
     /// The body that swung.
@@ -111,7 +154,8 @@ pub struct Blocked<D: Dim> {
 
 /// A [`Joint`](crate::Joint) bore more than it may. It now has [`JointDisabled`](crate::JointDisabled). Observers are
 /// triggered for the joint's entity.
-#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq)]
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Message, Event, Clone, Debug, PartialEq, type_path = false)]
 #[non_exhaustive]
 pub struct JointBreak<D: Dim> {
     /// The entity of the joint.
@@ -126,7 +170,8 @@ pub struct JointBreak<D: Dim> {
 
 /// A [`Joint`](crate::Joint) is open by more than a skin, because walls or other joints leave it no way to close. It comes
 /// in every tick while its bodies are awake. Observers are triggered for the joint's entity.
-#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq)]
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Message, Event, Clone, Debug, PartialEq, no_auto_register)]
 #[non_exhaustive]
 pub struct JointStrain {
     /// The entity of the joint.
@@ -138,7 +183,8 @@ pub struct JointStrain {
 }
 
 /// A body could not move as it should have. It comes in every tick for as long as that lasts.
-#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq)]
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Message, Event, Clone, Debug, PartialEq, no_auto_register)]
 #[non_exhaustive]
 pub struct Trouble {
     /// The body.
@@ -150,7 +196,8 @@ pub struct Trouble {
 }
 
 /// The kinds of [`Trouble`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[reflect(Clone, Debug, PartialEq, no_auto_register)]
 #[non_exhaustive]
 pub enum TroubleKind {
     /// The other, a moving wall, squeezes it. That wall halts, unless it [`Crushes`](crate::Crushes).
@@ -169,7 +216,8 @@ pub enum TroubleKind {
 ///
 /// A refused teleport is undone. A spawn, shape, layer or option that lacks room is reported once, and then tried in
 /// every tick until there is room.
-#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
+#[derive(EntityEvent, Message, Clone, Debug, PartialEq, Reflect)]
+#[reflect(Message, Event, Clone, Debug, PartialEq, no_auto_register)]
 #[non_exhaustive]
 pub struct Refused {
     /// Whose change it was; `Entity::PLACEHOLDER` for the world's.
@@ -181,10 +229,11 @@ pub struct Refused {
 }
 
 /// What was [`Refused`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[reflect(Clone, Debug, PartialEq, no_auto_register)]
 #[non_exhaustive]
 pub enum Change {
-    /// A new body. It takes no part for now.
+    /// A new body, or a new child collider with settings of its own. It takes no part for now.
     Spawn,
     /// A write to a `Transform`.
     Teleport,
@@ -210,10 +259,15 @@ pub enum Change {
     Timestep,
     /// A [`Joint`](crate::Joint). A new one does not hold, and one that was changed stays as it was.
     Joint,
+    /// [`IgnoredEntities`](crate::IgnoredEntities).
+    Ignoring,
+    /// [`TimeScale`](crate::TimeScale). The last one that was valid holds.
+    TimeScale,
 }
 
 /// Why a change was [`Refused`].
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error, Reflect)]
+#[reflect(opaque, Clone, Debug, PartialEq, no_auto_register)]
 #[non_exhaustive]
 pub enum Reason {
     /// It would put a body in a wall, or a character in another.
@@ -226,4 +280,8 @@ pub enum Reason {
     /// A shape, a number or a combination is not valid.
     #[error(transparent)]
     Invalid(muro::Error),
+    /// A mesh cannot be cut into convex parts.
+    #[cfg(feature = "decompose")]
+    #[error(transparent)]
+    Decomposition(muro_levels::LevelError),
 }

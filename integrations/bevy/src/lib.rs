@@ -16,33 +16,41 @@
 //! [`MuroWorld`] does.
 
 mod components;
+mod contacts;
 #[cfg(feature = "gizmos")]
 mod debug;
 mod dim;
 mod events;
+mod explosion;
+#[cfg(feature = "levels")]
+mod levels;
 #[cfg(feature = "mesh")]
 mod mesh;
 mod plugin;
 mod query;
 mod ragdoll;
+mod reflect;
+mod rollback;
 mod sync;
+mod time;
 mod world;
 
 pub use components::body::{
     AngularDamping, BodyDisabled, CenterOfMass, CollidingEntities, CollisionEventsEnabled, CollisionGroup,
     CollisionLayers, CrouchesFromTop, Crushable, Crushes, Density, Forced, Friction, FrictionCombine, GravityScale,
-    GroundFriction, HooksEnabled, ImpulseEventsEnabled, LinearDamping, LockedAxes, Mass, NoInterpolation, OneWay,
-    Restitution, RestitutionCombine, RigidBody, RollingResistance, Sensor, SleepingDisabled, SurfaceVelocity,
-    TeleportsAssembly, Turnable,
+    GroundFriction, HooksEnabled, IgnoredEntities, ImpulseEventsEnabled, LinearDamping, LockedAxes, Mass,
+    NoInterpolation, OneWay, PlaceNearby, Restitution, RestitutionCombine, RigidBody, RollingResistance, Sensor,
+    SleepingDisabled, Streamed, SurfaceVelocity, TeleportsAssembly, Turnable,
 };
 pub use components::character::{CharacterController, CharacterState, Ground};
-pub use components::collider::Collider;
+pub use components::collider::{Collider, TileCollider};
 pub use components::hitbox::Hitbox;
 pub use components::joint::{Joint, JointDisabled, JointState};
 pub use components::joint_kinds::{
     DistanceJoint, FixedJoint, GeneralJoint, GrabJoint, PrismaticJoint, RevoluteJoint, SphericalJoint, WheelJoint,
 };
 pub use components::motion::{AngularVelocity, Forces, Gravity, LinearVelocity};
+pub use contacts::Contact;
 #[cfg(feature = "gizmos")]
 pub use debug::{DebugDraw, MuroDebugPlugin};
 pub use dim::{Convert, Dim};
@@ -50,11 +58,18 @@ pub use events::{
     Blocked, Change, Clash, CollisionEnd, CollisionStart, ContactImpulse, Hit, JointBreak, JointStrain, Reason,
     Refused, Trouble, TroubleKind,
 };
+pub use explosion::{Blast, Explosion};
+#[cfg(feature = "levels")]
+pub use levels::spawn_level;
 #[cfg(feature = "mesh")]
 pub use mesh::{ColliderConstructor, ColliderConstructorHierarchy, CollidersReady};
 pub use muro;
+#[cfg(feature = "levels")]
+pub use muro_levels;
 pub use plugin::{MuroPlugin, MuroSystems};
 pub use query::{CastHit, SpatialQuery, SpatialQueryFilter};
+pub use rollback::{Checkpoint, MuroRollbackPlugin, Rollback};
+pub use time::TimeScale;
 pub use world::MuroWorld;
 
 macro_rules! aliases {
@@ -71,6 +86,8 @@ macro_rules! aliases {
             pub use crate::{ColliderConstructor, ColliderConstructorHierarchy, CollidersReady};
             pub use crate::{Crushable, FrictionCombine, RestitutionCombine, RollingResistance};
             pub use crate::{CollisionGroup, CrouchesFromTop, JointDisabled, JointStrain, TeleportsAssembly, Turnable};
+            pub use crate::{Checkpoint, IgnoredEntities, MuroRollbackPlugin, PlaceNearby, Rollback, Streamed};
+            pub use crate::{TileCollider, TimeScale};
             pub use muro::{Combine, Freedom, JointAxis, Motor, Spring};
             pub use muro::$module::{Bone, RagdollDef, Response, Settings};
 
@@ -81,6 +98,7 @@ macro_rules! aliases {
                 CollisionStart, ContactImpulse, Forces, Ground, Hit, Hitbox, MuroPlugin, MuroWorld);
             aliases!(@types $dim, $words: DistanceJoint, FixedJoint, GeneralJoint, GrabJoint, Joint, JointBreak,
                 JointState, PrismaticJoint, RevoluteJoint, SphericalJoint, WheelJoint);
+            aliases!(@types $dim, $words: Blast, Contact, Explosion);
             #[cfg(feature = "gizmos")]
             aliases!(@types $dim, $words: DebugDraw, MuroDebugPlugin);
             aliases!(@tuples $dim, $words: AngularVelocity($spin), CenterOfMass($vector), Gravity($vector),

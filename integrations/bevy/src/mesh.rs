@@ -1,32 +1,40 @@
 //! Colliders from meshes, and from whole scenes such as glTF files.
 
-use crate::components::stretch::Form;
+use crate::components::stretch::join;
 use crate::sync::tree::DEEPEST;
-use crate::{Change, Collider, Dim, MuroWorld};
+use crate::{Change, Collider, Dim, MuroWorld, Reason, Refused};
 use bevy_app::prelude::*;
 use bevy_asset::{AssetEvent, AssetId, AssetServer, Assets};
 use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
+use bevy_ecs::reflect::ReflectEvent;
 use bevy_ecs::system::SystemParam;
 use bevy_mesh::{Mesh, Mesh2d, Mesh3d, MeshAccessError, PrimitiveTopology};
-use muro::glam::{DAffine3, DVec3};
-use muro::{Error, GeometryError, Shape};
+use bevy_reflect::prelude::*;
+use muro::glam::DVec3;
+use muro::{Error, GeometryError, Pose, Shape};
 use std::collections::HashMap;
 
 /// Makes a [`Collider`] of the entity's `Mesh3d`, or in 2D its `Mesh2d`, when that has loaded and when it changes.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
+#[reflect(Component, Clone, Debug, PartialEq, no_auto_register)]
 #[non_exhaustive]
 pub enum ColliderConstructor {
     /// Its triangles. In 3D that is a surface, for walls only. In 2D they are solid.
     TrimeshFromMesh,
     /// The convex hull of its vertices.
     ConvexHullFromMesh,
+    /// Convex parts that fill it, for a concave dynamic body. In 3D it must be closed, and the work may take seconds. In 2D the
+    /// parts are its triangles.
+    #[cfg(feature = "decompose")]
+    ConvexDecompositionFromMesh,
 }
 
 /// Makes a [`Collider`] of every mesh on and below the entity, such as the root of a glTF scene, as they appear. A
 /// mesh that has a collider or a [`ColliderConstructor`] of its own keeps that.
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Clone, Debug, Reflect)]
+#[reflect(Component, Clone, Debug, no_auto_register)]
 #[must_use]
 pub struct ColliderConstructorHierarchy {
     usual: Option<ColliderConstructor>,
@@ -54,7 +62,8 @@ impl ColliderConstructorHierarchy {
 
 /// Triggered for an entity with a constructor when colliders have been made for it and none of its meshes is still
 /// loading. It is the time to spawn what stands on a level. It comes again whenever more are made.
-#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Event, Clone, Debug, PartialEq, no_auto_register)]
 #[non_exhaustive]
 pub struct CollidersReady {
     /// The entity with the [`ColliderConstructorHierarchy`] or [`ColliderConstructor`].
@@ -64,25 +73,32 @@ pub struct CollidersReady {
 impl<D: Dim> Collider<D> {
     /// A mesh's triangles: in 3D a surface, for walls only, and in 2D a solid.
     pub fn trimesh_from_mesh(mesh: &Mesh) -> Result<Self, Error> {
-        let (points, triangles) = (points::<D>(mesh)?, triangles(mesh)?);
+        let corners = corners::<D>(points::<D>(mesh)?, &triangles(mesh)?)?;
         if D::N == 3 {
-            let make =
-                |points, triangles: &[[u32; 3]]| Shape::from_facets(corners::<D>(points, triangles)?, "the mesh");
-            return Self::of(Form::Sheet(points, triangles, make)).checked();
+            return Ok(Shape::from_facets(corners, "the mesh")?.into());
         }
-        let corners = corners::<D>(points, &triangles)?;
-        let solids = corners.chunks_exact(3).map(|corners| Self::of(Form::Hull(corners.to_vec())));
-        let with_area = solids.filter(|solid| !matches!(solid.shape(), Err(Error::Geometry(GeometryError::FlatHull))));
-        Self::of(Form::Compound(with_area.map(|solid| (DAffine3::IDENTITY, solid)).collect())).checked()
+        let solids = corners.chunks_exact(3).map(|corners| Shape::hull(corners.iter().copied()));
+        let with_area = solids.filter(|solid| !matches!(solid, Err(GeometryError::FlatHull)));
+        join(with_area.map(|solid| Ok((solid?, Pose::IDENTITY))).collect::<Result<_, Error>>()?).map(Self::from)
     }
 
     /// The convex hull of a mesh's vertices.
     pub fn convex_hull_from_mesh(mesh: &Mesh) -> Result<Self, Error> {
-        Self::of(Form::Hull(points::<D>(mesh)?)).checked()
+        Ok(Shape::hull(points::<D>(mesh)?)?.into())
     }
 
-    fn checked(self) -> Result<Self, Error> {
-        self.shape().map(|_| self)
+    /// Convex parts that fill a mesh, as [`ColliderConstructor::ConvexDecompositionFromMesh`] makes them.
+    #[cfg(feature = "decompose")]
+    pub fn convex_decomposition_from_mesh(mesh: &Mesh) -> Result<Self, Reason> {
+        if D::N == 2 {
+            return Self::trimesh_from_mesh(mesh).map_err(Reason::Invalid);
+        }
+        let (points, triangles) = (points::<muro::D3>(mesh), triangles(mesh));
+        let shape =
+            muro_levels::Decomposer::new().mesh(points.map_err(Reason::Invalid)?, triangles.map_err(Reason::Invalid)?);
+        let solid = Collider::<muro::D3>::from(shape.map_err(Reason::Decomposition)?);
+        let own = (&solid as &dyn std::any::Any).downcast_ref().cloned();
+        own.ok_or(Reason::Invalid(Error::Invalid("a mesh can only be decomposed in two or three dimensions")))
     }
 }
 
@@ -218,13 +234,15 @@ fn construct<D: Dim>(
     for entity in scene.candidates(waiting.drain(..).map(|(entity, _)| entity)) {
         let Some(Order { mesh: id, constructor, root }) = scene.order(entity) else { continue };
         let make = |mesh| match constructor {
-            ColliderConstructor::TrimeshFromMesh => Collider::<D>::trimesh_from_mesh(mesh),
-            ColliderConstructor::ConvexHullFromMesh => Collider::convex_hull_from_mesh(mesh),
+            ColliderConstructor::TrimeshFromMesh => Collider::<D>::trimesh_from_mesh(mesh).map_err(Reason::Invalid),
+            ColliderConstructor::ConvexHullFromMesh => Collider::convex_hull_from_mesh(mesh).map_err(Reason::Invalid),
+            #[cfg(feature = "decompose")]
+            ColliderConstructor::ConvexDecompositionFromMesh => Collider::convex_decomposition_from_mesh(mesh),
         };
         let collider = match meshes.get(id) {
             Some(mesh) => made.entry((id, constructor)).or_insert_with(|| make(mesh)).clone(),
             None if server.as_ref().is_some_and(|server| server.load_state(id).is_failed()) => {
-                Err(Error::Invalid("the mesh failed to load"))
+                Err(Reason::Invalid(Error::Invalid("the mesh failed to load")))
             }
             None => {
                 waiting.push((entity, root));
@@ -232,8 +250,9 @@ fn construct<D: Dim>(
                 continue;
             }
         };
-        if let Some(collider) = world.attempt(entity, Change::Mesh, collider) {
-            commands.entity(entity).try_insert((collider, Constructed));
+        match collider {
+            Ok(collider) => _ = commands.entity(entity).try_insert((collider, Constructed)),
+            Err(reason) => world.refusals.push(Refused { entity, change: Change::Mesh, reason }),
         }
         served.push(root);
     }

@@ -1,9 +1,10 @@
 //! The plugin, and the order of its systems.
 
 use crate::sync::{bodies, changes, hitboxes, joints, motion, report, transforms};
+use crate::time::{follow_scale, follow_timestep, step};
 use crate::{
     AngularVelocity, Blocked, Change, Clash, CollisionEnd, CollisionStart, ContactImpulse, Convert, Dim, Forces,
-    Gravity, Hit, JointBreak, JointStrain, LinearVelocity, MuroWorld, Refused, RigidBody, Trouble,
+    Gravity, Hit, JointBreak, JointStrain, LinearVelocity, MuroWorld, Refused, RigidBody, TimeScale, Trouble,
 };
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
@@ -56,7 +57,8 @@ impl<D: Dim> Plugin for MuroPlugin<D> {
         if !app.world().contains_resource::<Gravity<D>>() {
             app.insert_resource(Gravity::<D>(Convert::from_engine(engine.gravity())));
         }
-        app.insert_resource(MuroWorld::new(engine));
+        app.insert_resource(MuroWorld::new(engine)).init_resource::<TimeScale>();
+        crate::reflect::register::<D>(app);
         let required = [
             app.try_register_required_components::<RigidBody, LinearVelocity<D>>(),
             app.try_register_required_components::<RigidBody, AngularVelocity<D>>(),
@@ -79,6 +81,7 @@ impl<D: Dim> Plugin for MuroPlugin<D> {
 fn schedule<D: Dim>(app: &mut App) {
     let prepare = (
         follow_timestep::<D>,
+        follow_scale::<D>,
         follow_gravity::<D>,
         joints::mark_pivots::<D>,
         changes::collect::<D>,
@@ -98,28 +101,6 @@ fn schedule<D: Dim>(app: &mut App) {
     app.add_systems(FixedPostUpdate, step::<D>.in_set(MuroSystems::Step));
     app.add_systems(FixedPostUpdate, writeback.chain().in_set(MuroSystems::Writeback));
     app.add_systems(RunFixedMainLoop, transforms::interpolate::<D>.in_set(MuroSystems::Interpolate));
-}
-
-fn step<D: Dim>(mut world: ResMut<MuroWorld<D>>) {
-    let MuroWorld { engine, hooks, .. } = &mut *world;
-    engine.step_with(&**hooks);
-}
-
-/// A world keeps its tick rate, so only an empty one can be given another.
-fn follow_timestep<D: Dim>(mut world: ResMut<MuroWorld<D>>, mut time: ResMut<Time<Fixed>>) {
-    let (seconds, own) = (time.timestep().as_secs_f64(), 1.0 / world.engine.tick_rate());
-    // Bevy counts whole nanoseconds.
-    if (seconds - own).abs() <= 1e-9 {
-        return;
-    }
-    let fresh = match world.engine.bodies().len() {
-        0 => World::with_settings(world.engine.settings().tick_rate(1.0 / seconds)),
-        _ => Err(Error::Invalid("the timestep of Time<Fixed> cannot change while there are bodies")),
-    };
-    match world.attempt(Entity::PLACEHOLDER, Change::Timestep, fresh) {
-        Some(fresh) => world.replace_engine(fresh),
-        None => time.set_timestep_seconds(own),
-    }
 }
 
 fn follow_gravity<D: Dim>(mut world: ResMut<MuroWorld<D>>, gravity: Option<Res<Gravity<D>>>) {

@@ -3,16 +3,20 @@
 use crate::sync::hitboxes::Attached;
 use crate::sync::joints::Joined;
 use crate::sync::link::Link;
+use crate::sync::touches::Touches;
+use crate::time::Pace;
 use crate::{Change, Dim, Reason, Refused};
 use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::prelude::*;
-use muro::{Body, BodyId, Error, HitboxId, Hooks, World};
+use muro::{Body, BodyId, ColliderId, Error, HitboxId, Hooks, World};
 use std::collections::HashMap;
 
-/// The engine's own world, for what the components do not cover: tiles, hooks, checkpoints and keyed animations.
+/// The engine's own world, for what the components do not cover: contacts, explosions, tiles, hooks and keyed
+/// animations.
 ///
 /// The plugin steps it. A body that is added here has no entity, and appears in events and hits as
-/// `Entity::PLACEHOLDER`. The `user_data` of an entity's body or joint is `Entity::to_bits`.
+/// `Entity::PLACEHOLDER`. The `user_data` of an entity's body or joint is `Entity::to_bits`. A joint keeps
+/// its own when a [`Checkpoint`](crate::Checkpoint) brings its entity back under a new id.
 #[derive(Resource)]
 pub struct MuroWorld<D: Dim> {
     pub(crate) engine: World<D>,
@@ -26,16 +30,20 @@ pub struct MuroWorld<D: Dim> {
     pub(crate) joints: EntityHashMap<Joined<D>>,
     entities: HashMap<BodyId, Entity>,
     /// Removed bodies. They stay in `entities` until the next tick has reported the end of their contacts.
-    departed: EntityHashMap<Departed>,
+    pub(crate) departed: EntityHashMap<Departed>,
     /// The refusals that still stand, so that each is reported once.
-    standing: EntityHashMap<Vec<(Change, Reason)>>,
+    pub(crate) standing: EntityHashMap<Vec<(Change, Reason)>>,
     pub(crate) refusals: Vec<Refused>,
+    pub(crate) touches: Touches,
+    /// The entities that had a controller in the last tick.
+    pub(crate) steered: Vec<Entity>,
+    pub(crate) pace: Pace,
 }
 
-#[derive(Default)]
-struct Departed {
+#[derive(Clone, Default)]
+pub(crate) struct Departed {
     ids: Vec<BodyId>,
-    anchor: Option<Entity>,
+    pub anchor: Option<Entity>,
 }
 
 impl<D: Dim> MuroWorld<D> {
@@ -52,6 +60,9 @@ impl<D: Dim> MuroWorld<D> {
             departed: EntityHashMap::new(),
             standing: EntityHashMap::new(),
             refusals: Vec::new(),
+            touches: Touches::default(),
+            steered: Vec::new(),
+            pace: Pace::START,
         }
     }
 
@@ -69,7 +80,11 @@ impl<D: Dim> MuroWorld<D> {
     /// The id of an entity's body, or of the body that its collider or hitbox belongs to. A new entity has one
     /// after the next tick, unless it was [`Refused`].
     pub fn body_id(&self, entity: Entity) -> Option<BodyId> {
-        self.links.get(&entity).or_else(|| self.links.get(self.owners.get(&entity)?)).map(|link| link.id)
+        self.link_of(entity).map(|link| link.id)
+    }
+
+    pub(crate) fn link_of(&self, entity: Entity) -> Option<&Link<D>> {
+        self.links.get(&entity).or_else(|| self.links.get(self.owners.get(&entity)?))
     }
 
     /// That body, with its mass, its `f64` pose and whether it sleeps.
@@ -97,15 +112,17 @@ impl<D: Dim> MuroWorld<D> {
         self.hooks = Box::new(hooks);
     }
 
-    /// Takes a new engine in place of an empty one. It hands out the old ids again.
-    pub(crate) fn replace_engine(&mut self, engine: World<D>) {
-        self.engine = engine;
-        self.links.clear();
-        self.moving.clear();
-        self.boxes.clear();
-        self.joints.clear();
+    /// Makes anew what follows from the links.
+    pub(crate) fn refile(&mut self) {
         self.entities.clear();
-        self.departed.clear();
+        self.moving.clear();
+        for (&entity, departed) in &self.departed {
+            self.entities.extend(departed.ids.iter().map(|&id| (id, entity)));
+        }
+        for (&entity, link) in &self.links {
+            self.entities.insert(link.id, entity);
+            self.moving.extend((link.kind() != crate::RigidBody::Static).then_some(entity));
+        }
     }
 
     pub(crate) fn name(&self, id: BodyId) -> Entity {
@@ -117,10 +134,14 @@ impl<D: Dim> MuroWorld<D> {
         self.links.get(&entity).map_or_else(|| self.departed.get(&entity)?.anchor, |link| link.anchor)
     }
 
-    /// The entity of the collider that a part of a body's shape came from.
-    pub(crate) fn name_part(&self, id: BodyId, part: u64) -> Entity {
-        let entity = self.name(id);
-        self.links.get(&entity).and_then(|link| link.collider_of(part)).unwrap_or(entity)
+    /// The entity of the collider that a part of one of a body's shapes came from.
+    pub(crate) fn name_collider(&self, id: ColliderId, part: u64) -> Entity {
+        let entity = self.name(id.body);
+        let named = |link: &Link<D>| match id.number {
+            0 => link.collider_of(part),
+            number => link.fittings.iter().find(|fitting| fitting.number == number).map(|fitting| fitting.entity),
+        };
+        self.links.get(&entity).and_then(named).unwrap_or(entity)
     }
 
     pub(crate) fn name_box(&self, id: HitboxId) -> Entity {
@@ -151,7 +172,12 @@ impl<D: Dim> MuroWorld<D> {
     }
 
     pub(crate) fn forget_departed(&mut self) {
-        self.departed.drain().flat_map(|(_, departed)| departed.ids).for_each(|id| _ = self.entities.remove(&id));
+        for id in self.departed.drain().flat_map(|(_, departed)| departed.ids) {
+            // A streamed body's id is used again.
+            if self.engine.body(id).is_err() {
+                self.entities.remove(&id);
+            }
+        }
     }
 
     pub(crate) fn forget_refusals(&mut self, entity: Entity, of: impl Fn(Change) -> bool) {

@@ -1,7 +1,9 @@
 //! Hitboxes and hurtboxes.
 
 use crate::{Collider, Dim};
+use bevy_ecs::entity::MapEntities;
 use bevy_ecs::prelude::*;
+use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use muro::Role;
 
@@ -12,7 +14,8 @@ use muro::Role;
 /// With no [`RigidBody`](crate::RigidBody) on or above it, it is a body of its own.
 ///
 /// Its origin sweeps in a straight line while it turns, so a fast swing is truest with the origin at the joint.
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Clone, Debug, Reflect)]
+#[reflect(Component, Clone, type_path = false)]
 #[require(Transform)]
 #[must_use]
 pub struct Hitbox<D: Dim> {
@@ -21,14 +24,17 @@ pub struct Hitbox<D: Dim> {
     /// Boxes of one team never meet. A box without a team meets those of any.
     pub team: Option<u32>,
     pub(crate) shape: Collider<D>,
+    #[entities]
     pub(crate) rules: Rules,
     pub(crate) swing: u32,
 }
 
 /// What the engine cannot change in a box that it has.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, MapEntities, Reflect)]
+#[reflect(opaque, Clone, Debug, PartialEq, no_auto_register)]
 pub(crate) struct Rules {
     pub role: Role,
+    #[entities]
     pub owner: Option<Entity>,
     pub clashes: bool,
     pub stops_on_clash: bool,

@@ -3,6 +3,7 @@
 use crate::Dim;
 use bevy_ecs::prelude::*;
 use bevy_math::Quat;
+use bevy_reflect::prelude::*;
 use muro::{Freedom, JointAxis, JointKind, Motor, Spring};
 
 /// Joins two bodies. [`RevoluteJoint::new`](crate::RevoluteJoint::new) and its like make one.
@@ -24,7 +25,8 @@ use muro::{Freedom, JointAxis, JointKind, Motor, Spring};
 ///     hinge.motor = Some(Motor::servo(1.5, 200.0));
 /// }
 /// ```
-#[derive(Component, Clone, Debug, PartialEq)]
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[reflect(opaque, Component, Clone, Debug, PartialEq, type_path = false)]
 #[require(JointState<D>)]
 #[must_use]
 pub struct Joint<D: Dim> {
@@ -56,6 +58,7 @@ pub struct Joint<D: Dim> {
     /// Whether its two bodies meet. By default they do not.
     pub collide: bool,
     pub(crate) kind: JointKind,
+    #[entities]
     pub(crate) bodies: [Entity; 2],
     pub(crate) anchors: [Anchor<D>; 2],
     pub(crate) axes: Axes<D>,
@@ -201,7 +204,8 @@ pub(crate) fn has_length(kind: JointKind) -> bool {
 }
 
 /// What a [`Joint`] did in the last tick. The plugin writes it, and it is all zero while the joint does not hold.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq, type_path = false)]
 #[non_exhaustive]
 pub struct JointState<D: Dim> {
     /// Whether it holds: it is not waiting for a body, refused, broken or disabled.
@@ -217,5 +221,6 @@ pub struct JointState<D: Dim> {
 
 /// The entity's [`Joint`] does not hold. The plugin puts this on a joint that breaks. Once it is removed, the joint draws
 /// the same two points of its bodies together again.
-#[derive(Component, Clone, Copy, Debug, Default)]
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Clone, Debug, Default, no_auto_register)]
 pub struct JointDisabled;

@@ -2,22 +2,26 @@
 
 use crate::{Convert, Dim};
 use bevy_ecs::prelude::*;
+use bevy_reflect::prelude::*;
 use muro::BodyId;
 
 /// A body's velocity, to read and to write. Every [`RigidBody`](crate::RigidBody) has one.
 ///
 /// A character's reads as its whole velocity. An axis that is written is a knock, on top of its walk.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq, type_path = false)]
 pub struct LinearVelocity<D: Dim>(pub D::Vec);
 
 /// A body's angular velocity in radians a second, to read and to write. Every [`RigidBody`](crate::RigidBody) has one.
 ///
 /// A [`Turnable`](crate::Turnable) character's is an order, which outlasts a wall that stops it. No other character takes one.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq, type_path = false)]
 pub struct AngularVelocity<D: Dim>(pub D::Spin);
 
 /// Gravity, in the world's units. It starts as the plugin's settings say, unless the game has inserted its own.
-#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Resource, Clone, Debug, PartialEq, type_path = false)]
 pub struct Gravity<D: Dim>(pub D::Vec);
 
 deref!(LinearVelocity => D::Vec, AngularVelocity => D::Spin, Gravity => D::Vec);
@@ -25,7 +29,8 @@ deref!(LinearVelocity => D::Vec, AngularVelocity => D::Spin, Gravity => D::Vec);
 /// The forces and impulses for the next tick, which clears them. Every [`RigidBody`](crate::RigidBody) has one.
 ///
 /// Apply a lasting force in `FixedUpdate`, so that each tick gets it once. Points are in the world's frame.
-#[derive(Component, Clone, Debug, Default)]
+#[derive(Component, Clone, Debug, Default, Reflect)]
+#[reflect(opaque, Component, Clone, Debug, Default, type_path = false)]
 pub struct Forces<D: Dim>(pub(crate) Vec<Load<D>>);
 
 #[derive(Clone, Copy, Debug)]
@@ -71,6 +76,10 @@ impl<D: Dim> Forces<D> {
 }
 
 impl<D: Dim> Load<D> {
+    pub fn is_force(&self) -> bool {
+        matches!(self, Self::Force(_) | Self::ForceAt(..) | Self::Torque(_))
+    }
+
     pub fn apply(self, world: &mut muro::World<D>, id: BodyId) -> Result<(), muro::Error> {
         match self {
             Self::Force(force) => world.apply_force(id, force.to_engine()),

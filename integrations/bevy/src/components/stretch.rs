@@ -1,103 +1,105 @@
-//! Colliders under a `Transform`'s scale, which may be uneven, mirrored or, down a hierarchy, sheared.
-//!
-//! The engine's shapes only scale evenly, so a collider keeps what it was made from and is made again.
+//! Shapes under a `Transform`'s scale, which may be uneven, mirrored or, down a hierarchy, sheared.
 
-use super::collider::Placed;
 use crate::Dim;
-use crate::dim::lower_rotation;
+use crate::dim::{lift_rotation, lower_rotation};
 use muro::glam::{DAffine3, DMat3, DQuat, DVec3};
-use muro::{Error, GeometryError, Pose, Shape, Vector};
-use std::sync::OnceLock;
+use muro::{Error, Pose, Primitive, Rotation, Shape, ShapeKind, Vector};
 
 /// Scales that differ by this share count as equal. Exported models are seldom more exact.
 const EVEN: f64 = 1e-4;
 /// A map that changes by less than this has only been rounded to `f32`.
 const ROUNDING: f64 = 1e-6;
+/// Jacobi's method has three axes square to rounding after about five sweeps.
+const SWEEPS: usize = 8;
 
-type Made<D> = Result<Shape<D>, GeometryError>;
-/// Makes a polyline or a mesh of points and triangles.
-type MakeSheet<D> = fn(Vec<<D as muro::geometry::Dim>::Vector>, &[[u32; 3]]) -> Made<D>;
-
-pub(crate) enum Form<D: Dim> {
-    Capsule([D::Vector; 2], f64),
-    Cuboid(D::Vector),
-    /// Radius and height.
-    Cylinder([f64; 2], fn(f64, f64) -> Made<D>),
-    Hull(Vec<D::Vector>),
-    Sheet(Vec<D::Vector>, Vec<[u32; 3]>, MakeSheet<D>),
-    Compound(Vec<Placed<D>>),
-    Given(Shape<D>),
+/// A shape under any map, and the pose that it then needs.
+pub(crate) fn placed<D: Dim>(shape: &Shape<D>, map: DAffine3) -> Result<(Shape<D>, Pose<D>), Error> {
+    let (pose, stretch) = split::<D>(map)?;
+    let linear = DMat3::from_quat(lift_rotation::<D>(pose.rotation)) * stretch;
+    match shape.kind() {
+        _ if is_identity(&pose) => Ok((stretched(shape, stretch)?, Pose::IDENTITY)),
+        // As a compound's member it would lose its faster search.
+        ShapeKind::Mesh => Ok((mapped_mesh(shape, linear, pose.position)?, Pose::IDENTITY)),
+        // A grid cannot be turned on its body, and half a turn is a pair of mirrorings.
+        ShapeKind::Tiles if scale_of(linear).is_some() => Ok((stretched(shape, linear)?, Pose::at(pose.position))),
+        _ => Ok((stretched(shape, stretch)?, pose)),
+    }
 }
 
-pub(crate) struct Recipe<D: Dim> {
-    form: Form<D>,
-    /// Shared by all the bodies that do not scale it.
-    plain: OnceLock<Result<Shape<D>, Error>>,
-}
-
-impl<D: Dim> Recipe<D> {
-    pub fn new(form: Form<D>) -> Self {
-        Self { form, plain: OnceLock::new() }
-    }
-
-    pub fn plain(&self) -> Result<Shape<D>, Error> {
-        self.plain.get_or_init(|| self.make(DMat3::IDENTITY)).clone()
-    }
-
-    /// The shape under the linear map that [`split`] leaves over.
-    pub fn stretched(&self, stretch: DMat3) -> Result<Shape<D>, Error> {
-        if stretch.abs_diff_eq(DMat3::IDENTITY, ROUNDING) { self.plain() } else { self.make(stretch) }
-    }
-
-    /// The shape under any map, and the pose that it then needs.
-    pub fn placed(&self, map: DAffine3) -> Result<(Shape<D>, Pose<D>), Error> {
-        let (pose, stretch) = split(map)?;
-        let unmoved = is_identity(&pose);
-        match &self.form {
-            // As a compound's member it would lose its faster search.
-            Form::Sheet(points, triangles, make) if !unmoved => {
-                let moved = points.iter().map(|&point| pose.apply(D::lower(stretch * D::lift(point))));
-                Ok((make(moved.collect(), triangles)?, Pose::IDENTITY))
-            }
-            _ => Ok((self.stretched(stretch)?, if unmoved { Pose::IDENTITY } else { pose })),
+/// A shape under a linear map, such as the one that [`split`] leaves over.
+pub(crate) fn stretched<D: Dim>(shape: &Shape<D>, stretch: DMat3) -> Result<Shape<D>, Error> {
+    match (shape.kind(), scale_of(stretch)) {
+        _ if stretch.abs_diff_eq(DMat3::IDENTITY, ROUNDING) => Ok(shape.clone()),
+        (ShapeKind::Mesh, _) => mapped_mesh(shape, stretch, Vector::ZERO),
+        (ShapeKind::Tiles, None) => Err(Error::Invalid("a grid of tiles cannot be sheared: scale it on its own axes")),
+        (ShapeKind::Tiles, Some(scale)) => Ok(shape.scaled_by(D::lower(scale))?),
+        (_, Some(scale)) if is_round(shape) => Ok(shape.scaled_by(D::lower(evened::<D>(scale)))?),
+        (_, Some(scale)) => Ok(shape.scaled_by(D::lower(scale))?),
+        (_, None) => {
+            let (before, scale, after) = unshear::<D>(stretch);
+            turned(&turned(shape, before)?.scaled_by(D::lower(scale))?, after)
         }
     }
+}
 
-    fn make(&self, stretch: DMat3) -> Result<Shape<D>, Error> {
-        let map = |point: &D::Vector| D::lower(stretch * D::lift(*point));
-        let scale = DVec3::new(stretch.x_axis.x, stretch.y_axis.y, stretch.z_axis.z);
-        let (size, slack) = (scale.abs(), EVEN * scale.abs().min_element());
-        let upright = stretch.abs_diff_eq(DMat3::from_diagonal(scale), slack);
-        let even = upright && (0..D::N).all(|axis| (size[axis] - size.y).abs() <= slack);
-        Ok(match &self.form {
-            Form::Capsule([from, to], radius) if even => Shape::capsule_between(map(from), map(to), radius * size.y)?,
-            Form::Capsule(..) => return Err(Error::Invalid("a ball or a capsule needs the same scale on every axis")),
-            Form::Cuboid(sides) if upright => Shape::cuboid(*sides * D::lower(size))?,
-            Form::Cuboid(sides) => {
-                self.plain()?;
-                let corner = |bits: usize| *sides * D::Vector::from_fn(|axis| (bits >> axis & 1) as f64 - 0.5);
-                Shape::hull((0..1 << D::N).map(|bits| map(&corner(bits))))?
-            }
-            Form::Cylinder([radius, height], make) if upright && (size.x - size.z).abs() <= slack => {
-                make(radius * size.x, height * size.y)?
-            }
-            Form::Cylinder(..) => return Err(Error::Invalid("a cylinder needs the same scale on x and z")),
-            Form::Hull(points) => Shape::hull(points.iter().map(map))?,
-            Form::Sheet(points, triangles, make) => make(points.iter().map(map).collect(), triangles)?,
-            Form::Compound(members) => {
-                let placed = members.iter().map(|(own, member)| member.0.placed(DAffine3::from_mat3(stretch) * *own));
-                join(placed.collect::<Result<_, _>>()?)?
-            }
-            Form::Given(shape) if stretch == DMat3::IDENTITY => shape.clone(),
-            Form::Given(shape) if shape.tiles().is_some() => {
-                return Err(Error::Invalid("a grid of tiles cannot be scaled: give it another cell size"));
-            }
-            Form::Given(shape) if even && scale.min_element() > 0.0 => shape.scaled(size.y)?,
-            Form::Given(_) => {
-                return Err(Error::Invalid("a collider made from a Shape needs one positive scale on every axis"));
-            }
-        })
+/// The factors of a map that only scales.
+fn scale_of(linear: DMat3) -> Option<DVec3> {
+    let scale = DVec3::new(linear.x_axis.x, linear.y_axis.y, linear.z_axis.z);
+    linear.abs_diff_eq(DMat3::from_diagonal(scale), EVEN * scale.abs().min_element()).then_some(scale)
+}
+
+fn is_round<D: Dim>(shape: &Shape<D>) -> bool {
+    let mut is_round = false;
+    shape.primitives(Pose::IDENTITY, |_, part| {
+        is_round |= matches!(part, Primitive::Ball { .. } | Primitive::Capsule { .. } | Primitive::Cylinder { .. });
+    });
+    is_round
+}
+
+/// Factors that are nearly equal in size made equal, so that noise does not turn a ball into a hull.
+fn evened<D: Dim>(mut scale: DVec3) -> DVec3 {
+    let size = scale.abs();
+    let slack = EVEN * D::lower(size).min_element();
+    for (axis, model) in [(0, 1), (2, 1), (2, 0)] {
+        if (size[axis] - size[model]).abs() <= slack {
+            scale[axis] = scale[model].copysign(scale[axis]);
+        }
     }
+    scale
+}
+
+fn mapped_mesh<D: Dim>(mesh: &Shape<D>, linear: DMat3, shift: D::Vector) -> Result<Shape<D>, Error> {
+    let corners = mesh.facets().iter().map(|&corner| D::lower(linear * D::lift(corner)) + shift);
+    let corners = corners.map(|corner| muro::geometry::raw::check::finite("scaled shape", corner));
+    Ok(Shape::from_facets(corners.collect::<Result<_, _>>()?, "the mesh")?)
+}
+
+fn turned<D: Dim>(shape: &Shape<D>, turn: DMat3) -> Result<Shape<D>, Error> {
+    let rotation = lower_rotation::<D>(DQuat::from_mat3(&turn).normalize());
+    Ok(Shape::compound([(shape.clone(), Pose::<D> { position: Vector::ZERO, rotation })])?)
+}
+
+/// A linear map as a turn, a scale and another turn: its singular value decomposition, by the one-sided Jacobi method.
+fn unshear<D: Dim>(mut linear: DMat3) -> (DMat3, DVec3, DMat3) {
+    let mut basis = DMat3::IDENTITY;
+    let pairs = [(0, 1), (0, 2), (1, 2)].into_iter().filter(|pair| pair.1 < D::N);
+    for (one, other) in std::iter::repeat_n(pairs, SWEEPS).flatten() {
+        let skew = linear.col(one).dot(linear.col(other));
+        if skew == 0.0 {
+            continue;
+        }
+        let ratio = (linear.col(other).length_squared() - linear.col(one).length_squared()) / (2.0 * skew);
+        let tan = ratio.signum() / (ratio.abs() + (1.0 + ratio * ratio).sqrt());
+        let cos = (1.0 + tan * tan).sqrt().recip();
+        for matrix in [&mut linear, &mut basis] {
+            let [first, second] = [matrix.col(one), matrix.col(other)];
+            *matrix.col_mut(one) = (first - second * tan) * cos;
+            *matrix.col_mut(other) = (second + first * tan) * cos;
+        }
+    }
+    let mut scale = DVec3::new(linear.x_axis.length(), linear.y_axis.length(), linear.z_axis.length());
+    scale.x = scale.x.copysign(linear.determinant());
+    (basis.transpose(), scale, linear * DMat3::from_diagonal(scale.recip()))
 }
 
 /// Several placed shapes as one.
@@ -113,8 +115,8 @@ pub(crate) fn join<D: Dim>(members: Vec<(Shape<D>, Pose<D>)>) -> Result<Shape<D>
 
 /// A map as a pose and, before that, a stretch that keeps y upright. In 2D, z is left out.
 pub(crate) fn split<D: Dim>(map: DAffine3) -> Result<(Pose<D>, DMat3), Error> {
-    let [x, y] = [map.matrix3.x_axis, map.matrix3.y_axis].map(|axis| D::lift(D::lower(axis)));
-    let linear = DMat3::from_cols(x, y, if D::N == 2 { DVec3::Z } else { map.matrix3.z_axis });
+    let linear = linear_part::<D>(map);
+    let DMat3 { x_axis: x, y_axis: y, .. } = linear;
     if !linear.determinant().is_normal() {
         return Err(Error::Invalid("a collider's scale must be finite and not zero, and its rotation finite"));
     }
@@ -123,6 +125,12 @@ pub(crate) fn split<D: Dim>(map: DAffine3) -> Result<(Pose<D>, DMat3), Error> {
     let turn = DMat3::from_cols(up.cross(forward), up, forward);
     let pose = Pose { position: D::lower(map.translation), rotation: lower_rotation::<D>(DQuat::from_mat3(&turn)) };
     Ok((pose, turn.transpose() * linear))
+}
+
+/// In 2D it leaves z as it is.
+pub(crate) fn linear_part<D: Dim>(map: DAffine3) -> DMat3 {
+    let [x, y] = [map.matrix3.x_axis, map.matrix3.y_axis].map(|axis| D::lift(D::lower(axis)));
+    DMat3::from_cols(x, y, if D::N == 2 { DVec3::Z } else { map.matrix3.z_axis })
 }
 
 /// Whether two maps differ by no more than rounding. A map that is not finite is the same as any other such.
@@ -139,5 +147,5 @@ pub(crate) fn is_same_stretch(a: DMat3, b: DMat3) -> bool {
 }
 
 fn is_identity<D: Dim>(pose: &Pose<D>) -> bool {
-    pose.position == Vector::ZERO && muro::Rotation::to_radians(pose.rotation).length() <= ROUNDING
+    pose.position == Vector::ZERO && pose.rotation.to_radians().length() <= ROUNDING
 }

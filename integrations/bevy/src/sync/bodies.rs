@@ -1,15 +1,22 @@
 //! Adding, changing and removing bodies, so that they are what their entities say.
 
 use super::changes::Stale;
-use super::link::{Link, Member, assemble};
+use super::entry;
+use super::fittings::describe_all;
+use super::link::Link;
+use super::members::{Family, Wish};
 use super::options::{Components, Options};
 use super::tree::{Part, Parts, Tree, local_at};
 use crate::components::stretch::is_same_stretch;
-use crate::{Change, Convert, Dim, MuroWorld, RigidBody};
-use bevy_ecs::entity::EntityHashSet;
+use crate::{Change, Dim, IgnoredEntities, MuroWorld, RigidBody};
+use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::prelude::*;
-use muro::glam::{DAffine3, DMat3};
-use muro::{BodyDef, BodyId, Error, Pose, Shape, Vector, World};
+use muro::glam::DMat3;
+use muro::{BodyId, Error, Pose, Vector};
+
+/// A streamed body's id has the highest bit, then its chunk's number, and then so many bits for its place in the chunk.
+const PLACE_BITS: u32 = 31;
+const FIRST_STREAMED_ID: u64 = 1 << 63;
 
 pub(crate) fn update<D: Dim>(
     mut world: ResMut<MuroWorld<D>>,
@@ -17,6 +24,7 @@ pub(crate) fn update<D: Dim>(
     tree: Tree,
     parts: Parts<D>,
     components: Query<Components<D>>,
+    ignoring: Query<Entity, With<IgnoredEntities>>,
 ) {
     let mut bodies = Vec::new();
     for entity in stale.entities.drain() {
@@ -33,11 +41,15 @@ pub(crate) fn update<D: Dim>(
             && former == owner;
         bodies.extend([Some(entity), owner.filter(|_| !apart), former.filter(|_| !apart)].into_iter().flatten());
     }
-    bodies.sort_by_cached_key(|&entity| (turn(parts.part(&tree, entity)), entity.index_u32(), entity));
+    // A body that ignores another comes after it, to know its id.
+    bodies.sort_by_cached_key(|&own| (turn(parts.part(&tree, own)), ignoring.contains(own), tree.order.of(own)));
     bodies.dedup();
     let (entity, teleported) = (Entity::PLACEHOLDER, EntityHashSet::new());
-    let mut job = Job { world: &mut world, tree, parts, components, entity, teleported };
+    let mut job = Job { world: &mut world, tree, parts, components, entity, teleported, places: EntityHashMap::new() };
     bodies.into_iter().for_each(|entity| job.run(entity));
+    let mut outdated: Vec<_> = ignoring.iter().flat_map(|entity| job.with_outdated_ignoring(entity)).collect();
+    outdated.sort_by_cached_key(|&entity| job.tree.order.of(entity));
+    outdated.into_iter().for_each(|entity| job.run(entity));
     aim_animated(&mut world);
 }
 
@@ -69,48 +81,53 @@ pub(crate) fn has_arrived<D: Dim>(pose: Pose<D>, target: Pose<D>) -> bool {
     (target.position - pose.position).length() <= 1e-12 * (1.0 + target.position.length()) && turn.length() <= 1e-12
 }
 
-/// What an entity asks its body to be.
-struct Wish<D: Dim> {
-    options: Options<D>,
-    members: Vec<Member<D>>,
-    /// `None` if the body has these members already, or there are none.
-    shape: Option<Shape<D>>,
-}
-
 /// The work on one entity after another.
-struct Job<'a, D: Dim> {
-    world: &'a mut MuroWorld<D>,
-    tree: Tree<'a, 'a>,
+pub(super) struct Job<'a, D: Dim> {
+    pub world: &'a mut MuroWorld<D>,
+    pub tree: Tree<'a, 'a>,
     parts: Parts<'a, 'a, D>,
     components: Query<'a, 'a, Components<D>>,
-    entity: Entity,
+    pub entity: Entity,
     /// The bodies that have been teleported in this tick.
     teleported: EntityHashSet,
+    /// Where each entity is among those of its chunk, for the chunks that have been looked at in this tick.
+    places: EntityHashMap<u64>,
 }
 
 impl<D: Dim> Job<'_, D> {
     fn run(&mut self, entity: Entity) {
         self.entity = entity;
+        let part = self.parts.part(&self.tree, entity);
         let family = self.parts.family(&self.tree, entity);
-        let takes_part = |&member: &Entity| {
-            self.parts.has_hitbox(member) || self.owns_collider(member) || self.parts.is_pivot(member)
+        let mut colliders: Vec<_> = family.iter().copied().filter(|&member| self.owns_collider(member)).collect();
+        // A rollback does not keep the order of children.
+        colliders.sort_by_key(|&member| (member != entity, self.tree.order.serial(member)));
+        let takes_part = |&member: &Entity| self.parts.has_hitbox(member) || self.parts.is_pivot(member);
+        let (Part::Body { kind, anchor }, true) = (part, !colliders.is_empty() || family.iter().any(takes_part)) else {
+            return self.leave(matches!(part, Part::Of(_)) && self.parts.is_collider(entity));
         };
-        let (Part::Body { kind, anchor }, true) = (self.parts.part(&self.tree, entity), family.iter().any(takes_part))
-        else {
-            self.world.remove(entity);
-            return self.world.forget_refusals(entity, |change| !matches!(change, Change::Hitbox | Change::Joint));
+        let options = self.options(kind, anchor);
+        // A streamed body has an id of its own kind.
+        let is_another = |link: &Link<D>| {
+            let chunk = options.as_ref().map_or(link.options.fixed.chunk, |options| options.fixed.chunk);
+            chunk != link.options.fixed.chunk && (chunk.is_none() || kind == RigidBody::Static)
         };
-        if self.world.links.get(&entity).is_some_and(|link| self.world.engine.body(link.id).is_err()) {
+        if self
+            .world
+            .links
+            .get(&entity)
+            .is_some_and(|link| self.world.engine.body(link.id).is_err() || is_another(link))
+        {
             self.world.remove(entity);
         }
         let link = match self.world.links.remove(&entity) {
             Some(mut link) => {
                 link.anchor = anchor;
-                self.change(&mut link, kind, &family);
+                options.into_iter().for_each(|options| self.change(&mut link, options, &colliders));
                 Some(link)
             }
             None => {
-                let spawned = self.spawn(kind, anchor, &family);
+                let spawned = options.and_then(|options| self.spawn(options, anchor, &colliders));
                 self.world.pursue(entity, Change::Spawn, spawned)
             }
         };
@@ -120,45 +137,79 @@ impl<D: Dim> Job<'_, D> {
         }
     }
 
+    /// The entity is not a body. If it is a child collider, its body looks after the refusals of its shape.
+    fn leave(&mut self, is_child_collider: bool) {
+        self.world.remove(self.entity);
+        self.world.forget_refusals(self.entity, |change| match change {
+            Change::Hitbox | Change::Joint | Change::TimeScale => false,
+            Change::Spawn | Change::Shape => !is_child_collider,
+            _ => true,
+        });
+    }
+
     fn owns_collider(&self, member: Entity) -> bool {
-        self.parts.collider(member).is_some()
+        self.parts.is_collider(member)
             && (member == self.entity || self.parts.part(&self.tree, member) == Part::Of(self.entity))
     }
 
     fn options(&self, kind: RigidBody, anchor: Option<Entity>) -> Result<Options<D>, Error> {
         let own = self.components.get(self.entity).map_err(|_| Error::Invalid("the entity is gone"))?;
-        Ok(Options::gather(kind, &own, anchor.and_then(|anchor| self.components.get(anchor).ok()).as_ref()))
+        let above = anchor.and_then(|anchor| self.components.get(anchor).ok());
+        Ok(Options { ignored: self.ignored(self.entity, anchor), ..Options::gather(kind, &own, above.as_ref()) })
     }
 
-    fn wish(&self, mut options: Options<D>, family: &[Entity], link: Option<&Link<D>>) -> Result<Wish<D>, Error> {
+    /// The ids of the bodies that an entity ignores, as far as those are in the world.
+    fn ignored(&self, entity: Entity, anchor: Option<Entity>) -> Vec<BodyId> {
+        let list = |entity| self.components.get(entity).ok()?.ignored;
+        let listed = list(entity).or_else(|| list(anchor?)).into_iter().flat_map(|list| &list.0);
+        let others = listed.flat_map(|&other| self.parts.family(&self.tree, other));
+        let own = self.world.body_id(entity);
+        let mut ids: Vec<_> =
+            others.filter_map(|other| self.world.body_id(other)).filter(|&id| Some(id) != own).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        ids
+    }
+
+    /// The bodies on and below an entity with [`IgnoredEntities`] for which that list now gives other ids.
+    fn with_outdated_ignoring(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        self.parts.family(&self.tree, entity).into_iter().filter(|&body| {
+            self.world.links.get(&body).is_some_and(|link| link.options.ignored != self.ignored(body, link.anchor))
+        })
+    }
+
+    fn wish(&self, options: Options<D>, colliders: &[Entity], link: Option<&Link<D>>) -> Result<Wish<D>, Error> {
         if options.fixed.kind == RigidBody::Dynamic {
             self.check_parent_scale()?;
         }
-        let stretch = DAffine3::from_mat3(self.tree.frame(self.entity).stretch::<D>());
-        let member = |&entity: &Entity| {
-            let collider = self.parts.collider(entity).filter(|_| self.owns_collider(entity))?.clone();
-            Some(Member { entity, collider, map: stretch * self.tree.relative(entity, self.entity), parts: 0..0 })
-        };
-        let mut members: Vec<_> = family.iter().filter_map(member).collect();
-        let has_children = members.iter().any(|member| member.entity != self.entity);
-        let shape = match link.filter(|link| link.has_members(&members)) {
-            Some(link) => {
-                members.clone_from(&link.members);
-                None
-            }
-            None => assemble(&mut members, has_children)?,
-        };
-        for member in members.iter().filter(|member| member.entity != self.entity) {
-            let Ok(own) = self.components.get(member.entity) else { continue };
-            if own.one_way.is_some() || own.layers.is_some_and(|&layers| layers != options.layers) {
-                return Err(Error::Invalid("a moving body's child collider cannot have its own layers or be one-way"));
-            }
-            if own.friction.is_some() || own.restitution.is_some() {
-                options.fixed.part_materials.push((member.parts.clone(), own.material(options.material)));
+        let Self { tree, parts, components, .. } = self;
+        Family { body: self.entity, colliders, engine: &self.world.engine, tree, parts, components }.wish(options, link)
+    }
+
+    /// Reports the child colliders that were refused by themselves, and clears the others.
+    pub fn settle_children(&mut self, colliders: &[Entity], faults: &[(Entity, Change, Error)]) {
+        for &child in colliders.iter().filter(|&&child| child != self.entity) {
+            let fault = faults.iter().find(|fault| fault.0 == child);
+            let is_over =
+                |change| matches!(change, Change::Spawn | Change::Shape) && fault.is_none_or(|own| own.1 != change);
+            self.world.forget_refusals(child, is_over);
+            if let Some((_, change, error)) = fault {
+                self.world.pursue::<()>(child, *change, Err(error.clone()));
             }
         }
-        options.fixed.shapeless = members.is_empty();
-        Ok(Wish { options, members, shape })
+    }
+
+    /// An id that follows from the chunk's number and the entity's place in it, so that it is the same at every loading.
+    fn streamed_id(&mut self, chunk: u32, anchor: Option<Entity>) -> Result<BodyId, Error> {
+        if !self.places.contains_key(&self.entity) {
+            self.places.extend(self.parts.family(&self.tree, anchor.unwrap_or(self.entity)).into_iter().zip(0..));
+        }
+        let places = self.places.get(&self.entity).copied().unwrap_or(0)..1 << PLACE_BITS;
+        let mut ids = places.map(|place| BodyId(FIRST_STREAMED_ID | u64::from(chunk) << PLACE_BITS | place));
+        let is_free = |&id: &BodyId| {
+            self.world.engine.body(id).is_err() && self.world.entity(id).is_none_or(|owner| owner == self.entity)
+        };
+        ids.find(is_free).ok_or(Error::Invalid("the chunk has too many colliders"))
     }
 
     /// Under any other scale, a body would be drawn in another shape whenever it turned.
@@ -173,17 +224,22 @@ impl<D: Dim> Job<'_, D> {
         even.then_some(()).ok_or(Error::Invalid("a dynamic body's ancestors need the same scale on every axis"))
     }
 
-    fn spawn(&mut self, kind: RigidBody, anchor: Option<Entity>, family: &[Entity]) -> Result<Link<D>, Error> {
-        let Wish { options, members, shape } = self.wish(self.options(kind, anchor)?, family, None)?;
+    fn spawn(&mut self, options: Options<D>, anchor: Option<Entity>, colliders: &[Entity]) -> Result<Link<D>, Error> {
+        let Wish { options, members, shape, mut fittings, voices, faults } = self.wish(options, colliders, None)?;
         let (local, agreed) = (self.tree.local(self.entity), self.tree.frame(self.entity).pose(options.fixed.turns));
-        // A level must not go missing because something stands in it. What it buries reports that.
-        let forced = options.forced || !kind.has_mass();
-        let id = add(&mut self.world.engine, options.describe(self.entity, shape).pose(agreed), &options, forced)?;
+        let (mut def, _) = describe_all(options.describe(self.entity, shape).pose(agreed), &mut fittings, &[]);
+        if let Some(chunk) = options.fixed.chunk {
+            def = def.streamed(self.streamed_id(chunk, anchor)?);
+        }
+        let id = entry::add(&mut self.world.engine, def, &options)?;
+        self.settle_children(colliders, &faults);
         Ok(Link {
             id,
             anchor,
             options,
             members,
+            fittings,
+            voices,
             local,
             agreed,
             written: agreed,
@@ -197,10 +253,10 @@ impl<D: Dim> Job<'_, D> {
     }
 
     /// Each change is tried by itself, so that one refusal does not hold up the others.
-    fn change(&mut self, link: &mut Link<D>, kind: RigidBody, family: &[Entity]) {
-        let Ok(options) = self.options(kind, link.anchor) else { return };
+    fn change(&mut self, link: &mut Link<D>, options: Options<D>, colliders: &[Entity]) {
         let (entity, disabled) = (self.entity, options.disabled);
         link.options.forced = options.forced;
+        link.options.nearby = options.nearby;
         if disabled && !link.options.disabled {
             link.options.disabled = self.world.engine.set_enabled(link.id, false).is_ok();
         }
@@ -208,8 +264,8 @@ impl<D: Dim> Job<'_, D> {
         if !matches!(moved, Err(Error::NoRoom { .. })) {
             self.settle(link, std::mem::replace(&mut moved, Ok(())));
         }
-        match self.wish(options, family, Some(link)) {
-            Ok(wish) => self.redefine(link, wish),
+        match self.wish(options, colliders, Some(link)) {
+            Ok(wish) => self.redefine(link, wish, colliders),
             Err(error) => _ = self.world.pursue::<()>(entity, Change::Shape, Err(error)),
         }
         if moved.is_err() {
@@ -242,10 +298,9 @@ impl<D: Dim> Job<'_, D> {
             rotation: if asked.rotation == link.agreed.rotation { body.rotation() } else { asked.rotation },
         };
         let takes_assembly = self.components.get(self.entity).is_ok_and(|own| own.assembly.is_some());
-        match link.options.forced {
-            _ if takes_assembly && link.kind().has_mass() => engine.teleport_assembly(link.id, pose)?,
-            true => engine.set_pose_forced(link.id, pose)?,
-            false => engine.set_pose(link.id, pose)?,
+        match takes_assembly && link.kind().has_mass() {
+            true => engine.teleport_assembly(link.id, pose)?,
+            false => entry::place(engine, link.id, pose, &link.options)?,
         }
         self.teleported.insert(self.entity);
         Ok(())
@@ -273,118 +328,4 @@ impl<D: Dim> Job<'_, D> {
         }
         (link.local, link.shown) = (local, local);
     }
-
-    fn redefine(&mut self, link: &mut Link<D>, wish: Wish<D>) {
-        let (entity, id, new) = (self.entity, link.id, &wish.options);
-        if new.fixed != link.options.fixed {
-            let remade = self.remake(link, wish);
-            if self.world.pursue(entity, Change::Options, remade).is_some() {
-                self.world.forget_refusals(entity, |change| matches!(change, Change::Shape | Change::Layers));
-            }
-            return;
-        }
-        let engine = &mut self.world.engine;
-        let (own, filters) = (new.layers.memberships, new.layers.filters);
-        let layers = match (new.layers == link.options.layers, new.forced) {
-            (true, _) => Ok(()),
-            (false, true) => engine.set_layers_forced(id, own, filters),
-            (false, false) => engine.set_layers(id, own, filters),
-        };
-        let shape = wish.shape.map_or(Ok(()), |shape| reshape(engine, id, shape, new));
-        let others = retune(engine, link, new);
-        self.world.pursue(entity, Change::Options, others);
-        if self.world.pursue(entity, Change::Layers, layers).is_some() {
-            link.options.layers = new.layers;
-        }
-        if self.world.pursue(entity, Change::Shape, shape).is_some() {
-            link.members = wish.members;
-        }
-    }
-
-    /// Changes everything at once. The id stays, so contacts and swings go on.
-    fn remake(&mut self, link: &mut Link<D>, wish: Wish<D>) -> Result<(), Error> {
-        let (Wish { mut options, members, shape }, engine) = (wish, &mut self.world.engine);
-        let (old, kind) = (engine.body(link.id)?, options.fixed.kind);
-        let turns = options.fixed.turns;
-        options.disabled = link.options.disabled;
-        let shape = shape.or_else(|| (!members.is_empty()).then(|| old.shape().clone()));
-        let agreed: Pose<D> = Pose { position: link.agreed.position, ..self.tree.frame(self.entity).pose(turns) };
-        let turns_alike = turns == link.turns();
-        let stays_character = kind == RigidBody::Character && link.kind() == RigidBody::Character;
-        let spin = if stays_character && turns { link.spin } else { Default::default() };
-        let pose = if turns_alike { old.pose() } else { Pose { rotation: agreed.rotation, ..old.pose() } };
-        let mut def = options.describe(self.entity, shape).pose(pose);
-        if !matches!(kind, RigidBody::Static | RigidBody::Animated) {
-            let own = old.character().filter(|_| stays_character).map(|character| character.free_velocity());
-            let (linear, angular) = old.commanded_velocity();
-            let angular = if kind == RigidBody::Character { spin.to_engine() } else { angular };
-            def = def.velocity(own.unwrap_or(linear)).angular_velocity(angular);
-        }
-        match engine.redefine(link.id, def.clone()) {
-            // The engine has no forced way to redefine a body.
-            Err(Error::NoRoom { .. }) if options.forced => {
-                let joints: Vec<_> = engine.joints_of(link.id)?.map(|own| own.definition().id(own.id())).collect();
-                engine.remove(link.id)?;
-                self.world.remove_boxes_of(link.id);
-                add(&mut self.world.engine, def.id(link.id), &options, true)?;
-                // Only a joint that is left without a mover is refused, and it has nothing to hold.
-                joints.into_iter().for_each(|joint| _ = self.world.engine.add_joint(joint));
-            }
-            result => result?,
-        }
-        (link.options, link.members, link.fresh) = (options, members, true);
-        link.spin = spin;
-        if !turns_alike {
-            link.agreed = agreed;
-            // Their frame has turned, and they must not sweep back to where they were.
-            self.world.remove_boxes_of(link.id);
-        }
-        Ok(())
-    }
-}
-
-fn add<D: Dim>(engine: &mut World<D>, def: BodyDef<D>, options: &Options<D>, forced: bool) -> Result<BodyId, Error> {
-    let id = if forced || options.disabled { engine.add_forced(def)? } else { engine.add(def)? };
-    engine.set_enabled(id, !options.disabled).map(|()| id)
-}
-
-fn reshape<D: Dim>(engine: &mut World<D>, id: BodyId, shape: Shape<D>, options: &Options<D>) -> Result<(), Error> {
-    let is_in_the_air = engine.body(id)?.character().is_some_and(|character| character.ground().is_none());
-    if options.crouches_from_top && is_in_the_air {
-        match engine.set_shape_from_top(id, shape.clone()) {
-            // The engine has no forced way to keep the head in place.
-            Err(Error::NoRoom { .. }) if options.forced => {}
-            result => return result,
-        }
-    }
-    if options.forced { engine.set_shape_forced(id, shape) } else { engine.set_shape(id, shape) }
-}
-
-/// The options that need no room.
-fn retune<D: Dim>(engine: &mut World<D>, link: &mut Link<D>, new: &Options<D>) -> Result<(), Error> {
-    if new.material != link.options.material {
-        engine.set_material(link.id, new.material[0].into(), new.material[1].into())?;
-        link.options.material = new.material;
-    }
-    if new.rolling_resistance != link.options.rolling_resistance {
-        engine.set_rolling_resistance(link.id, new.rolling_resistance.into())?;
-        link.options.rolling_resistance = new.rolling_resistance;
-    }
-    if new.surface_velocity != link.options.surface_velocity {
-        engine.set_surface_velocity(link.id, new.surface_velocity.to_engine())?;
-        link.options.surface_velocity = new.surface_velocity;
-    }
-    if new.gravity_scale != link.options.gravity_scale && link.kind() != RigidBody::Static {
-        engine.set_gravity_scale(link.id, new.gravity_scale.into())?;
-        link.options.gravity_scale = new.gravity_scale;
-    }
-    if new.damping != link.options.damping && link.kind() != RigidBody::Static {
-        engine.set_damping(link.id, new.damping[0].into(), new.damping[1].into())?;
-        link.options.damping = new.damping;
-    }
-    if let Some(mass) = new.mass.filter(|_| new.mass != link.options.mass && link.kind().has_mass()) {
-        engine.set_mass(link.id, mass.into())?;
-        link.options.mass = new.mass;
-    }
-    Ok(())
 }

@@ -2,7 +2,7 @@
 
 use super::joints::{self, Pivot};
 use super::options::{AnyOption, OptionChanged};
-use crate::{Collider, Dim, Hitbox, MuroWorld, RigidBody};
+use crate::{Collider, Dim, Hitbox, MuroWorld, RigidBody, TileCollider};
 use bevy_app::App;
 use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::entity_disabling::Disabled;
@@ -18,11 +18,13 @@ pub(crate) struct Stale<D: Dim> {
 }
 
 /// Entities that are part of a body, or may have one below them.
-type Relevant<D> = (Or<(With<RigidBody>, With<Collider<D>>, With<Hitbox<D>>, With<Children>)>, Allow<Disabled>);
+type Relevant<D> =
+    (Or<(With<RigidBody>, With<Collider<D>>, With<TileCollider>, With<Hitbox<D>>, With<Children>)>, Allow<Disabled>);
 type Moved<D> = (Changed<Transform>, Relevant<D>);
 type Redefined<D> = Or<(
     Changed<RigidBody>,
     Changed<Collider<D>>,
+    Changed<TileCollider>,
     Added<Hitbox<D>>,
     Added<Pivot<D>>,
     Changed<ChildOf>,
@@ -32,7 +34,9 @@ type Redefined<D> = Or<(
 /// Removals are observed. `RemovedComponents` would lose those of a frame without a tick.
 pub(crate) fn watch<D: Dim>(app: &mut App) {
     app.init_resource::<Stale<D>>();
-    app.add_observer(note::<D, Remove, (RigidBody, Collider<D>, Hitbox<D>, ChildOf, Disabled, AnyOption<D>)>);
+    app.add_observer(
+        note::<D, Remove, (RigidBody, Collider<D>, TileCollider, Hitbox<D>, ChildOf, Disabled, AnyOption<D>)>,
+    );
     app.add_observer(note::<D, Add, Disabled>);
     app.add_observer(remove_at_once::<D>);
     app.add_observer(joints::remove_at_once::<D>);
@@ -55,6 +59,7 @@ fn remove_at_once<D: Dim>(
 ) {
     if let Some(mut world) = world {
         world.remove(event.entity);
+        world.remove_sensor(event.entity);
         world.detach(event.entity);
     }
 }

@@ -3,11 +3,13 @@
 use super::tree::{Parts, Tree};
 use crate::components::stretch::{is_same_map, is_same_stretch, split};
 use crate::{Change, Dim, Hitbox, MuroWorld};
+use bevy_ecs::entity::MapEntities;
 use bevy_ecs::prelude::*;
 use muro::glam::{DAffine3, DMat3};
 use muro::{BodyId, Error, HitboxDef, HitboxId};
 
 /// A hitbox as the engine was last told of it.
+#[derive(Clone)]
 pub(crate) struct Attached<D: Dim> {
     pub id: HitboxId,
     hitbox: Hitbox<D>,
@@ -16,6 +18,12 @@ pub(crate) struct Attached<D: Dim> {
     map: DAffine3,
     /// The uneven or mirrored part of its scale, which is built into its shape.
     stretch: DMat3,
+}
+
+impl<D: Dim> MapEntities for Attached<D> {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        self.hitbox.rules.map_entities(mapper);
+    }
 }
 
 pub(crate) fn update<D: Dim>(
@@ -27,7 +35,7 @@ pub(crate) fn update<D: Dim>(
     let gone: Vec<_> = world.boxes.keys().copied().filter(|&entity| !hitboxes.contains(entity)).collect();
     gone.into_iter().for_each(|entity| world.detach(entity));
     let mut hitboxes: Vec<_> = hitboxes.iter().collect();
-    hitboxes.sort_by_key(|(entity, _)| entity.index_u32());
+    hitboxes.sort_by_cached_key(|(entity, _)| tree.order.of(*entity));
     for (entity, hitbox) in hitboxes {
         let carrier = parts.carrier(&tree, entity);
         let Some(link) = world.links.get(&carrier) else {
@@ -109,7 +117,7 @@ fn describe<D: Dim>(
     stretch: DMat3,
     owner: Option<BodyId>,
 ) -> Result<HitboxDef<D>, Error> {
-    let def = HitboxDef::new(hitbox.rules.role, hitbox.shape.0.stretched(stretch)?)
+    let def = HitboxDef::new(hitbox.rules.role, hitbox.shape.stretched(stretch)?)
         .active(hitbox.active)
         .clashes(hitbox.rules.clashes)
         .stops_on_clash(hitbox.rules.stops_on_clash)

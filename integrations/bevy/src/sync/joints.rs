@@ -1,23 +1,35 @@
 //! Adding, changing and removing joints, so that they are what their entities say.
 
 use super::joint_def::{Placement, describe};
+use super::tree::Order;
 use crate::{Change, Convert, Dim, Joint, JointDisabled, JointState, MuroWorld};
+use bevy_ecs::entity::MapEntities;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use muro::{BodyId, Error, JointId};
 use std::marker::PhantomData;
 
 /// A joint as the engine was last told of it. It outlasts the engine's joint, which goes whenever a body does.
+#[derive(Clone)]
 pub(crate) struct Joined<D: Dim> {
     id: JointId,
+    /// The bits of the id that its entity had when it was described.
+    user_data: u64,
     joint: Joint<D>,
     /// The entities of the bodies themselves, where the joint may name their colliders.
     bodies: [Entity; 2],
     placement: Placement<D>,
 }
 
+impl<D: Dim> MapEntities for Joined<D> {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        self.joint.bodies.map_entities(mapper);
+        self.bodies.map_entities(mapper);
+    }
+}
+
 /// A joint has named this entity. A wall needs no collider then, so that it can be a bare point to hang things from.
-#[derive(Component, Default)]
+#[derive(Component, Clone, Default)]
 pub(crate) struct Pivot<D: Dim>(PhantomData<D>);
 
 pub(crate) fn mark_pivots<D: Dim>(
@@ -39,7 +51,11 @@ pub(crate) fn remove_at_once<D: Dim>(event: On<Remove, Joint<D>>, world: Option<
 
 type Switches = (Has<JointDisabled>, Has<Disabled>);
 
-pub(crate) fn update<D: Dim>(mut world: ResMut<MuroWorld<D>>, joints: Query<(Entity, &Joint<D>, Switches)>) {
+pub(crate) fn update<D: Dim>(
+    mut world: ResMut<MuroWorld<D>>,
+    joints: Query<(Entity, &Joint<D>, Switches)>,
+    order: Order,
+) {
     let mut due = Vec::new();
     for (entity, joint, (is_off, is_hidden)) in &joints {
         match joint.bodies.map(|body| world.body_id(body)) {
@@ -51,7 +67,7 @@ pub(crate) fn update<D: Dim>(mut world: ResMut<MuroWorld<D>>, joints: Query<(Ent
         }
     }
     // The solver goes by ids, which must not depend on the order of archetypes.
-    due.sort_by_key(|(entity, ..)| entity.index_u32());
+    due.sort_by_cached_key(|(entity, ..)| order.of(*entity));
     for (entity, joint, ids) in due {
         let result = world.join(entity, joint, ids);
         world.pursue(entity, Change::Joint, result);
@@ -74,15 +90,17 @@ impl<D: Dim> MuroWorld<D> {
     /// every axis.
     pub fn joint(&self, entity: Entity) -> Option<&muro::Joint<D>> {
         // After a checkpoint is restored, the engine hands out ids again.
-        self.engine.joint(self.joints.get(&entity)?.id).ok().filter(|joint| joint.user_data() == entity.to_bits())
+        let joined = self.joints.get(&entity)?;
+        self.engine.joint(joined.id).ok().filter(|joint| joint.user_data() == joined.user_data)
     }
 
     /// The entity of a joint, even if the engine has just removed that.
     pub(crate) fn name_joint(&self, id: JointId) -> Option<Entity> {
-        match self.engine.joint(id) {
-            Ok(joint) => Entity::try_from_bits(joint.user_data()).filter(|&entity| self.joint(entity).is_some()),
-            Err(_) => self.joints.iter().find(|(_, joined)| joined.id == id).map(|(entity, _)| *entity),
-        }
+        let user_data = self.engine.joint(id).ok().map(muro::Joint::user_data);
+        let is_it = |joined: &Joined<D>| joined.id == id && user_data.is_none_or(|own| own == joined.user_data);
+        let named =
+            user_data.and_then(Entity::try_from_bits).filter(|entity| self.joints.get(entity).is_some_and(is_it));
+        named.or_else(|| self.joints.iter().find(|(_, joined)| is_it(joined)).map(|(entity, _)| *entity))
     }
 
     /// Whether the engine has this very joint.
@@ -108,7 +126,7 @@ impl<D: Dim> MuroWorld<D> {
                 id
             }
         };
-        self.joints.insert(entity, Joined { id, joint: joint.clone(), bodies, placement });
+        self.joints.insert(entity, Joined { id, user_data: entity.to_bits(), joint: joint.clone(), bodies, placement });
         Ok(())
     }
 

@@ -55,7 +55,9 @@ pub(crate) fn send_forces<D: Dim>(
 ) {
     for (entity, mut forces) in &mut forces {
         let id = world.body_id(entity);
-        for load in forces.bypass_change_detection().0.drain(..) {
+        // A force acts for the length of a tick, and would pile up in a pause.
+        let is_paused = world.is_paused();
+        for load in forces.bypass_change_detection().0.drain(..).filter(|load| !(is_paused && load.is_force())) {
             let result = match id {
                 Some(id) => load.apply(&mut world.engine, id),
                 None => Err(Error::Invalid("a force needs a body that is in the world, with a collider")),
@@ -68,17 +70,16 @@ pub(crate) fn send_forces<D: Dim>(
 pub(crate) fn send_controllers<D: Dim>(
     mut world: ResMut<MuroWorld<D>>,
     mut controllers: Query<(Entity, &mut CharacterController<D>)>,
-    mut were_steered: Local<Vec<Entity>>,
 ) {
     // Without its controller a character stands still.
-    for entity in were_steered.drain(..).filter(|&entity| !controllers.contains(entity)) {
+    for entity in std::mem::take(&mut world.steered).into_iter().filter(|&entity| !controllers.contains(entity)) {
         world.forget_refusals(entity, |change| change == Change::Character);
         if let Some(id) = world.body_id(entity) {
             _ = world.engine.walk(id, D::Vec::default().to_engine());
         }
     }
     for (entity, mut controller) in &mut controllers {
-        were_steered.push(entity);
+        world.steered.push(entity);
         let changed = controller.is_changed();
         let controller = controller.bypass_change_detection();
         let (jump, drop_through) = (controller.jump.take(), std::mem::take(&mut controller.drop_through));
@@ -103,8 +104,11 @@ fn steer<D: Dim>(
     jump: Option<f32>,
     drop_through: bool,
 ) -> Result<(), Error> {
-    let settings = engine.set_controller(id, controller.settings);
-    let walk = engine.walk(id, controller.walk.to_engine());
+    // To repeat an order would wake what is near, and after a rollback every controller counts as changed.
+    let own = engine.body(id)?.character().map(|character| (character.controller(), character.walk()));
+    let (settings, walk) = (controller.settings.0, controller.walk.to_engine());
+    let settings = if own.is_some_and(|own| own.0 == settings) { Ok(()) } else { engine.set_controller(id, settings) };
+    let walk = if own.is_some_and(|own| own.1 == walk) { Ok(()) } else { engine.walk(id, walk) };
     if drop_through {
         engine.drop_through(id)?;
     }
@@ -134,7 +138,8 @@ pub(crate) fn fetch<D: Dim>(
         state.set_if_neq(character.map_or_else(CharacterState::default, |character| CharacterState {
             ground: character.ground().map(|ground| Ground {
                 entity: world.name(ground.body),
-                collider: world.name_part(ground.body, ground.part),
+                collider: world.name_collider(ground.collider, ground.part),
+                part: ground.part,
                 point: Convert::from_engine(ground.point),
                 normal: Convert::from_engine(ground.normal),
                 velocity: Convert::from_engine(ground.velocity),

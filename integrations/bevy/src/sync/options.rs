@@ -1,16 +1,18 @@
 //! A body's optional components, gathered into one value that can be compared.
 
+use crate::rollback::columns::Kind;
 use crate::{
     AngularDamping, BodyDisabled, CenterOfMass, CollisionEventsEnabled, CollisionGroup, CollisionLayers, Convert,
     CrouchesFromTop, Crushable, Crushes, Density, Dim, Forced, Friction, FrictionCombine, GravityScale, GroundFriction,
-    HooksEnabled, ImpulseEventsEnabled, LinearDamping, LockedAxes, Mass, OneWay, Restitution, RestitutionCombine,
-    RigidBody, RollingResistance, Sensor, SleepingDisabled, SurfaceVelocity, TeleportsAssembly, Turnable,
+    HooksEnabled, IgnoredEntities, ImpulseEventsEnabled, LinearDamping, LockedAxes, Mass, OneWay, PlaceNearby,
+    Restitution, RestitutionCombine, RigidBody, RollingResistance, Sensor, SleepingDisabled, Streamed, SurfaceVelocity,
+    TeleportsAssembly, Turnable,
 };
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
-use muro::{BodyDef, BodyKind, Combine, Shape, WhenBlocked};
+use muro::{BodyDef, BodyId, BodyKind, Combine, Shape, WhenBlocked};
 
-/// Names every option once, for the query, the change filter and the removal observer.
+/// Names every option once, for the query, the change filter, the removal observer and checkpoints.
 macro_rules! options {
     ($([$($field:ident: $component:ty),+]),+) => {
         #[derive(QueryData)]
@@ -20,6 +22,10 @@ macro_rules! options {
 
         pub(crate) type AnyOption<D> = ($(($($component),+)),+);
         pub(crate) type OptionChanged<D> = Or<($(Or<($(Changed<$component>),+)>),+)>;
+
+        pub(crate) fn option_kinds<D: Dim>() -> Vec<Kind> {
+            vec![$($(Kind::component::<$component>()),+),+]
+        }
     };
 }
 
@@ -31,7 +37,8 @@ options!(
     [rolling_resistance: RollingResistance, surface_velocity: SurfaceVelocity<D>],
     [group: CollisionGroup, turnable: Turnable, from_top: CrouchesFromTop, assembly: TeleportsAssembly],
     [contacts: CollisionEventsEnabled, impulses: ImpulseEventsEnabled, hooks: HooksEnabled],
-    [sleepless: SleepingDisabled, crushes: Crushes, disabled: BodyDisabled, forced: Forced]
+    [sleepless: SleepingDisabled, crushes: Crushes, disabled: BodyDisabled, forced: Forced],
+    [nearby: PlaceNearby, ignored: IgnoredEntities, streamed: Streamed]
 );
 
 /// Friction and restitution.
@@ -51,6 +58,9 @@ pub(crate) struct Options<D: Dim> {
     pub disabled: bool,
     pub forced: bool,
     pub crouches_from_top: bool,
+    pub nearby: Option<f32>,
+    /// In order.
+    pub ignored: Vec<BodyId>,
 }
 
 /// What the engine changes only by redefining the whole body, which needs room.
@@ -62,15 +72,17 @@ pub(crate) struct Fixed<D: Dim> {
     pub shapeless: bool,
     pub turns: bool,
     group: u32,
-    sensor: bool,
+    pub chunk: Option<u32>,
+    pub sensor: bool,
     one_way: Option<D::Vec>,
     mass_is_given: bool,
-    density: Option<f32>,
+    pub density: Option<f32>,
     centre: Option<D::Vec>,
     locked: LockedAxes,
     ground_friction: f32,
-    contacts: bool,
-    impulses: bool,
+    /// Whether the body or any of its colliders asks for these events.
+    pub contacts: bool,
+    pub impulses: bool,
     hooks: bool,
     sleepless: bool,
     crushes: bool,
@@ -100,6 +112,7 @@ impl<D: Dim> Options<D> {
             shapeless: false,
             turns: kind != RigidBody::Character || own.turnable.is_some(),
             group: own.group.map_or(0, |group| group.0),
+            chunk: own.streamed.or(above.streamed).map(|chunk| chunk.0),
             sensor: own.sensor.or(above.sensor).is_some(),
             one_way: own.one_way.or(above.one_way).map(|side| side.0),
             mass_is_given: own.mass.is_some(),
@@ -128,6 +141,8 @@ impl<D: Dim> Options<D> {
             disabled: own.disabled.or(above.disabled).is_some(),
             forced: own.forced.or(above.forced).is_some(),
             crouches_from_top: own.from_top.is_some(),
+            nearby: own.nearby.map(|within| within.0),
+            ignored: Vec::new(),
         }
     }
 
@@ -160,6 +175,7 @@ impl<D: Dim> Options<D> {
             .hooks(own.hooks)
             .can_sleep(!own.sleepless)
             .when_blocked(if own.crushes { WhenBlocked::Crush } else { WhenBlocked::Stop });
+        def = self.ignored.iter().copied().fold(def, BodyDef::ignore);
         def = self.mass.iter().fold(def, |def, &mass| def.mass(mass.into()));
         def = own.friction_rule.into_iter().fold(def, BodyDef::combine_friction);
         def = own.restitution_rule.into_iter().fold(def, BodyDef::combine_restitution);

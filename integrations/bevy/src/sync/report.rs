@@ -1,5 +1,6 @@
 //! Turning the engine's events into messages and observer triggers.
 
+use super::touches::{Report, is_sensor};
 use crate::{
     Blocked, BodyDisabled, Clash, CollidingEntities, CollisionEnd, CollisionStart, ContactImpulse, Convert, Dim, Hit,
     JointBreak, JointDisabled, JointStrain, MuroWorld, Trouble, TroubleKind,
@@ -22,12 +23,13 @@ pub(crate) fn send<D: Dim>(
         announce(&mut commands, refused, None);
     }
     let (were_buried, mut crushed) = (std::mem::take(&mut *buried), Vec::new());
-    for event in world.engine.events() {
-        let [entity, other] = event.bodies.map(|id| world.name(id));
-        match event.kind {
-            EventKind::SensorEnter | EventKind::SensorExit if are_one_body(&world, entity, other) => continue,
-            EventKind::ContactBegin | EventKind::SensorEnter => note(&mut touching, [entity, other], true),
-            EventKind::ContactEnd | EventKind::SensorExit => note(&mut touching, [entity, other], false),
+    let mut touches = std::mem::take(&mut world.touches);
+    for report in touches.sift(&world) {
+        let [entity, other] = report.event.bodies.map(|id| world.name(id));
+        let pair = report.sides.map(|side| side.entity);
+        match report.event.kind {
+            EventKind::ContactBegin | EventKind::SensorEnter => note(&mut touching, pair, true),
+            EventKind::ContactEnd | EventKind::SensorExit => note(&mut touching, pair, false),
             EventKind::Overlap if buried.insert(entity) && !were_buried.contains(&entity) => {
                 log::warn!("{} is inside the wall {}", name(entity), name(other));
             }
@@ -37,18 +39,13 @@ pub(crate) fn send<D: Dim>(
             }
             _ => {}
         }
-        translate(&world, &mut commands, event);
+        translate(&world, &mut commands, &report);
     }
+    world.touches = touches;
     for entity in crushed {
         world.links.entry(entity).and_modify(|link| link.options.disabled = true);
     }
     world.forget_departed();
-}
-
-/// Whether both are parts of what the game sees as one body, such as a character and the sensor that it carries.
-fn are_one_body<D: Dim>(world: &MuroWorld<D>, first: Entity, second: Entity) -> bool {
-    let whole = |entity| world.anchor_of(entity).unwrap_or(entity);
-    first != second && whole(first) == whole(second)
 }
 
 fn note(touching: &mut Query<&mut CollidingEntities>, [first, second]: [Entity; 2], touch: bool) {
@@ -60,25 +57,51 @@ fn note(touching: &mut Query<&mut CollidingEntities>, [first, second]: [Entity; 
     }
 }
 
-fn translate<D: Dim>(world: &MuroWorld<D>, commands: &mut Commands, event: &muro::Event<D>) {
+fn translate_collision<D: Dim>(commands: &mut Commands, report: &Report<D>) {
+    let Report { event, sides } = report;
+    let (sensor, time, point) = (is_sensor(event.kind), event.time, D::Vec::from_engine(event.point));
+    let normal = |side: usize| D::Vec::from_engine(if side == 0 { event.normal } else { -event.normal });
+    let start = |side: usize| CollisionStart::<D> {
+        entity: sides[side].entity,
+        other: sides[1 - side].entity,
+        sensor,
+        point,
+        normal: normal(side),
+        impulse: event.impulse as f32,
+        time,
+        collider: sides[side].collider,
+        other_collider: sides[1 - side].collider,
+        body: sides[side].body,
+        other_body: sides[1 - side].body,
+        part: event.parts[side],
+        other_part: event.parts[1 - side],
+        speed: event.speed as f32,
+        whole_impulse: event.whole_impulse as f32,
+    };
+    let end = |side: usize| {
+        let CollisionStart { entity, other, collider, other_collider, body, other_body, .. } = start(side);
+        CollisionEnd { entity, other, sensor, time, collider, other_collider, body, other_body }
+    };
+    let load = |side: usize| {
+        let CollisionStart { entity, other, normal, impulse, collider, other_collider, body, other_body, .. } =
+            start(side);
+        ContactImpulse::<D> { entity, other, point, normal, impulse, collider, other_collider, body, other_body }
+    };
+    match event.kind {
+        EventKind::ContactBegin | EventKind::SensorEnter => announce(commands, start(0), Some(start(1))),
+        EventKind::ContactEnd | EventKind::SensorExit => announce(commands, end(0), Some(end(1))),
+        EventKind::Impulse => announce(commands, load(0), Some(load(1))),
+        _ => {}
+    }
+}
+
+fn translate<D: Dim>(world: &MuroWorld<D>, commands: &mut Commands, report: &Report<D>) {
+    let event = &report.event;
     let [entity, other] = event.bodies.map(|id| world.name(id));
-    let [point, normal, back] = [event.point, event.normal, -event.normal].map(D::Vec::from_engine);
+    let [point, normal] = [event.point, event.normal].map(D::Vec::from_engine);
     let (time, impulse) = (event.time, event.impulse as f32);
-    let sensor = matches!(event.kind, EventKind::SensorEnter | EventKind::SensorExit);
     let mut trouble = |kind| announce(commands, Trouble { entity, other, kind }, None);
     match event.kind {
-        EventKind::ContactBegin | EventKind::SensorEnter => {
-            let start = CollisionStart::<D> { entity, other, sensor, point, normal, impulse, time };
-            announce(commands, start, Some(CollisionStart { entity: other, other: entity, normal: back, ..start }));
-        }
-        EventKind::ContactEnd | EventKind::SensorExit => {
-            let end = CollisionEnd { entity, other, sensor, time };
-            announce(commands, end, Some(CollisionEnd { entity: other, other: entity, ..end }));
-        }
-        EventKind::Impulse => {
-            let load = ContactImpulse::<D> { entity, other, point, normal, impulse };
-            announce(commands, load, Some(ContactImpulse { entity: other, other: entity, normal: back, ..load }));
-        }
         EventKind::Hit { hitbox, hurtbox, .. } => {
             let [hitbox, hurtbox] = [hitbox, hurtbox].map(|id| world.name_box(id));
             announce(
@@ -114,7 +137,7 @@ fn translate<D: Dim>(world: &MuroWorld<D>, commands: &mut Commands, event: &muro
         EventKind::Crush { against, .. } => trouble(TroubleKind::Squeezed { against: world.name(against) }),
         EventKind::Stall => trouble(TroubleKind::Stalled),
         EventKind::Overlap => trouble(TroubleKind::Buried),
-        _ => {}
+        _ => translate_collision(commands, report),
     }
 }
 

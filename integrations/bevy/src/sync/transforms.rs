@@ -44,6 +44,7 @@ pub(crate) fn interpolate<D: Dim>(
     time: Res<Time<Fixed>>,
     unsmoothed: Query<(), With<NoInterpolation>>,
 ) {
+    let is_paused = world.is_paused();
     for entity in parents_first(&world, &tree) {
         let MuroWorld { engine, links, .. } = &mut *world;
         let Some(link) = links.get_mut(&entity) else { continue };
@@ -52,12 +53,12 @@ pub(crate) fn interpolate<D: Dim>(
         if animated && link.carried {
             continue;
         }
-        let smooth = !(unsmoothed.contains(entity) || animated && link.moved_by_frame);
-        let moves = smooth && !has_arrived(body.interpolated_pose(0.0), body.pose());
+        let smooth = !(is_paused || unsmoothed.contains(entity) || animated && link.moved_by_frame);
+        let pose = body.interpolated_pose(if smooth { time.overstep_fraction_f64() } else { 1.0 });
+        let moves = !has_arrived(pose, body.pose());
         let held_up = animated && !has_arrived(body.pose(), link.agreed);
         let mut local = link.local;
         if moves || held_up || link.carried {
-            let pose = body.interpolated_pose(if smooth { time.overstep_fraction_f64() } else { 1.0 });
             local = local_at(pose, link.turns(), tree.parent_frame(entity).as_ref(), &link.local);
         }
         show(&mut tree, entity, link, local);

@@ -4,14 +4,15 @@
 
 use super::joints::Pivot;
 use crate::dim::{lift_rotation, lower_rotation};
-use crate::{Collider, Convert, Dim, Hitbox, RigidBody, Sensor};
+use crate::rollback::Serial;
+use crate::{Collider, Convert, Dim, Hitbox, RigidBody, Sensor, TileCollider};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::{Quat, Vec3};
 use bevy_transform::components::Transform;
 use muro::glam::{DAffine3, DMat3, DQuat};
-use muro::{Pose, Rotation};
+use muro::{Pose, Rotation, TileKind};
 
 /// No walk goes further up or down, so that a hierarchy with a cycle cannot hang it.
 pub(crate) const DEEPEST: usize = 1000;
@@ -86,6 +87,22 @@ pub(crate) struct Tree<'w, 's> {
     pub transforms: Query<'w, 's, &'static mut Transform, Allow<Disabled>>,
     parents: Query<'w, 's, &'static ChildOf, Allow<Disabled>>,
     children: Query<'w, 's, &'static Children>,
+    pub order: Order<'w, 's>,
+}
+
+/// The order in which entities are given to the engine, whose results depend on the ids that it hands out.
+#[derive(SystemParam)]
+pub(crate) struct Order<'w, 's>(Query<'w, 's, &'static Serial, Allow<Disabled>>);
+
+impl Order<'_, '_> {
+    /// An entity has one if the app can roll back, after which entities get other ids than they did before.
+    pub fn serial(&self, entity: Entity) -> Option<Serial> {
+        self.0.get(entity).ok().copied()
+    }
+
+    pub fn of(&self, entity: Entity) -> impl Ord + use<> {
+        (self.serial(entity), entity.index_u32(), entity)
+    }
 }
 
 impl Tree<'_, '_> {
@@ -138,6 +155,7 @@ type Marks<D> = (Option<&'static RigidBody>, Option<&'static Collider<D>>, Has<H
 pub(crate) struct Parts<'w, 's, D: Dim> {
     marks: Query<'w, 's, Marks<D>>,
     pivots: Query<'w, 's, (), With<Pivot<D>>>,
+    tiles: Query<'w, 's, &'static TileCollider>,
 }
 
 impl<D: Dim> Parts<'_, '_, D> {
@@ -147,6 +165,15 @@ impl<D: Dim> Parts<'_, '_, D> {
 
     pub fn collider(&self, entity: Entity) -> Option<&Collider<D>> {
         self.marks.get(entity).ok()?.1
+    }
+
+    pub fn tile_kind(&self, entity: Entity) -> Option<TileKind> {
+        self.tiles.get(entity).ok().map(|tiles| tiles.0)
+    }
+
+    /// Whether it has a [`Collider`] or a [`TileCollider`].
+    pub fn is_collider(&self, entity: Entity) -> bool {
+        self.collider(entity).is_some() || self.tiles.contains(entity)
     }
 
     pub fn has_hitbox(&self, entity: Entity) -> bool {
@@ -164,11 +191,19 @@ impl<D: Dim> Parts<'_, '_, D> {
     }
 
     /// A static body's colliders stay bodies of their own, so that each keeps its layers and its kind of shape. So
-    /// does a sensor, since the engine's bodies are sensors as a whole.
+    /// does a grid that a moving body carries as a sensor, since the engine's further colliders cannot be grids.
     pub fn part(&self, tree: &Tree, entity: Entity) -> Part {
         let Ok((own, collider, hitbox, sensor)) = self.marks.get(entity) else { return Part::Nothing };
         if let Some(&kind) = own {
             return Part::Body { kind, anchor: None };
+        }
+        if collider.is_none() && self.tiles.contains(entity) {
+            let grid = tree.ancestors(entity).next().filter(|&parent| self.collider(parent).is_some());
+            return match grid.map(|grid| (grid, self.part(tree, grid))) {
+                Some((_, Part::Of(body)) | (body, Part::Body { .. })) => Part::Of(body),
+                // It is refused as a body.
+                _ => Part::Body { kind: RigidBody::Static, anchor: None },
+            };
         }
         if collider.is_none() && !hitbox {
             return Part::Nothing;
@@ -177,7 +212,7 @@ impl<D: Dim> Parts<'_, '_, D> {
         let body = |kind| Part::Body { kind, anchor: above.map(|above| above.0) };
         match (collider, above) {
             (Some(_), None | Some((_, RigidBody::Static))) => body(RigidBody::Static),
-            (Some(_), Some(_)) if sensor => body(RigidBody::Animated),
+            (Some(own), Some(_)) if sensor && own.is_grid() => body(RigidBody::Animated),
             (_, Some((anchor, _))) => Part::Of(anchor),
             (None, None) => body(RigidBody::Animated),
         }
@@ -194,6 +229,9 @@ impl<D: Dim> Parts<'_, '_, D> {
     /// A body's entity and those below it, down to the next [`RigidBody`].
     pub fn family(&self, tree: &Tree, body: Entity) -> Vec<Entity> {
         let (mut family, mut next) = (vec![body], 0);
+        if self.kind(body).is_none() {
+            family.extend(tree.children(body).iter().filter(|&&child| self.tiles.contains(child)));
+        }
         // A cycle leads back to the body, which has a `RigidBody` and so is not listed again.
         while next < family.len() && self.kind(body).is_some() {
             let children = tree.children(family[next]).iter().copied();

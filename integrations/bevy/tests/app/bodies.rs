@@ -79,7 +79,7 @@ fn bad_input_is_refused_with_its_cause_and_can_be_put_right() {
         (|body| _ = body.insert(Collider::trimesh([Vec3::X, Vec3::Y, Vec3::Z], [[0, 1, 2]])), "convex"),
         (|body| _ = body.insert(at(f32::NAN, 0.0, 0.0)), "position"),
         (|body| _ = body.insert(Transform::from_scale(Vec3::ZERO)), "scale"),
-        (|body| _ = body.insert(Transform::from_scale(Vec3::new(1.0, 2.0, 1.0))), "same scale"),
+        (|body| _ = body.insert(Transform::from_scale(Vec3::new(1.0, f32::INFINITY, 1.0))), "scale"),
         (|body| _ = body.insert(Mass(0.0)), "mass"),
         (|body| _ = body.insert(Friction(f32::NAN)), "friction"),
     ];
@@ -201,7 +201,8 @@ fn despawning_leaves_nothing_behind() {
     let parts = children![cube(), (cube(), Sensor), Hitbox::hurt(cube())];
     let body = game.spawn((RigidBody::Dynamic, parts));
     game.run(2);
-    assert_eq!((game.muro().engine().bodies().len(), game.muro().engine().hitboxes().len()), (2, 1));
+    assert_eq!((game.muro().engine().bodies().len(), game.muro().engine().hitboxes().len()), (1, 1));
+    assert_eq!(game.muro().body(body).unwrap().colliders().len(), 1);
     let id = game.muro().body_id(body).unwrap();
     game.entity(body).despawn();
     assert_eq!((game.muro().engine().bodies().len(), game.muro().engine().hitboxes().len()), (0, 0));
@@ -222,9 +223,9 @@ fn gravity_and_the_timestep_are_the_games() {
     game.world().insert_resource(Gravity(Vec3::NAN));
     game.run(2);
     assert_says(game.refusal(Entity::PLACEHOLDER, Change::Gravity), "gravity");
-    game.world().resource_mut::<Time<Fixed>>().set_timestep_hz(100.0);
-    game.run(2);
-    assert_says(game.refusal(Entity::PLACEHOLDER, Change::Timestep), "timestep");
+    game.world().resource_mut::<Time<Fixed>>().set_timestep_hz(1e7);
+    game.run(1);
+    assert_says(game.refusal(Entity::PLACEHOLDER, Change::Timestep), "tick rate");
     assert_eq!(game.world().resource::<Time<Fixed>>().timestep().as_millis(), 20);
     assert_says(MuroPlugin::new(Settings::new().substeps(0)).unwrap_err(), "substeps");
 }

@@ -59,7 +59,7 @@ fn a_child_collider_has_its_own_material() {
 }
 
 #[test]
-fn a_levels_colliders_take_its_layers_and_a_moving_bodys_cannot_differ() {
+fn a_levels_colliders_take_its_layers_and_keep_them_when_it_moves() {
     let mut game = Game::new();
     let level = game.spawn((RigidBody::Static, CollisionLayers::new(4, 4)));
     let plain = game.spawn((cube(), ChildOf(level)));
@@ -68,7 +68,19 @@ fn a_levels_colliders_take_its_layers_and_a_moving_bodys_cannot_differ() {
     assert_eq!([plain, special].map(|part| game.muro().body(part).unwrap().layers()), [4, 8]);
     game.entity(level).insert(RigidBody::Kinematic);
     game.run(2);
-    assert_says(game.refusal(level, Change::Spawn), "own layers");
+    let on_layer = |layer| {
+        move |query: &SpatialQuery| {
+            query
+                .cast_ray(Vec3::X * 5.0, -Vec3::X, 9.0, &SpatialQueryFilter::default().with_mask(layer))
+                .unwrap()
+                .unwrap()
+        }
+    };
+    assert_eq!(
+        [4, 8].map(|layer| game.ask(on_layer(layer))).map(|hit| (hit.entity, hit.collider)),
+        [(level, plain), (level, special)]
+    );
+    game.assert_no_refusals();
 }
 
 #[test]
@@ -122,6 +134,10 @@ fn scale_may_be_uneven_mirrored_or_sheared() {
     let cases = [
         (cube(), Transform::IDENTITY, Vec3::new(4.0, 1.0, 2.0), 2.0),
         (Collider::sphere(1.0), at(1.0, 0.0, 0.0), Vec3::new(-2.0, 2.0, 2.0), 0.0),
+        (Collider::sphere(1.0), Transform::IDENTITY, Vec3::new(3.0, 1.0, 2.0), 3.0),
+        (Collider::capsule(1.0, 1.0), Transform::IDENTITY, Vec3::new(-3.0, 2.0, 1.0), 3.0),
+        (Collider::cylinder(1.0, 1.0), Transform::IDENTITY, Vec3::new(3.0, 1.0, 1.0), 3.0),
+        (Collider::from(tip().shape().unwrap()), Transform::IDENTITY, Vec3::new(2.0, -1.0, 3.0), 4.0),
         (Collider::cylinder(1.0, 1.0), Transform::IDENTITY, Vec3::new(3.0, 1.0, 3.0), 3.0),
         (tip(), Transform::from_scale(Vec3::new(-1.0, 1.0, 1.0)), Vec3::new(-3.0, 1.0, 1.0), 6.0),
         (sheet, at(1.0, 0.0, 0.0), Vec3::new(-2.0, 1.0, 1.0), -4.0),
@@ -140,4 +156,36 @@ fn scale_may_be_uneven_mirrored_or_sheared() {
         }
     }
     game.assert_no_refusals();
+}
+
+#[test]
+fn a_sheared_shape_has_its_corners_where_the_transforms_put_them() {
+    let corners = [Vec3::X * 2.0, Vec3::Y, -Vec3::ONE, Vec3::new(0.0, -1.0, 1.0)];
+    let local = at(1.0, 2.0, 3.0).with_rotation(Quat::from_euler(EulerRot::XYZ, 0.4, 1.1, -0.7));
+    let mut game = Game::new();
+    for scale in [Vec3::new(3.0, 1.0, 0.5), Vec3::new(1.0, -2.0, 4.0)] {
+        let outer = Transform::from_scale(scale);
+        let body = game.spawn((RigidBody::Kinematic, outer, children![(Collider::convex_hull(corners), local)]));
+        game.run(1);
+        let places = corners.map(|corner| outer * (local * corner));
+        let middle = places.iter().sum::<Vec3>() / 4.0;
+        for place in places {
+            let nearest = game.ask(move |query| query.project_point(place, 9.0, &default())).unwrap().unwrap();
+            assert_at(nearest.point, place.into());
+            let beyond = place + (place - middle) * 0.05;
+            assert_eq!(game.ask(move |query| query.point_intersections(beyond, &default())), Ok(vec![]));
+        }
+        game.entity(body).despawn();
+    }
+}
+
+#[test]
+fn noise_in_a_scale_leaves_a_ball_round() {
+    let mut game = Game::weightless();
+    let body = game.spawn((ball(), Transform::from_scale(Vec3::new(2.0, 2.00005, -1.99995))));
+    game.run(1);
+    let mut balls = 0;
+    let shape = game.muro().body(body).unwrap().shape();
+    shape.primitives(muro::Pose::IDENTITY, |_, part| balls += u32::from(matches!(part, muro::Primitive::Ball { .. })));
+    assert_eq!(balls, 1);
 }

@@ -2,6 +2,8 @@
 
 mod bodies;
 mod characters;
+mod colliders;
+mod contacts;
 #[cfg(feature = "gizmos")]
 mod drawing;
 mod events;
@@ -10,9 +12,17 @@ mod hierarchy;
 mod hitboxes;
 mod joint_lives;
 mod joints;
+#[cfg(feature = "levels")]
+mod levels;
 #[cfg(feature = "mesh")]
 mod meshes;
+mod placement;
 mod plane;
 mod queries;
 mod ragdolls;
+mod reflection;
+mod rollback;
+mod shooter;
+mod tiles;
+mod time;
 mod transforms;

@@ -103,3 +103,29 @@ fn a_mesh_that_cannot_be_a_collider_is_reported() {
     }
     assert!(Collider::trimesh_from_mesh(&three(PrimitiveTopology::TriangleStrip)).is_ok());
 }
+
+#[cfg(feature = "decompose")]
+#[test]
+fn a_closed_mesh_is_cut_into_a_dynamic_body_that_keeps_its_hollow() {
+    let mut game = with_assets();
+    // A thin V, with the two ends of its outline for each of its two sides.
+    let outline = [[0.0, 0.0], [4.0, 1.0], [4.0, 1.25], [0.0, 0.25], [-4.0, 1.25], [-4.0, 1.0]];
+    let corners: Vec<_> = [0.125, -0.125].iter().flat_map(|&z| outline.map(|[x, y]| [x, y, z])).collect();
+    let front = [[0, 1, 2], [0, 2, 3], [0, 3, 4], [0, 4, 5]];
+    let back = front.map(|[a, b, c]| [c + 6, b + 6, a + 6]);
+    let rim = (0..6).map(|a| [a, (a + 1) % 6]).flat_map(|[a, b]| [[b, a, a + 6], [b, a + 6, b + 6]]);
+    let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::all())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners)
+        .with_inserted_indices(Indices::U32(front.into_iter().chain(back).chain(rim).flatten().collect()));
+    let mesh = Mesh3d(add(&mut game, mesh));
+    game.spawn((RigidBody::Dynamic, GravityScale(0.0), mesh, ColliderConstructor::ConvexDecompositionFromMesh));
+    game.run(3);
+    game.assert_no_refusals();
+    assert!((0.24..0.4).contains(&height(&mut game, 0.0).unwrap()));
+    assert_near(height(&mut game, 3.0).unwrap(), 1.0);
+    let sheet = add(&mut game, Plane3d::default());
+    let open = game.spawn((Mesh3d(sheet), ColliderConstructor::ConvexDecompositionFromMesh));
+    game.run(3);
+    assert_says(game.refusal(open, Change::Mesh), "mesh is open");
+    assert_says(Collider::convex_decomposition([Vec3::X, Vec3::Y, Vec3::Z], [[0, 1, 2]]).unwrap_err(), "mesh is open");
+}

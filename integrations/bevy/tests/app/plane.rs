@@ -91,7 +91,10 @@ fn tiles_are_dug_through_the_engine_and_stay_dug() {
     assert_near(game.position(body).y, -1.6);
     game.edit::<Transform>(map).scale *= 2.0;
     game.run(1);
-    assert_says(game.refusal(map, Change::Shape), "cell size");
+    game.assert_no_refusals();
+    game.run(80);
+    assert_near(game.position(body).y, -3.6);
+    assert_eq!(game.world().run_system_once(aim).unwrap(), Ok(None));
 }
 
 #[test]
@@ -159,4 +162,17 @@ fn a_turnable_character_turns_in_the_plane() {
     let tank = game.spawn((tank, Collider::rectangle(2.0, 1.0), AngularVelocity(1.0)));
     game.run(65);
     assert_near(game.get::<Transform>(tank).rotation.angle_between(Quat::from_rotation_z(1.0)), 0.0);
+}
+
+#[test]
+fn a_concave_polygon_is_a_dynamic_body_that_holds_a_ball() {
+    let mut game = flat();
+    game.spawn((Collider::rectangle(20.0, 1.0), at(0.0, -0.5, 0.0)));
+    let outline = [[-1.0, 0.0], [1.0, 0.0], [1.0, 2.0], [0.8, 2.0], [0.8, 0.2], [-0.8, 0.2], [-0.8, 2.0], [-1.0, 2.0]];
+    let cup = game.spawn((RigidBody::Dynamic, Collider::polygon(outline.map(Vec2::from)), at(0.0, 0.5, 0.0)));
+    let ball = game.spawn((RigidBody::Dynamic, Collider::circle(0.3), at(0.0, 3.0, 0.0)));
+    game.run(100);
+    assert_at(game.position(cup), [0.0; 3]);
+    assert_near(game.position(ball).y, 0.5);
+    assert_says(Collider::polygon([Vec2::ZERO, Vec2::ONE, Vec2::X, Vec2::Y]).shape().unwrap_err(), "cross");
 }
