@@ -226,3 +226,27 @@ fn what_only_a_whole_body_can_have_is_refused_on_a_child() {
     game.run(2);
     assert_says(game.refusal(body, Change::Spawn), "IgnoredEntities");
 }
+
+#[test]
+fn turning_their_sensors_in_every_tick_does_not_disturb_a_crowd_on_a_lift() {
+    let [bare, sensing] = [false, true].map(|has_sensors| {
+        let mut game = Game::new();
+        let lift = (Collider::cuboid(20.0, 1.0, 20.0), at(0.0, -0.5, 0.0), LinearVelocity(Vec3::Y));
+        game.spawn((RigidBody::Kinematic, lift));
+        let crowd = [Vec3::X, -Vec3::X, Vec3::Z * 1.2].map(|place| {
+            let controller = CharacterController::default().with_jostling(true).with_walk(place * -2.0);
+            let body = game.spawn((controller, Collider::sphere(0.4), at(place.x, 0.4, place.z)));
+            if has_sensors {
+                game.spawn((cube(), Sensor, at(1.0, 0.0, 0.0), ChildOf(body)));
+            }
+            body
+        });
+        for _ in 0..40 {
+            crowd.iter().for_each(|&body| game.edit::<Transform>(body).rotate_y(0.1));
+            game.run(1);
+        }
+        game.assert_no_refusals();
+        crowd.map(|body| game.body_position(body))
+    });
+    bare.into_iter().zip(sensing).for_each(|(bare, sensing)| assert_at(sensing, bare.into()));
+}
