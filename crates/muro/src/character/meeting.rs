@@ -151,6 +151,9 @@ impl<'w, D: Dim> Encounters<'_, '_, 'w, D> {
         }
         let rebound = self.meetings.rebound(sides, before, tools);
         let change = rebound.velocities.0[own].linear - before.0[own].linear;
+        // A wedge between the body and a wall would shoot it out faster than an elastic blow.
+        let most = 2.0 * (before.0[own].linear - before.0[other].at(arm)).length();
+        let change = if change.length() > most { change * (most / change.length()) } else { change };
         // A body that is only stepped onto keeps its path.
         let struck = !treads
             || (!thing.body.is_tied && (approach > context.tolerances.least_bounce() || rebound.squeeze.is_some()));

@@ -388,9 +388,18 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
         let up = self.rules.up;
         let context = self.context;
         let rest = (1.0 - self.now.time) * context.seconds;
+        // Only a moving wall may shoot it out of a wedge.
+        let pushing =
+            |plane: &Plane<D>| plane.velocity.dot(plane.normal) * if plane.wall.is_some() { WEDGED } else { 1.0 };
+        let pushed = planes.iter().map(pushing).fold(0.0, f64::max);
         // Steep slopes count as upright for the walk, so that walking into one gains no height.
         let wanted = match self.now.walking {
-            true => along_floors(planes, up, along_walls(planes, up, |_| true, constraints, self.wish(pace))),
+            true => {
+                let wish = self.wish(pace);
+                let level = along_walls(planes, up, |_| true, constraints, wish);
+                let is_wedged = level.length() > wish.length() + pushed + context.tolerances.push_out();
+                along_floors(planes, up, if is_wedged { wish } else { level })
+            }
             false => {
                 let steep = |plane: &Plane<D>| plane.normal.dot(up) > 0.0 && plane.velocity == Vector::ZERO;
                 let walk = self.now.walk * pace;
@@ -415,10 +424,7 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
         };
         let mut velocity = wanted;
         let unmet = project_with_extra(constraints, &mut velocity, outward);
-        // Only a moving wall may shoot it out of a wedge.
-        let pushing =
-            |plane: &Plane<D>| plane.velocity.dot(plane.normal) * if plane.wall.is_some() { WEDGED } else { 1.0 };
-        let explained = (1.0 + SPEED_ROUNDING) * (wanted.length() + planes.iter().map(pushing).fold(0.0, f64::max));
+        let explained = (1.0 + SPEED_ROUNDING) * (wanted.length() + pushed);
         if unmet == 0.0 && velocity.length() > explained + context.tolerances.push_out() {
             velocity = wanted;
             project(constraints, &mut velocity);

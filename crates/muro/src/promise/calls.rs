@@ -67,7 +67,7 @@ impl<D: Space> Caller<D> {
     }
 
     fn add_mover(&mut self) -> Result<(), Error> {
-        let (shape, keels, centred) = mover_shape::<D>(&mut self.rng);
+        let (shape, keels, centred) = mover_shape::<D>(&mut self.rng, true);
         let (extent, kind) = (extent(&shape), self.rng.pick(&[BodyKind::Dynamic, BodyKind::Character]));
         let def = BodyDef::new(kind, shape)
             .pose(self.pose())
@@ -92,7 +92,7 @@ impl<D: Space> Caller<D> {
     }
 
     fn reshape(&mut self, id: BodyId) -> Result<(), Error> {
-        let (shape, keels, centred) = mover_shape::<D>(&mut self.rng);
+        let (shape, keels, centred) = mover_shape::<D>(&mut self.rng, true);
         let new = Mover { id, keels, extent: extent(&shape), centred };
         self.trial.world.set_shape(id, shape)?;
         self.trial.movers.retain(|mover| mover.id != id);

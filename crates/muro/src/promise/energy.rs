@@ -68,6 +68,11 @@ fn nothing_gains_energy_at_high_speeds_with_any_masses() {
 }
 
 #[test]
+fn nothing_gains_energy_from_parts_that_push_opposite_ways() {
+    survey("energy with seams", 45, Conditions { top_speed: 20.0, densest: 10.0, seams: true, ..HARSH });
+}
+
+#[test]
 fn nothing_gains_energy_with_joints() {
     survey("energy with joints", 10, Conditions { top_speed: 20.0, densest: 10.0, assemblies: 3, ..HARSH });
 }

@@ -24,6 +24,7 @@ const HARSH: Conditions = Conditions {
     moving_walls: false,
     characters: 0.12,
     assemblies: 0,
+    seams: false,
 };
 const MOVING: Conditions = Conditions { moving_walls: true, ..HARSH };
 
@@ -203,6 +204,14 @@ fn nothing_gets_through_at_high_speeds_with_like_masses() {
     let Shares { stalled, moved, paced } =
         survey("like masses", 30, Conditions { densest: 10.0, bounciest: 0.5, ..HARSH });
     assert!(stalled < 2e-4 && moved > 0.8 && paced > 0.98, "{stalled} stalled, {moved} moved, {paced} kept pace");
+}
+
+#[test]
+fn nothing_gets_through_the_seams_of_a_compound() {
+    let Shares { stalled, moved, paced } = survey("seams", 30, Conditions { seams: true, ..HARSH });
+    assert!(stalled < 1e-3 && moved > 0.8 && paced > 0.98, "{stalled} stalled, {moved} moved, {paced} kept pace");
+    let Shares { stalled, moved, paced } = survey("seams and moving walls", 8, Conditions { seams: true, ..MOVING });
+    assert!(stalled < 0.02 && moved > 0.8 && paced > 0.98, "{stalled} stalled, {moved} moved, {paced} kept pace");
 }
 
 #[test]

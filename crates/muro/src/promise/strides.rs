@@ -12,9 +12,10 @@ fn speed<D: Space>(body: &Body<D>) -> f64 {
 }
 
 /// The longest stride over the ground, as a share of what is explained, and the whole way that characters have gone.
-fn longest_stride<D: Space>(seed: u64) -> (f64, f64) {
+fn longest_stride<D: Space>(seed: u64, seams: bool) -> (f64, f64) {
     let mut rng = Rng(seed);
-    let mut trial = Trial::<D>::new(&mut rng, Conditions { top_speed: 8.0, densest: 100.0, characters: 0.6, ..HARSH });
+    let mut trial =
+        Trial::<D>::new(&mut rng, Conditions { top_speed: 8.0, densest: 100.0, characters: 0.6, seams, ..HARSH });
     let ids: Vec<BodyId> = trial.world.bodies().filter(|body| body.character().is_some()).map(Body::id).collect();
     ids.iter()
         .for_each(|&id| trial.world.set_controller(id, Controller::new().jostles(rng.pick(&[true, false]))).unwrap());
@@ -43,11 +44,20 @@ fn longest_stride<D: Space>(seed: u64) -> (f64, f64) {
 
 #[test]
 fn no_character_goes_further_than_its_velocity_and_its_contacts_explain() {
-    let both = |seed| [(longest_stride::<D2>(seed), seed), (longest_stride::<D3>(seed), seed)];
-    let all: Vec<_> = (0..40 * worlds_times()).flat_map(both).collect();
+    let both = |seed, seams| [(longest_stride::<D2>(seed, seams), seed), (longest_stride::<D3>(seed, seams), seed)];
+    let plain = (0..40 * worlds_times()).flat_map(|seed| both(seed, false));
+    let all: Vec<_> = plain.chain((0..10 * worlds_times()).flat_map(|seed| both(seed, true))).collect();
     let longest = all.iter().map(|&((longest, _), _)| longest).fold(0.0, f64::max);
     println!("strides: {} worlds, at most {longest:.2} of what is explained", all.len());
     let too_long: Vec<_> = all.iter().filter(|((longest, _), _)| *longest > 1.0).collect();
     assert!(too_long.is_empty(), "{too_long:?}");
     assert!(all.iter().map(|((_, way), _)| way).sum::<f64>() > 10.0 * all.len() as f64);
+}
+
+#[test]
+fn no_character_is_shot_out_from_between_a_body_and_a_wall() {
+    for seed in [43, 79, 89, 188, 209] {
+        let longest = longest_stride::<D2>(seed, false).0.max(longest_stride::<D3>(seed, false).0);
+        assert!(longest <= 1.0, "seed {seed}: {longest}");
+    }
 }

@@ -97,6 +97,8 @@ pub struct Conditions {
     pub characters: f64,
     /// The most chains and trees of jointed bodies.
     pub assemblies: u32,
+    /// Some movers are long compounds of flush parts.
+    pub seams: bool,
 }
 
 pub struct Trial<D: Space> {
@@ -133,7 +135,7 @@ pub fn triangles<D: Dim>(corners: &[D::Vector]) -> Vec<Triangle> {
 }
 
 /// A shape, and its guard shape as the manual describes it, less a micrometre.
-pub fn mover_shape<D: Space>(rng: &mut Rng) -> (Shape<D>, Vec<Keel>, bool) {
+pub fn mover_shape<D: Space>(rng: &mut Rng, seams: bool) -> (Shape<D>, Vec<Keel>, bool) {
     let skin = |inradius: f64| f64::min(0.01, inradius / 4.0) + 1e-6;
     let (radius, length) = (rng.scale(0.02, 0.5), rng.scale(0.05, 1.0));
     let half = D::Vector::from_fn(|_| rng.scale(0.02, 0.8));
@@ -161,7 +163,7 @@ pub fn mover_shape<D: Space>(rng: &mut Rng) -> (Shape<D>, Vec<Keel>, bool) {
             let shape = Shape::compound(parts.map(|(half, pose)| (Shape::cuboid(half * 2.0).unwrap(), pose))).unwrap();
             (shape, vec![block(Vector::ZERO, half), block(offset, other)], false)
         }
-        (8, _) => {
+        (8, _) if seams => {
             // Two flush halves and a thin fin. The line across the seam must be as safe as the halves.
             let (along, fin) = (D::Vector::axis(0) * half.at(0), D::Vector::splat(0.1 * half.min_element()));
             let parts = [(half, -along), (half, along), (fin, along * 2.0 + D::Vector::axis(0) * fin.at(0))];
@@ -229,7 +231,7 @@ impl<D: Space> Trial<D> {
     }
 
     fn add_mover(&mut self, rng: &mut Rng, centre: D::Vector) {
-        let (shape, keels, centred) = mover_shape::<D>(rng);
+        let (shape, keels, centred) = mover_shape::<D>(rng, self.conditions.seams);
         let extent = extent(&shape);
         let def = match rng.range(0.0, 1.0) < self.conditions.characters {
             true => BodyDef::character(shape),
@@ -257,7 +259,7 @@ impl<D: Space> Trial<D> {
                 self.movers[first..].get(rng.range(0.0, (self.movers.len() - first) as f64) as usize).map(|own| own.id);
             let from = parent.map_or(start, |id| self.world.body(id).unwrap().position());
             let to = from + rng.arrow::<D::Vector>(0.2, 0.8);
-            let (shape, keels, centred) = mover_shape::<D>(rng);
+            let (shape, keels, centred) = mover_shape::<D>(rng, self.conditions.seams);
             let extent = extent(&shape);
             let def =
                 BodyDef::dynamic(shape).at(to).velocity(velocity).density(rng.scale(1.0, self.conditions.densest));

@@ -233,7 +233,7 @@ impl<D: Dim> Assembly<D> {
     }
 
     /// Whether a wall, a belt or a joint can add energy to it.
-    pub(super) fn is_driven(&self) -> bool {
+    pub fn is_driven(&self) -> bool {
         !self.bonds.is_empty()
             || self
                 .links

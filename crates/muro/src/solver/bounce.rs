@@ -69,7 +69,7 @@ impl<D: Dim> Bouncer<D> {
     fn list_points(&mut self, context: &StepContext<D>, assembly: &Assembly<D>) -> f64 {
         self.points.clear();
         let least_approach = bounce_threshold(context, Vector::ZERO, true).max(context.tolerances.loaded_bounce());
-        let mut allowed = 0.0;
+        let [mut allowed, mut bounciest]: [f64; 2] = [0.0; 2];
         for (link, index) in assembly.links.iter().zip(0..).filter(|(link, _)| link.contact.total_normal_impulse > 0.0)
         {
             let contact = &link.contact;
@@ -93,6 +93,7 @@ impl<D: Dim> Bouncer<D> {
                 let restitution = context.tolerances.restitution(given, approach);
                 let share = if pressed > 0.0 { point.impulse / pressed } else { 1.0 / f32::from(contact.count) };
                 allowed += 0.5 * restitution * restitution * approach * f64::from(share * contact.total_normal_impulse);
+                bounciest = bounciest.max(restitution);
                 let speed = speed_by(|body| body.course.end);
                 let wanted = if restitution * approach > 0.0 { restitution * approach } else { speed.min(0.0) };
                 self.points.push(Rebounding {
@@ -106,6 +107,13 @@ impl<D: Dim> Bouncer<D> {
                 });
             }
         }
-        allowed
+        if allowed == 0.0 || assembly.is_driven() {
+            return allowed;
+        }
+        // Contacts that oppose each other bear impulses that take nothing.
+        let taken = |body: &AssemblyBody<D>| {
+            body.energy(body.before).max(body.energy(body.free.end)) - body.energy(body.course.end)
+        };
+        allowed.min(bounciest * bounciest * assembly.bodies.iter().map(taken).sum::<f64>().max(0.0))
     }
 }

@@ -95,6 +95,9 @@ impl<D: Dim> Cluster<D> {
                 break;
             }
         }
+        if self.brace_wedged(meetings.view) {
+            self.solver.solve(context, &mut self.assembly);
+        }
         if let Some(jam) = self.solver.ease_jam(context, &mut self.assembly, &mut self.check) {
             self.report_jam(meetings, &jam, remade);
             remade.extend(sides.ranks);
@@ -255,6 +258,28 @@ impl<D: Dim> Cluster<D> {
         links.retain(|link| !(is_ahead(link) && link.contact.total_normal_impulse > 0.0 && misses(link)));
         let any = links.len() < before;
         links.retain(|link| !(all && any && is_ahead(link)));
+        any
+    }
+
+    /// Gives friction to the characters that would be shot out from between two surfaces, faster than any blow explains.
+    /// True if there are any. A moving wall is halted for that instead.
+    fn brace_wedged(&mut self, view: StepView<D>) -> bool {
+        if self.assembly.is_driven() {
+            return false;
+        }
+        let Assembly { bodies, links, .. } = &mut self.assembly;
+        let fastest = bodies.iter().map(|body| body.surface_speed(body.free.end)).fold(0.0, f64::max);
+        let is_wedged = |body: &AssemblyBody<D>| {
+            view.body(body.slot).character.is_some()
+                && (body.course.mean - body.parting - body.free.mean).linear.length() > 2.0 * fastest
+        };
+        let holds =
+            |link: &&mut Link<D>| link.members.iter().filter_map(|&own| bodies.get(own as usize)).any(is_wedged);
+        let mut any = false;
+        for link in links.iter_mut().filter(holds) {
+            link.contact.friction = 1.0;
+            any = true;
+        }
         any
     }
 
