@@ -20,6 +20,8 @@ use crate::Model;
 use crate::error::{ErrorKind, Result, malformed};
 
 const RESOLUTIONS: std::ops::RangeInclusive<u32> = 8..=128;
+/// How many resolutions are tried, each a voxel finer than the last.
+const ATTEMPTS: u32 = 4;
 /// V-HACD splits once more than it is told to, so this allows 256 parts.
 const HULLS_ASKED_FOR: u32 = 128;
 /// The most tests of a triangle against a voxel: a few seconds' work.
@@ -128,15 +130,18 @@ impl Decomposer {
         // Parry's tolerances are absolute, so it always gets a mesh of unit size.
         let to_unit = |vertex: &DVec3| Vector::from_array(((*vertex - solid.min) / solid.size).to_array());
         let points: Vec<_> = solid.vertices.iter().map(to_unit).collect();
-        let settings = VHACDParameters {
-            resolution: self.resolution,
+        let settings = |resolution| VHACDParameters {
+            resolution,
             concavity: self.concavity,
             max_convex_hulls: HULLS_ASKED_FOR,
             ..VHACDParameters::default()
         };
-        // Parry reports a hull that it cannot build by panicking.
-        let groups = catch_unwind(|| VHACD::decompose(&settings, &points, &solid.triangles, false))
-            .map_err(|_| malformed("the mesh could not be cut at this resolution: try another"))?;
+        // Parry reports a hull that it cannot build by panicking. That depends on how the voxels happen to line up.
+        let cut =
+            |resolution| catch_unwind(|| VHACD::decompose(&settings(resolution), &points, &solid.triangles, false));
+        let groups = (self.resolution..self.resolution + ATTEMPTS)
+            .find_map(|resolution| cut(resolution).ok())
+            .ok_or_else(|| malformed("the mesh could not be cut at this resolution: try another"))?;
         let boxes = groups.voxel_parts().iter().filter_map(box_round);
         Ok(boxes.map(|corners| corners.map(|corner| solid.min + corner * solid.size)).collect())
     }

@@ -121,3 +121,8 @@ fn what_cannot_be_cut_is_refused_with_its_cause() {
     refused(usual.resolution(129), ring(), ErrorKind::BadOption, "resolution must be from 8 to 128");
     refused(usual.concavity(f64::NAN), ring(), ErrorKind::BadOption, "concavity must be above 0");
 }
+
+#[test]
+fn a_square_ring_whose_voxels_line_up_is_cut() {
+    cut(Decomposer::new(), lathe(&[[2.0, 0.0], [1.5, 0.5], [1.0, 0.0], [1.5, -0.5]], 4), 0.25);
+}
