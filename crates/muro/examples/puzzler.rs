@@ -80,7 +80,7 @@ fn break_the_glass() -> Result<(), Error> {
 }
 
 fn merge_fruit() -> Result<(), Error> {
-    let radius = |size: u64| 12.0 * 1.3f64.powi(size as i32);
+    let radius = |size: u64| (0..size).fold(12.0, |radius: f64, _| 1.3 * radius);
     let fruit =
         |size: u64| Ok::<_, Error>(BodyDef::dynamic(Shape::ball(radius(size))?).user_data(size).report_contacts(true));
     let mut world = World::with_settings(Settings::new().units_per_metre(100.0))?;
