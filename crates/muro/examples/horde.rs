@@ -118,7 +118,8 @@ impl Game {
             // The bullet itself meets only walls. Its sensor tells whom it passes.
             let probe = ColliderDef::new(Shape::point()).sensor(true).collides_with(ZOMBIES);
             let bullet = BodyDef::dynamic(Shape::point()).at(centre).layers(SHOTS).collides_with(WALLS | HERO);
-            let aim = DVec2::from_angle(0.03 * (ticks as f64).sin()).rotate((target.point - centre).normalize());
+            let aim =
+                DVec2::from_angle(0.03 * DVec2::from_angle(ticks as f64).y).rotate((target.point - centre).normalize());
             let bullet = bullet.collider(probe).ignore(self.hero).velocity(aim * 700.0).report_contacts(true);
             self.bullets.insert(self.world.add(bullet)?, BTreeSet::new());
         }

@@ -1,5 +1,6 @@
 //! The paths of a step, before they are committed.
 
+use super::coasting::Coasting;
 use crate::base::{Twist, put};
 use crate::body::{Body, Stance};
 use crate::contact::Plans;
@@ -253,6 +254,7 @@ pub(crate) struct StepMotion<'a, D: Dim> {
     pub plans: &'a Plans<D>,
     pub paths: &'a Paths<D>,
     pub drives: &'a Drives<D>,
+    pub coasting: &'a Coasting<D>,
 }
 
 impl<D: Dim> StepMotion<'_, D> {
@@ -264,7 +266,9 @@ impl<D: Dim> StepMotion<'_, D> {
         match self.drives.leg(slot) {
             Some(leg) if leg.span()[1] < 1.0 => visit(&[*leg, leg.then_resting()].map(Stretch::passive)),
             Some(leg) => visit(&[Stretch::passive(*leg)]),
-            None => visit(&[Stretch::passive(Leg::resting(body))]),
+            None => {
+                visit(&[Stretch::passive(self.coasting.trail(slot).map_or_else(|| Leg::resting(body), |own| own.leg))])
+            }
         }
     }
 }

@@ -32,7 +32,7 @@ impl<D: Dim> Commit<D> {
         pressures: &Pressures<D>,
         access: &mut Access<D>,
     ) -> bool {
-        let StepMotion { plans, paths, drives } = motion;
+        let StepMotion { plans, paths, drives, .. } = motion;
         self.in_walls.clear();
         for &(slot, _) in drives.legs().iter().filter(|_| context.substep == 0) {
             let wall = &mut access.bodies[slot as usize];
@@ -72,7 +72,7 @@ impl<D: Dim> Commit<D> {
 
     #[inline(always)]
     fn commit_path(&mut self, context: &StepContext<D>, motion: StepMotion<D>, rank: usize, access: &mut Access<D>) {
-        let StepMotion { plans, paths, drives } = motion;
+        let StepMotion { plans, paths, drives, .. } = motion;
         let Access { state, bodies, indexes, .. } = access;
         let Plan { slot, crowded, loaded, firmness, .. } = plans.list[rank];
         let awake = rank < plans.busy.len();

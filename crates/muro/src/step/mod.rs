@@ -118,11 +118,8 @@ impl<D: Dim> Scratch<D> {
         state.roster.tidy(bodies);
         self.plans.busy.clear();
         self.coasting.corridors.resize(bodies.len(), Corridor::default());
-        // Sensors and hitboxes follow every body's legs.
-        if !(state.sensors.are_idle(indexes) && state.hitboxes.list.is_empty()) {
-            return self.plans.busy.extend_from_slice(&state.roster.awake);
-        }
-        self.coasting.move_loners(context, &self.threads, indexes, &state.roster.awake, bodies);
+        let is_watched = !(state.sensors.are_idle(indexes) && state.hitboxes.list.is_empty());
+        self.coasting.move_loners(context, &self.threads, indexes, (&state.roster.awake, bodies), is_watched);
         for &slot in &state.roster.awake {
             if !self.coasting.has_moved(slot) {
                 self.plans.busy.push(slot);
@@ -217,7 +214,12 @@ impl<D: Dim> Scratch<D> {
     /// Turns the paths into events.
     fn observe(&mut self, context: &StepContext<D>, access: &mut Access<D>) {
         let Access { state, bodies, indexes, .. } = access;
-        let motion = StepMotion { plans: &self.plans, paths: &self.travel.paths, drives: &self.drives };
+        let motion = StepMotion {
+            plans: &self.plans,
+            paths: &self.travel.paths,
+            drives: &self.drives,
+            coasting: &self.coasting,
+        };
         let events = &mut state.output.events;
         report_contacts(context, bodies, motion, &self.contacts, &mut state.reports, &mut self.reports, events);
         report_trouble(context, bodies, motion, &self.travel.blockages, events);
@@ -227,7 +229,12 @@ impl<D: Dim> Scratch<D> {
 
     /// Moves every body to the end of its path.
     fn commit(&mut self, context: &StepContext<D>, access: &mut Access<D>, hooks: &dyn Hooks<D>) {
-        let motion = StepMotion { plans: &self.plans, paths: &self.travel.paths, drives: &self.drives };
+        let motion = StepMotion {
+            plans: &self.plans,
+            paths: &self.travel.paths,
+            drives: &self.drives,
+            coasting: &self.coasting,
+        };
         std::mem::swap(&mut access.state.contacts, &mut self.contacts.list);
         self.bedtime.any_drowsy = self.commit.run(context, motion, &self.contacts, &self.pressures, access);
         let events = &mut access.state.output.events;

@@ -103,12 +103,13 @@ impl<D: Dim> Sensors<D> {
         }
         let changed = self.changed.drain(..).filter_map(|id| bodies.slot(id));
         scratch.list_active(context, bodies, motion, changed, &mut indexes.sensors);
-        scratch.list_pairs(bodies, indexes, &self.inside);
+        scratch.list_pairs(context, bodies, motion, indexes, &self.inside);
         for &(ids, slots) in &scratch.pairs {
             let mut inside = self.inside.binary_search(&ids).is_ok();
             let Some((slots, parties)) = slots.and_then(|slots| Some((slots, parties(bodies, ids, slots)?))) else {
-                let point =
-                    bodies.by_id(ids[0].body).or(bodies.by_id(ids[1].body)).map_or(Vector::ZERO, Body::position);
+                let start =
+                    |slot: u32| motion.with_legs(slot, &bodies[slot as usize], |legs| legs[0].leg.start().position);
+                let point = bodies.slot(ids[0].body).or(bodies.slot(ids[1].body)).map_or(Vector::ZERO, start);
                 events.push(Event::between(EventKind::SensorExit, context.time(0.0), ids, point));
                 continue;
             };
@@ -212,7 +213,14 @@ impl<D: Dim> SensorScratch<D> {
     }
 
     /// Lists the pairs in which anything can happen, and carries over the others that were inside.
-    fn list_pairs(&mut self, bodies: &Bodies<D>, indexes: &Indexes<D>, were_inside: &[[ColliderId; 2]]) {
+    fn list_pairs(
+        &mut self,
+        context: &StepContext<D>,
+        bodies: &Bodies<D>,
+        motion: StepMotion<D>,
+        indexes: &Indexes<D>,
+        were_inside: &[[ColliderId; 2]],
+    ) {
         let Self { active, is_active, pairs, inside, .. } = self;
         pairs.clear();
         inside.clear();
@@ -225,10 +233,15 @@ impl<D: Dim> SensorScratch<D> {
                 }
             }
         }
+        for (slot, trail) in motion.coasting.trails() {
+            let bounds = trail.bounds().grown(context.tolerances.touch());
+            indexes.sensors.overlapping(&bounds, |sensor| add_pairs(bodies, [slot, sensor], pairs));
+        }
+        let moves = |slot: u32| is_active[slot as usize] || motion.coasting.trail(slot).is_some();
         for &ids in were_inside {
             let [body, sensor] = ids.map(|id| bodies.slot(id.body));
             match body.zip(sensor).map(<[u32; 2]>::from).filter(|&slots| parties(bodies, ids, slots).is_some()) {
-                Some(slots) if !slots.iter().any(|&slot| is_active[slot as usize]) => inside.push(ids),
+                Some(slots) if !slots.into_iter().any(moves) => inside.push(ids),
                 slots => pairs.push((ids, slots)),
             }
         }

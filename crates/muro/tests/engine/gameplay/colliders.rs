@@ -107,7 +107,7 @@ fn an_attached_sensor_swings_with_its_carrier_and_is_swept_by_hand<D: Space>() {
     let fly = world.add(prop(ball(0.05), 0.0, 3.0)).unwrap();
     let entered = only(&run(&mut world, 1), EventKind::SensorEnter);
     assert_eq!(entered[0].bodies, [fly, mill]);
-    near(entered[0].time * 120.0, std::f64::consts::FRAC_PI_2 - 2.0 * (0.05f64 / 3.0).asin(), 1e-4);
+    near(entered[0].time * 120.0, std::f64::consts::FRAC_PI_2 - 2.0 * libm::asin(0.05 / 3.0), 1e-4);
 
     world.remove(mill).unwrap();
     let hero = world.add(BodyDef::character(ball(0.3)).collider(blade).at(v::<D>(-3.0, 0.0))).unwrap();

@@ -9,6 +9,7 @@ mod room;
 mod streaming;
 mod tiles;
 mod time;
+mod watchers;
 
 use crate::bodies::kit::*;
 use crate::playground::{Random, cell};

@@ -43,7 +43,7 @@ fn the_spot_is_the_nearest_that_can_be_seen<D: Space>() {
             .collect();
         let gap = |x: f64, y: f64| {
             let to = |&[cx, cy, hx, hy]: &[f64; 4]| {
-                f64::hypot(((x - cx).abs() - hx).max(0.0), ((y - cy).abs() - hy).max(0.0))
+                libm::hypot(((x - cx).abs() - hx).max(0.0), ((y - cy).abs() - hy).max(0.0))
             };
             boxes.iter().map(to).fold(f64::MAX, f64::min)
         };
@@ -58,8 +58,8 @@ fn the_spot_is_the_nearest_that_can_be_seen<D: Space>() {
         });
         let mut lattice: Vec<_> =
             (0..6561).map(|index| [index % 81, index / 81].map(|at| f64::from(at - 40) * 0.02)).collect();
-        lattice.sort_by(|a, b| a[0].hypot(a[1]).total_cmp(&b[0].hypot(b[1])));
-        let best = lattice.iter().find(|&&[x, y]| gap(x, y) >= 0.4 && is_seen(x, y)).map(|[x, y]| x.hypot(*y));
+        lattice.sort_by(|a, b| libm::hypot(a[0], a[1]).total_cmp(&libm::hypot(b[0], b[1])));
+        let best = lattice.iter().find(|&&[x, y]| gap(x, y) >= 0.4 && is_seen(x, y)).map(|&[x, y]| libm::hypot(x, y));
         let Ok(id) = world.add_near(prop(ball(0.4), 0.0, 0.0), 0.8) else {
             assert!(best.is_none_or(|best| best > 0.78), "seed {seed} has room at {best:?}");
             continue;

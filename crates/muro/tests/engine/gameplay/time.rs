@@ -17,7 +17,7 @@ fn a_throw_and_a_bounce_are_the_same_in_steps_of_any_length<D: Space>() {
     let shot = world.add(free(ball(0.1), 0.0, 0.0).velocity(v::<D>(7.0, 3.0)).restitution(1.0)).unwrap();
     let (random, mut seconds, mut hits) = (&mut Random(1), 0.0, Vec::new());
     while seconds < 2.0 {
-        let length = 10f64.powf(random.between(-5.0, -1.0));
+        let length = libm::pow(10.0, random.between(-5.0, -1.0));
         world.step_by(length).unwrap();
         seconds += length;
         hits.extend(only(world.events(), EventKind::ContactBegin));
@@ -41,7 +41,7 @@ fn stacks_and_chains_stay_calm_while_the_step_changes<D: Space>() {
         let (before, random) = (world.poses(&ids).unwrap(), &mut Random(3));
         for tick in 0..400 {
             let scale = match style {
-                0 => 0.505 + 0.495 * (f64::from(tick) * 0.05).cos(),
+                0 => 0.505 + 0.495 * libm::cos(f64::from(tick) * 0.05),
                 1 => random.between(0.3, 2.0),
                 _ => [1.0, 0.01][tick as usize / 20 % 2],
             };
