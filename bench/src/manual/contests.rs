@@ -14,6 +14,7 @@ const fn contest(workload: &'static str, in_each_level: bool, target: Option<f64
 
 pub const CONTESTS: &[Contest] = &[
     contest("bullets", true, Some(10.0)),
+    contest("bullets-with-sensor", true, Some(7.0)),
     contest("bullets-meeting", true, Some(5.0)),
     contest("sphere-cast-long", true, Some(4.0)),
     contest("capsule-cast-long", true, Some(4.0)),
@@ -26,6 +27,9 @@ pub const CONTESTS: &[Contest] = &[
     contest("pairs-few-moving", false, Some(5.0)),
     contest("pile-3d", false, Some(1.2)),
     contest("pyramid-2d", false, Some(1.0)),
+    contest("boxes-on-level", false, Some(1.2)),
+    contest("hulls-on-level", false, Some(1.0)),
+    contest("cylinders-on-level", false, Some(1.0)),
     contest("joint-grid-2d", false, Some(1.0)),
     contest("ragdolls-2d", false, Some(1.0)),
     contest("ragdolls-3d", false, Some(1.0)),

@@ -39,6 +39,10 @@ pub enum Form {
     Cuboid(Vec3),
     /// By the centres of its ends, and its radius.
     Capsule([Vec3; 2], f32),
+    /// The convex hull of some points. It is 3D only.
+    Hull(Vec<Vec3>),
+    /// Upright. It is 3D only, and a prism of 16 sides in Box3D.
+    Cylinder { radius: f32, height: f32 },
     /// Several boxes as one body, each by its centre and its half size.
     Boxes(Vec<(Vec3, Vec3)>),
     /// No shape: something fixed to join to.

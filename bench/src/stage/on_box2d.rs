@@ -57,7 +57,7 @@ fn add(world: &Box2dWorld, scene: &Scene, prop: &Prop) -> Result<b2BodyId> {
         }
         Form::Boxes(boxes) => boxes.iter().for_each(|&(centre, half)| add_box(centre, half)),
         Form::Post => {}
-        Form::Mesh(_) | Form::Walker => bail!("meshes and walkers are 3D only"),
+        Form::Hull(_) | Form::Cylinder { .. } | Form::Mesh(_) | Form::Walker => bail!("this form is 3D only"),
     }
     Ok(body)
 }

@@ -3,7 +3,7 @@
 use super::{Form, Joint, Kind, Prop, Scene, Stage, Sweeping, Swivel, WALKER_HALF_HEIGHT, WALKER_RADIUS};
 use crate::box3d::*;
 use crate::race::TICK;
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use rapier3d::math::{Pose, Rotation, Vector as Vec3};
 
 enum Actor {
@@ -71,6 +71,13 @@ fn add(world: &mut Box3dWorld, scene: &Scene, prop: &Prop, sweeping: Sweeping) -
             unsafe { b3CreateCapsuleShape(body, &shape, &b3Capsule { center1, center2, radius }) };
             Actor::Body(body)
         }
+        Form::Hull(points) => {
+            let (points, count) = (points.iter().copied().map(to_b3).collect::<Vec<_>>(), points.len() as i32);
+            with_hull(world.add_body(configure), &shape, unsafe { b3CreateHull(points.as_ptr(), count, count) })?
+        }
+        &Form::Cylinder { radius, height } => with_hull(world.add_body(configure), &shape, unsafe {
+            b3CreateCylinder(height, radius, -0.5 * height, 16)
+        })?,
         Form::Boxes(boxes) => {
             let body = world.add_body(configure);
             for &(centre, half) in boxes {
@@ -83,6 +90,16 @@ fn add(world: &mut Box3dWorld, scene: &Scene, prop: &Prop, sweeping: Sweeping) -
         Form::Mesh(level) => world.add_level(level, &shape).map(|()| Actor::Level)?,
         Form::Walker => Actor::Walker { position: prop.position, velocity: prop.velocity },
     })
+}
+
+/// Gives a body a hull that has just been made. The shape keeps a copy.
+fn with_hull(body: b3BodyId, shape: &b3ShapeDef, hull: *mut b3HullData) -> Result<Actor> {
+    ensure!(!hull.is_null(), "Box3D has refused a hull");
+    unsafe {
+        b3CreateHullShape(body, shape, hull);
+        b3DestroyHull(hull);
+    }
+    Ok(Actor::Body(body))
 }
 
 /// Box3D's joints have their axis along z.

@@ -18,12 +18,17 @@ pub enum Sleeping {
 /// What differs between the dimensions.
 pub trait Space: muro::Dim {
     fn level(level: &Level) -> Result<Shape<Self>>;
+    fn cylinder(radius: f64, height: f64) -> Result<Shape<Self>>;
     fn to_peers(rotation: Self::Rotation) -> Rotation;
 }
 
 impl Space for D2 {
     fn level(_: &Level) -> Result<Shape<Self>> {
         bail!("a mesh is 3D only")
+    }
+
+    fn cylinder(_: f64, _: f64) -> Result<Shape<Self>> {
+        bail!("a cylinder is 3D only")
     }
 
     fn to_peers(rotation: Rot2) -> Rotation {
@@ -34,6 +39,10 @@ impl Space for D2 {
 impl Space for D3 {
     fn level(level: &Level) -> Result<Shape<Self>> {
         level.to_muro()
+    }
+
+    fn cylinder(radius: f64, height: f64) -> Result<Shape<Self>> {
+        Ok(Shape::cylinder(radius, height)?)
     }
 
     fn to_peers(rotation: DQuat) -> Rotation {
@@ -72,6 +81,8 @@ fn add<D: Space>(world: &mut World<D>, scene: &Scene, prop: &Prop) -> Result<Bod
         &Form::Capsule([from, to], radius) => {
             Shape::capsule_between(vector::<D>(from), vector::<D>(to), radius.into())?
         }
+        Form::Hull(points) => Shape::hull(points.iter().map(|&point| vector::<D>(point)))?,
+        &Form::Cylinder { radius, height } => D::cylinder(radius.into(), height.into())?,
         Form::Boxes(boxes) => {
             let part = |&(centre, half): &(Vec3, Vec3)| Ok((cuboid(half)?, muro::Pose::<D>::at(vector::<D>(centre))));
             Shape::compound(boxes.iter().map(part).collect::<Result<Vec<_>>>()?)?

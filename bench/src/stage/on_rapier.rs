@@ -2,7 +2,7 @@
 
 use super::{Form, Joint, Kind, Prop, Scene, Stage, Sweeping, Swivel, WALKER_HALF_HEIGHT, WALKER_RADIUS};
 use crate::race::TICK;
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use rapier3d::control::KinematicCharacterController;
 use rapier3d::math::Vector as Vec3;
 use rapier3d::prelude::*;
@@ -55,6 +55,8 @@ fn add(world: &mut PhysicsWorld, scene: &Scene, prop: &Prop, sweeping: Sweeping,
         Form::Ball(radius) => vec![ColliderBuilder::ball(*radius)],
         Form::Cuboid(half) => vec![cuboid(*half)],
         &Form::Capsule([from, to], radius) => vec![ColliderBuilder::capsule_from_endpoints(from, to, radius)],
+        Form::Hull(points) => vec![ColliderBuilder::convex_hull(points).context("the hull is flat")?],
+        &Form::Cylinder { radius, height } => vec![ColliderBuilder::cylinder(0.5 * height, radius)],
         Form::Boxes(boxes) => boxes.iter().map(|&(centre, half)| cuboid(half).translation(centre)).collect(),
         Form::Post => Vec::new(),
         Form::Mesh(level) => {

@@ -33,7 +33,7 @@ fn add(world: &mut PhysicsWorld, scene: &Scene, prop: &Prop) -> Result<RigidBody
         }
         Form::Boxes(boxes) => boxes.iter().map(|&(centre, half)| cuboid(half).translation(centre.truncate())).collect(),
         Form::Post => Vec::new(),
-        Form::Mesh(_) | Form::Walker => bail!("meshes and walkers are 3D only"),
+        Form::Hull(_) | Form::Cylinder { .. } | Form::Mesh(_) | Form::Walker => bail!("this form is 3D only"),
     };
     let body = match prop.kind {
         Kind::Fixed => RigidBodyBuilder::fixed(),

@@ -31,10 +31,16 @@ pub struct Scene {
     level: Level,
     bullets: Vec<Bullet>,
     meeting: bool,
+    /// There is a sensor far from the level, and in Muro a hitbox too.
+    watched: bool,
 }
 
 pub fn level_only(setup: &Setup) -> Result<Results> {
     Scene::new(&setup.level, false)?.race(setup)
+}
+
+pub fn with_sensor(setup: &Setup) -> Result<Results> {
+    Scene { watched: true, ..Scene::new(&setup.level, false)? }.race(setup)
 }
 
 pub fn meeting(setup: &Setup) -> Result<Results> {
@@ -58,7 +64,12 @@ impl Scene {
             taken.insert(cell);
             Some(Bullet { position, velocity: random.direction() * SPEED })
         })?;
-        Ok(Self { level, bullets, meeting })
+        Ok(Self { level, bullets, meeting, watched: false })
+    }
+
+    /// Where the sensor is, if there is one.
+    fn outpost(&self) -> Option<Vec3> {
+        self.watched.then(|| self.level.bounds().1 + 100.0)
     }
 
     fn race(&self, setup: &Setup) -> Result<Results> {
@@ -115,6 +126,10 @@ pub fn muro(scene: &Scene, load: Load, watch: &mut Stopwatch) -> Work {
             ));
         }
     }
+    if let Some(place) = scene.outpost() {
+        let post = world.add(d3::BodyDef::fixed(d3::Shape::ball(1.0)?).at(to_muro(place)).sensor(true))?;
+        world.add_hitbox(post, d3::HitboxDef::hit(d3::Shape::ball(1.0)?))?;
+    }
     let read = |world: &d3::World| {
         let bodies = bodies.iter().map(|&(id, offset)| (world.body(id).expect("no body is removed"), offset));
         bodies
@@ -132,6 +147,9 @@ fn rapier(scene: &Scene, watch: &mut Stopwatch) -> Work {
     let elastic = |collider: ColliderBuilder| collider.restitution(1.0).friction(0.0);
     let mesh = SharedShape::new(scene.level.to_parry(TriMeshFlags::FIX_INTERNAL_EDGES)?);
     world.insert(RigidBodyBuilder::fixed(), elastic(ColliderBuilder::new(mesh)));
+    if let Some(place) = scene.outpost() {
+        world.insert(RigidBodyBuilder::fixed().translation(place), ColliderBuilder::ball(1.0).sensor(true));
+    }
     let filter = if scene.meeting { Group::ALL } else { Group::GROUP_1 };
     let groups = InteractionGroups::all().with_memberships(Group::GROUP_2).with_filter(filter);
     let add = |bullet: &Bullet| {
@@ -153,6 +171,12 @@ fn box3d(scene: &Scene, watch: &mut Stopwatch) -> Work {
     shape.baseMaterial.friction = 0.0;
     shape.filter.categoryBits = 1;
     world.add_level(&scene.level, &shape)?;
+    if let Some(place) = scene.outpost() {
+        shape.enableSensorEvents = true;
+        let post = world.add_body(|definition| definition.position = to_b3(place));
+        let sensor = b3ShapeDef { isSensor: true, ..shape };
+        unsafe { b3CreateSphereShape(post, &sensor, &b3Sphere { center: to_b3(Vec3::ZERO), radius: 1.0 }) };
+    }
     shape.filter.categoryBits = 2;
     shape.filter.maskBits = if scene.meeting { 3 } else { 1 };
     let add = |bullet: &Bullet| {

@@ -13,6 +13,7 @@ mod load;
 mod memory;
 mod pairs;
 mod pile;
+mod props;
 mod pyramid;
 mod rollback;
 mod scaling;
@@ -25,6 +26,7 @@ pub type Workload = (&'static str, fn(&Setup) -> anyhow::Result<Results>);
 
 pub const ALL: &[Workload] = &[
     ("bullets", bullets::level_only),
+    ("bullets-with-sensor", bullets::with_sensor),
     ("bullets-meeting", bullets::meeting),
     ("sphere-cast-long", casts::long_spheres),
     ("capsule-cast-long", casts::long_capsules),
@@ -37,6 +39,9 @@ pub const ALL: &[Workload] = &[
     ("characters", characters::run),
     ("pile-3d", pile::run),
     ("pyramid-2d", pyramid::run),
+    ("boxes-on-level", props::boxes),
+    ("hulls-on-level", props::hulls),
+    ("cylinders-on-level", props::cylinders),
     ("joint-grid-2d", jointed::grid::run),
     ("ragdolls-2d", jointed::ragdolls_2d::run),
     ("ragdolls-3d", jointed::ragdolls_3d::run),
