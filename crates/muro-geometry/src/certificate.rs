@@ -111,6 +111,18 @@ fn swing<D: Dim>(piece: &Piece<D>, motion: &Motion<D>) -> f64 {
         return 0.0;
     }
     let Some(axis) = motion.turn.unit() else { return 0.0 };
+    if let Core::Hull(hull, pose) = &piece.core {
+        // In the hull's own frame, no corner has to be turned.
+        let back = pose.rotation.inverse();
+        let axis = D::lower_angular(if D::N == 2 {
+            D::lift_angular(axis)
+        } else {
+            D::lift(back.apply(D::lower(D::lift_angular(axis))))
+        });
+        let pivot = back.apply(motion.pivot - pose.position);
+        let squares = hull.vertices.iter().map(|&corner| D::swing(axis, corner - pivot).length_squared());
+        return squares.fold(0.0, Vector::max).sqrt();
+    }
     piece.most(|point| D::swing(axis, point - motion.pivot).length_squared()).sqrt()
 }
 

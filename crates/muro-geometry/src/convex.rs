@@ -237,7 +237,10 @@ impl<D: Dim, H: Deref<Target = Hull<D>>> Convex<D, H> {
             Core::Segment([a, b]) => larger(a.dot(direction), b.dot(direction)),
             Core::Triangle([a, b, c]) => larger(larger(a.dot(direction), b.dot(direction)), c.dot(direction)),
             Core::Cuboid(cuboid) => cuboid.centre.dot(direction) + cuboid.local(direction).abs().dot(cuboid.half),
-            _ => self.support(direction).dot(direction),
+            Core::Hull(hull, pose) => {
+                pose.position.dot(direction) + hull.reach(pose.rotation.inverse().apply(direction))
+            }
+            Core::Cylinder(_) => self.support(direction).dot(direction),
         };
         core + self.radius
     }

@@ -10,6 +10,8 @@ use glam::DVec3;
 const ITERATIONS: usize = 96;
 /// Near the end a step can still turn the direction while it shortens the distance by less than rounding.
 const IDLE_STEPS: usize = 3;
+/// The share of the distance that a rough answer reaches.
+const NEARLY: f64 = 0.9;
 
 pub struct Nearest<D: Dim> {
     /// The widest true gap among the directions tried.
@@ -23,6 +25,11 @@ pub struct Nearest<D: Dim> {
 type Mix = (DVec3, [f64; 4]);
 
 pub fn nearest<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> Nearest<D> {
+    roughly_nearest(a, b, f64::INFINITY)
+}
+
+/// Beyond the distance `well_apart`, it is content with a gap that is nearly the distance.
+pub fn roughly_nearest<D: Dim>(a: &Piece<D>, b: &Piece<D>, well_apart: f64) -> Nearest<D> {
     let rounding = 1e-15 * (a.magnitude() + b.magnitude());
     let support = |towards: DVec3| {
         let on_a = a.support(D::lower(towards));
@@ -41,6 +48,9 @@ pub fn nearest<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> Nearest<D> {
         let direction = point * (1.0 / distance);
         if direction.dot(corners[count]) > widest.distance {
             widest = Separation { distance: direction.dot(corners[count]), normal: D::lower(direction) };
+        }
+        if widest.distance > well_apart.max(NEARLY * distance) {
+            return Nearest { widest, clear: true, on_first };
         }
         if distance - widest.distance <= rounding {
             break;

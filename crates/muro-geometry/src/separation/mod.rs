@@ -4,10 +4,14 @@ mod axes;
 mod closed_form;
 mod edges;
 mod epa;
+mod face;
 mod gjk;
 
 use crate::convex::{Core, Piece};
 use crate::{Dim, Vector};
+
+/// Two pieces are well apart at this share of the greater inradius.
+const WELL_APART: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Separation<D: Dim> {
@@ -40,7 +44,7 @@ pub fn separation<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> Separation<D> {
         (_, &Core::Segment(ends)) if b.radius > 0.0 => closed_form::to_segment(a, ends),
         _ => axes::best(a, b),
     };
-    let cores = cores.unwrap_or_else(|| general(a, b));
+    let cores = cores.unwrap_or_else(|| general(a, b, may_understate(a, b)));
     Separation { distance: cores.distance - a.radius - b.radius, ..cores }
 }
 
@@ -53,14 +57,16 @@ pub(crate) fn may_understate<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> bool {
 
 /// The separation that [`closest`] gives.
 pub(crate) fn exact<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> Separation<D> {
-    let cores = general(a, b);
+    let cores = general(a, b, false);
     Separation { distance: cores.distance - a.radius - b.radius, ..cores }
 }
 
-/// The separation of any two cores.
+/// The separation of any two cores. With `rough`, that of two which are well apart may be a little too small.
 #[inline(never)]
-fn general<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> Separation<D> {
-    settle(a, b, &gjk::nearest(a, b))
+fn general<D: Dim>(a: &Piece<D>, b: &Piece<D>, rough: bool) -> Separation<D> {
+    let over_face = face::over_face(a, b).or_else(|| face::over_face(b, a).map(Separation::flipped));
+    let well_apart = if rough { WELL_APART * f64::max(a.inradius(), b.inradius()) } else { f64::INFINITY };
+    over_face.unwrap_or_else(|| settle(a, b, &gjk::roughly_nearest(a, b, well_apart)))
 }
 
 /// Cores that overlap need the polytope, and so do those too near for their offset to give a direction.

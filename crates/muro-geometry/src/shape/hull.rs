@@ -5,6 +5,7 @@ use super::mass::Moments;
 use crate::{Aabb, Dim, GeometryError, Vector};
 use glam::{DVec2, DVec3};
 use std::collections::BTreeSet;
+use std::hint::select_unpredictable;
 
 /// Corners this near to a plane, relative to the hull's size, share one face. Models are saved as `f32`, so a flat
 /// face is seldom flatter than this.
@@ -57,11 +58,15 @@ impl<D: Dim> Hull<D> {
         let mut best = (f64::NEG_INFINITY, 0);
         for (index, vertex) in self.vertices.iter().enumerate() {
             let reach = vertex.dot(direction);
-            if reach > best.0 {
-                best = (reach, index);
-            }
+            best = select_unpredictable(reach > best.0, (reach, index), best);
         }
         self.vertices[best.1]
+    }
+
+    /// The greatest dot product of any corner with `direction`.
+    #[inline]
+    pub fn reach(&self, direction: D::Vector) -> f64 {
+        self.vertices.iter().fold(f64::NEG_INFINITY, |most, vertex| Vector::max(vertex.dot(direction), most))
     }
 
     /// The distance from the centroid to a face.
