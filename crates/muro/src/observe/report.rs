@@ -129,7 +129,8 @@ fn merged<D: Dim>(kind: EventKind, context: &StepContext<D>, records: &[TouchRec
         parts,
         wall_part: with_wall.then_some(parts[1]),
         normal: hardest.normal,
-        impulse: notes().map(|note| note.impulse).sum(),
+        // Starting from plus zero gives no impulse the same sign on every platform.
+        impulse: notes().fold(0.0, |sum, note| sum + note.impulse),
         ..Event::between(kind, context.time(hardest.time), ids, point)
     }
 }

@@ -272,13 +272,14 @@ fn with_contact(digest: Digest, contact: &Contact) -> Digest {
     );
     contact.points().iter().fold(
         with_two(with_two(digest, time, drift), restitution, rolling_lever),
-        |digest, &ContactPoint { arm, gap, impulse }| with_four(digest, arm, gap).word(impulse.to_bits().into()),
+        |digest, &ContactPoint { arm, gap, impulse }| with_two(with_four(digest, arm, gap), impulse, 0.0),
     )
 }
 
+/// An impulse that was clamped to zero has either sign, by platform. Adding zero removes that sign.
 #[inline(always)]
 fn with_two(digest: Digest, first: f32, second: f32) -> Digest {
-    digest.word(u64::from(first.to_bits()) << 32 | u64::from(second.to_bits()))
+    digest.word(u64::from((first + 0.0).to_bits()) << 32 | u64::from((second + 0.0).to_bits()))
 }
 
 #[inline(always)]
