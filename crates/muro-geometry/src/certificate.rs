@@ -79,6 +79,12 @@ impl<'a, D: Dim> Moving<'a, D> {
         self.piece.placed(&self.motion.displacement(fraction))
     }
 
+    /// The most that its turn moves any point of the core.
+    #[inline(always)]
+    pub fn arc(&self) -> f64 {
+        if self.swing == 0.0 { 0.0 } else { self.swing * f64::min(self.motion.turn.length(), 2.0) }
+    }
+
     /// How far the piece extends along `direction` at `fraction`.
     #[inline(always)]
     fn reach(&self, direction: D::Vector, fraction: f64) -> f64 {
@@ -174,9 +180,10 @@ fn clear_while_turning<D: Dim>(
     }
     let by_fixed = by_chord(from, room, bend_a + bend_b, -closing, |end| gap_at(a, b, normal, end) - floor);
     let mut best = if by_fixed > despite_any_turn { by_fixed } else { despite_any_turn };
-    // Worth trying only where the fixed direction makes little headway.
-    for (carrier, other, normal) in [(a, b, normal), (b, a, -normal)] {
-        if best < 1.0 && best < from + 0.02 && carrier.swing != 0.0 {
+    // Worth trying only where the fixed direction makes little headway, or where the second piece's turn is what spoils it, as a
+    // drum's does.
+    for (carrier, other, normal, is_to_blame) in [(b, a, -normal, dip_b > dip_a), (a, b, normal, false)] {
+        if best < 1.0 && (is_to_blame || best < from + 0.02) && carrier.swing != 0.0 {
             let by_carried = clear_along_carried(carrier, other, normal, from, floor, room);
             best = if by_carried > best { by_carried } else { best };
         }

@@ -1,6 +1,7 @@
 //! The convex pieces that every shape is made of: a core, rounded by a radius.
 
 use crate::shape::hull::Hull;
+use crate::shape::mass::rotation_matrix;
 use crate::{Aabb, Dim, Pose, Rotation, Vector};
 use std::ops::Deref;
 use std::sync::Arc;
@@ -17,6 +18,13 @@ impl<D: Dim> Cuboid<D> {
     #[inline]
     pub fn aligned(centre: D::Vector, half: D::Vector) -> Self {
         Self { centre, axes: std::array::from_fn(D::Vector::axis), half }
+    }
+
+    /// The axes and the origin of a pose, as a box without a size.
+    #[inline(always)]
+    pub(crate) fn frame(pose: &Pose<D>) -> Self {
+        let turn = rotation_matrix(pose);
+        Self { centre: pose.position, axes: [turn.x_axis, turn.y_axis, turn.z_axis].map(D::lower), half: Vector::ZERO }
     }
 
     /// A direction in the box's own frame.
@@ -211,6 +219,12 @@ impl<D: Dim, H: Deref<Target = Hull<D>>> Convex<D, H> {
 
     /// A point of the core that lies farthest along `direction`.
     pub fn support(&self, direction: D::Vector) -> D::Vector {
+        self.inlined_support(direction)
+    }
+
+    /// [`Self::support`], for a search that calls it in a loop.
+    #[inline(always)]
+    pub(crate) fn inlined_support(&self, direction: D::Vector) -> D::Vector {
         let farther = |a: D::Vector, b: D::Vector| if direction.dot(b - a) > 0.0 { b } else { a };
         match &self.core {
             &Core::Point(a) => a,
@@ -247,13 +261,25 @@ impl<D: Dim, H: Deref<Target = Hull<D>>> Convex<D, H> {
 
     /// The largest value that a convex function takes on the core, or for a cylinder on the box around it.
     pub fn most(&self, measure: impl Fn(D::Vector) -> f64) -> f64 {
-        let corners = |cuboid: &Cuboid<D>| (0..1 << D::N).map(|i| measure(cuboid.corner(i))).fold(f64::MIN, f64::max);
+        let corners = |cuboid: &Cuboid<D>| {
+            let [x, y, z] = [0, 1, 2].map(|axis| cuboid.axes[axis] * cuboid.half.at(axis.min(D::N - 1)));
+            let side = |middle: D::Vector| {
+                let larger = |arm: D::Vector| Vector::max(measure(middle + arm), measure(middle - arm));
+                Vector::max(larger(x + y), larger(x - y))
+            };
+            if D::N == 2 { side(cuboid.centre) } else { Vector::max(side(cuboid.centre + z), side(cuboid.centre - z)) }
+        };
         match &self.core {
             &Core::Point(a) => measure(a),
             &Core::Segment([a, b]) => measure(a).max(measure(b)),
             &Core::Triangle([a, b, c]) => measure(a).max(measure(b)).max(measure(c)),
             Core::Cuboid(cuboid) => corners(cuboid),
-            Core::Hull(hull, pose) => hull.vertices.iter().map(|&v| measure(pose.apply(v))).fold(f64::MIN, f64::max),
+            Core::Hull(hull, pose) => {
+                let frame = Cuboid::frame(pose);
+                hull.vertices
+                    .iter()
+                    .fold(f64::MIN, |most, &own| Vector::max(measure(frame.centre + frame.global(own)), most))
+            }
             Core::Cylinder(_) => corners(&self.core_box()),
         }
     }
@@ -262,11 +288,9 @@ impl<D: Dim, H: Deref<Target = Hull<D>>> Convex<D, H> {
     pub fn core_box(&self) -> Cuboid<D> {
         match &self.core {
             Core::Cuboid(cuboid) => *cuboid,
-            Core::Hull(hull, pose) => Cuboid {
-                centre: pose.apply(hull.bounds.centre()),
-                axes: std::array::from_fn(|axis| pose.rotation.apply(Vector::axis(axis))),
-                half: hull.bounds.half(),
-            },
+            Core::Hull(hull, pose) => {
+                Cuboid { centre: pose.apply(hull.bounds.centre()), half: hull.bounds.half(), ..Cuboid::frame(pose) }
+            }
             &Core::Cylinder(Cylinder { centre, axis, half_height, radius }) => {
                 let side = D::perpendicular(axis);
                 let half = Vector::from_fn(|i| if i == 0 { half_height } else { radius });
@@ -285,10 +309,20 @@ impl<D: Dim, H: Deref<Target = Hull<D>>> Convex<D, H> {
             &Core::Segment([a, b]) => Aabb { min: a.min(b), max: a.max(b) },
             &Core::Triangle([a, b, c]) => Aabb { min: a.min(b).min(c), max: a.max(b).max(c) },
             Core::Cuboid(cuboid) => cuboid.bounds(),
-            _ => Aabb {
-                min: Vector::from_fn(|axis| self.support(-D::Vector::axis(axis)).at(axis)),
-                max: Vector::from_fn(|axis| self.support(D::Vector::axis(axis)).at(axis)),
-            },
+            Core::Hull(hull, pose) => {
+                let frame = Cuboid::frame(pose);
+                let turned = Aabb::<D>::of_points(hull.vertices.iter().map(|&corner| frame.global(corner)));
+                Aabb { min: frame.centre + turned.min, max: frame.centre + turned.max }
+            }
+            Core::Cylinder(Cylinder { centre, axis, half_height, radius }) => {
+                let across = |own: usize| {
+                    (1..D::N).map(|next| axis.at((own + next) % D::N)).map(|part| part * part).sum::<f64>()
+                };
+                Aabb::around(
+                    *centre,
+                    axis.abs() * *half_height + D::Vector::from_fn(|own| across(own).sqrt()) * *radius,
+                )
+            }
         };
         core.grown(self.radius)
     }

@@ -57,7 +57,7 @@ pub mod raw {
     pub use crate::manifold::{ContactPoint, Manifold, manifold, manifold_along};
     pub use crate::query::touch::{QUERY_BUDGET, query_touch};
     pub use crate::query::{Caster, Course};
-    pub use crate::separation::{Separation, closest, gap, separation, touch_point};
+    pub use crate::separation::{Need, Separation, closest, gap, separation, separation_for, touch_point};
     pub use crate::shape::hull::{Face, Hull};
     pub use crate::shape::mass::{Moments, rotation_matrix};
     pub use crate::shape::mesh::Whereabouts;

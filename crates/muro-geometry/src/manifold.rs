@@ -1,7 +1,7 @@
 //! The points at which two touching pieces bear on each other: the facing features of both, clipped.
 
 use crate::convex::{Core, Piece};
-use crate::separation::{Separation, touch_point};
+use crate::separation::{Separation, rough_touch_point};
 use crate::{Dim, Rotation, Vector};
 use arrayvec::ArrayVec;
 use std::f64::consts::FRAC_1_SQRT_2;
@@ -10,6 +10,8 @@ use std::f64::consts::FRAC_1_SQRT_2;
 const FACE_CORNERS: usize = 16;
 /// A face that is turned farther from the normal than this cosine bears nothing.
 const FACING: f64 = 0.3;
+/// A point that has to be searched for has the least gap to within this share of the margin.
+const POINT_SLACK: f64 = 2e-5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ContactPoint<D: Dim> {
@@ -28,7 +30,8 @@ pub fn manifold<D: Dim>(a: &Piece<D>, b: &Piece<D>, apart: &Separation<D>, margi
     let mut points = if round { Manifold::new() } else { manifold_along(a, b, apart.normal, margin) };
     if !points.iter().any(|point| point.gap <= apart.distance + 0.01 * margin) {
         points.truncate(2 * D::N - 3);
-        points.push(ContactPoint { position: touch_point(a, b, apart), gap: apart.distance });
+        points
+            .push(ContactPoint { position: rough_touch_point(a, b, apart, POINT_SLACK * margin), gap: apart.distance });
     }
     points
 }

@@ -2,7 +2,7 @@
 
 use crate::certificate::{Motion, Moving, clear_until, gap_at, rounding};
 use crate::round_sweep::round_touch;
-use crate::separation::{exact, may_understate, separation};
+use crate::separation::{Need, exact, may_understate, separation_for};
 use crate::shape::probe::{Found, Probe, Visit};
 use crate::{Dim, Pose, Shape, Vector};
 
@@ -70,7 +70,7 @@ pub fn first_within<D: Dim>(
             return (fraction < 1.0 && fraction <= limit).then_some(Touch { fraction, ..touch });
         }
         let pieces = (a.at(fraction), b.at(fraction));
-        let mut apart = separation(&pieces.0, &pieces.1);
+        let mut apart = separation_for(&pieces.0, &pieces.1, &Need { slack: 0.1 * slack, ..Need::ALL }, None);
         if needs_exact && apart.distance < 2.0 * target {
             apart = exact(&pieces.0, &pieces.1);
         }

@@ -1,21 +1,23 @@
 //! The separating axis test, for pairs with few enough directions to try them all.
 
-use super::{Separation, gap};
+use super::Separation;
+use super::planar::polygons;
 use crate::convex::{Core, Cuboid, Piece};
-use crate::{Dim, Rotation, Vector};
+use crate::{Dim, Vector};
 use glam::{DVec3, Vec3Swizzles};
 use std::hint::select_unpredictable;
 
 /// Two unit edges whose cross product's square is under this are too nearly parallel for the short formula.
 const PARALLEL: f64 = 1e-12;
 
-/// The direction of the widest gap, unless the pair needs the general method.
-pub fn best<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> Option<Separation<D>> {
+/// The direction of the widest gap, unless the pair needs the general method. Any gap of more than `within` will do.
+#[inline]
+pub fn best<D: Dim>(a: &Piece<D>, b: &Piece<D>, within: f64) -> Option<Separation<D>> {
     match (&a.core, &b.core) {
-        (Core::Cuboid(a), Core::Cuboid(b)) => Some(cuboids(a, b)),
-        _ if D::N == 2 => polygons(a, b),
-        (Core::Cuboid(cuboid), Core::Triangle(corners)) => Some(cuboid_and_triangle(cuboid, corners)),
-        (Core::Triangle(corners), Core::Cuboid(cuboid)) => Some(cuboid_and_triangle(cuboid, corners).flipped()),
+        (Core::Cuboid(a), Core::Cuboid(b)) => Some(cuboids(a, b, within)),
+        _ if D::N == 2 => polygons(a, b, within),
+        (Core::Cuboid(cuboid), Core::Triangle(corners)) => Some(cuboid_and_triangle(cuboid, corners, within)),
+        (Core::Triangle(corners), Core::Cuboid(cuboid)) => Some(cuboid_and_triangle(cuboid, corners, within).flipped()),
         _ => None,
     }
 }
@@ -25,17 +27,19 @@ fn cross<D: Dim>(a: D::Vector, b: D::Vector) -> D::Vector {
 }
 
 /// Works in the first box's frame.
-#[inline(always)]
-fn cuboids<D: Dim>(a: &Cuboid<D>, b: &Cuboid<D>) -> Separation<D> {
+fn cuboids<D: Dim>(a: &Cuboid<D>, b: &Cuboid<D>, within: f64) -> Separation<D> {
     let offset = a.local(b.centre - a.centre);
     let axes: [D::Vector; 3] = [a.local(b.axes[0]), a.local(b.axes[1]), a.local(b.axes[2])];
     let reach = (0..D::N).fold(D::Vector::ZERO, |sum, j| sum + axes[j].abs() * b.half.at(j));
     let own_faces = offset.abs() - a.half - reach;
     let other_faces = D::Vector::from_fn(|j| offset.dot(axes[j]).abs() - axes[j].abs().dot(a.half)) - b.half;
-    let gaps = (0..2 * D::N).map(|k| (if k < D::N { own_faces.at(k) } else { other_faces.at(k - D::N) }, k));
-    let (mut distance, face) = gaps.fold((f64::NEG_INFINITY, 0), wider);
+    let (mut distance, mut face) = (own_faces.at(0), 0);
+    for k in 1..2 * D::N {
+        (distance, face) =
+            wider((distance, face), (if k < D::N { own_faces.at(k) } else { other_faces.at(k - D::N) }, k));
+    }
     let mut direction = if face < D::N { Vector::axis(face) } else { axes[face - D::N] };
-    if D::N == 3 {
+    if D::N == 3 && distance <= within {
         let lift = |vector| D::lift(vector);
         let edge = across_edges(lift(offset), &axes.map(lift), [lift(a.half), lift(b.half)], distance);
         (distance, direction) = edge.map_or((distance, direction), |(gap, edge)| (gap, D::lower(edge)));
@@ -74,20 +78,20 @@ fn across_edges(offset: DVec3, axes: &[DVec3; 3], [a, b]: [DVec3; 2], least: f64
         let gap = apart - (own + other) * (1.0 + 1e-13);
         let squares = gap * gap.abs() / square;
         gaps[3 * j..][..3].copy_from_slice(&gap.to_array());
-        best = (0..3).map(|i| (squares[i], 3 * j + i)).fold(best, wider);
+        best = wider(wider(wider(best, (squares.x, 3 * j)), (squares.y, 3 * j + 1)), (squares.z, 3 * j + 2));
     }
     let (gap, direction) = (gaps.get(best.1)?, DVec3::AXES[best.1 % 3].cross(axes[best.1 / 3]));
     let inverse = 1.0 / direction.length();
     Some((gap * inverse, direction * inverse))
 }
 
-fn cuboid_and_triangle<D: Dim>(cuboid: &Cuboid<D>, corners: &[D::Vector; 3]) -> Separation<D> {
+fn cuboid_and_triangle<D: Dim>(cuboid: &Cuboid<D>, corners: &[D::Vector; 3], within: f64) -> Separation<D> {
     let corners = corners.map(|corner| cuboid.local(corner - cuboid.centre));
     let edges = [corners[1] - corners[0], corners[2] - corners[1], corners[0] - corners[2]];
     let mut best = (f64::NEG_INFINITY, D::Vector::ZERO);
     let mut consider = |direction: D::Vector| {
         let square = direction.length_squared();
-        if square > 1e-200 {
+        if square > 1e-200 && best.0 <= within {
             let [p, q, r] = corners.map(|corner| corner.dot(direction));
             let (ahead, behind) = (p.min(q).min(r), -p.max(q).max(r));
             let inverse = 1.0 / square.sqrt();
@@ -105,32 +109,4 @@ fn cuboid_and_triangle<D: Dim>(cuboid: &Cuboid<D>, corners: &[D::Vector; 3]) -> 
         edges.into_iter().for_each(|edge| consider(cross::<D>(axis, edge)));
     }
     Separation { distance: best.0, normal: cuboid.global(best.1) }
-}
-
-/// Tries the outward normal of every side of both.
-fn polygons<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> Option<Separation<D>> {
-    // Two lines along each other can be apart with no side between them, and many sides are slow.
-    let few_sides = |piece: &Piece<D>| !matches!(piece.core, Core::Hull(hull, _) if hull.faces.len() > 16);
-    if a.inradius() + b.inradius() == 0.0 || !few_sides(a) || !few_sides(b) {
-        return None;
-    }
-    let mut best = Separation { distance: f64::NEG_INFINITY, normal: D::Vector::ZERO };
-    for (piece, sign) in [(b, -1.0), (a, 1.0)] {
-        let mut consider = |outward: D::Vector| {
-            let distance = gap(a, b, outward * sign);
-            if distance > best.distance {
-                best = Separation { distance, normal: outward * sign };
-            }
-        };
-        match &piece.core {
-            &Core::Segment([from, to]) => {
-                let side = D::perpendicular((to - from).unit()?);
-                [side, -side].into_iter().for_each(consider);
-            }
-            Core::Cuboid(Cuboid { axes: [x, y, _], .. }) => [*x, -*x, *y, -*y].into_iter().for_each(consider),
-            Core::Hull(hull, pose) => hull.faces.iter().for_each(|face| consider(pose.rotation.apply(face.normal))),
-            _ => return None,
-        }
-    }
-    Some(best)
 }

@@ -55,7 +55,7 @@ fn above_plane<D: Dim>(normal: D::Vector, offset: D::Vector) -> Separation<D> {
 /// The separation along an offset from a core whose edges are about as long as `edge`. Rounding decides the direction
 /// of one that is far shorter than they are.
 #[inline(always)]
-fn along_clear<D: Dim>(offset: D::Vector, edge: D::Vector) -> Option<Separation<D>> {
+pub fn along_clear<D: Dim>(offset: D::Vector, edge: D::Vector) -> Option<Separation<D>> {
     (offset.length_squared() > 1e-12 * edge.length_squared() + 1e-280).then(|| along(offset, || offset))
 }
 
@@ -104,7 +104,7 @@ pub fn to_point<D: Dim>(piece: &Piece<D>, point: D::Vector) -> Option<Separation
 
 /// From the nearest point of an edge to the nearest point of a line, given the offset between their starts.
 #[inline(always)]
-fn edge_to_line<V: Vector>(edge: V, line: V, offset: V) -> V {
+pub fn edge_to_line<V: Vector>(edge: V, line: V, offset: V) -> V {
     from_edge(edge, offset + line * share_of_line(edge, line, offset))
 }
 

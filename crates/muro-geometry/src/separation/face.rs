@@ -7,8 +7,10 @@ use crate::{Dim, Vector};
 
 /// Two unit vectors whose dot product is under this are square to each other, but for rounding.
 const SQUARE: f64 = 1e-13;
+/// Two axes whose cross product's square is over this cross at a point that rounding does not decide.
+const CROSSING: f64 = 1e-4;
 
-/// The separation of `own` from a triangle or a box, if one face of either settles it.
+/// The separation of `own` from a triangle, a box or a cylinder, if one face of either settles it.
 pub fn over_face<D: Dim>(own: &Piece<D>, flat: &Piece<D>) -> Option<Separation<D>> {
     match (&own.core, &flat.core) {
         (Core::Hull(..), Core::Triangle(corners)) => over_triangle(own, corners),
@@ -16,6 +18,8 @@ pub fn over_face<D: Dim>(own: &Piece<D>, flat: &Piece<D>) -> Option<Separation<D
             .or_else(|| over_cap(flat, cylinder).map(Separation::flipped))
             .or_else(|| beside_cylinder([own, flat], cylinder, corners)),
         (Core::Hull(..) | Core::Cylinder(_), Core::Cuboid(cuboid)) => over_cuboid(own, cuboid),
+        (Core::Cylinder(first), Core::Cylinder(second)) => over_cap(own, second).or_else(|| crossed(first, second)),
+        (Core::Hull(..) | Core::Cuboid(_), Core::Cylinder(cylinder)) => over_cap(own, cylinder),
         _ => None,
     }
 }
@@ -68,6 +72,23 @@ fn beside_cylinder<D: Dim>(
     (along + f64::max(-distance, 0.0) < cylinder.half_height).then_some(Separation { distance, normal })
 }
 
+/// Two cylinders that cross away from their ends are two capsules.
+fn crossed<D: Dim>(a: &Cylinder<D>, b: &Cylinder<D>) -> Option<Separation<D>> {
+    let [own, other, offset] = [a.axis, b.axis, b.centre - a.centre].map(D::lift);
+    let across = own.cross(other);
+    let square = across.length_squared();
+    let rooms =
+        [(a, other), (b, own)].map(|(one, axis)| one.half_height * square - offset.cross(axis).dot(across).abs());
+    let room = f64::min(rooms[0], rooms[1]);
+    if !(square > CROSSING && room > 0.0) {
+        return None;
+    }
+    let normal = across * (1.0 / square.sqrt()).copysign(across.dot(offset));
+    let distance = normal.dot(offset) - a.radius - b.radius;
+    (-distance < (room / square).min(a.radius).min(b.radius))
+        .then_some(Separation { distance, normal: D::lower(normal) })
+}
+
 /// For the face through `origin` that looks `up`. `holds` tells whether a point is over it, at least so far from its edges.
 #[inline(always)]
 fn over_plane<D: Dim>(
@@ -90,7 +111,7 @@ fn over_plane<D: Dim>(
 mod tests {
     use super::*;
     use crate::glam::{DQuat, DVec3};
-    use crate::separation::{gjk, settle};
+    use crate::separation::{Difference, Need, settle};
     use crate::{D3, Pose, Shape};
 
     #[test]
@@ -102,23 +123,26 @@ mod tests {
                 reach * ((state >> 11) as f64 / (1u64 << 52) as f64 - 1.0)
             }))
         };
-        let mut answers = [[0; 2]; 4];
-        for trial in 0..12_000 {
+        let mut answers = [[0; 2]; 6];
+        for trial in 0..18_000 {
             let shape = match trial % 2 {
                 0 => Shape::<D3>::hull([0; 12].map(|_| any(0.5))),
                 _ => Shape::cylinder(0.3 + any(0.2).x, 1.0),
             };
             let (shape, block) = (shape.unwrap(), Shape::<D3>::cuboid(any(2.0).abs() + 0.01).unwrap());
+            let can = Shape::<D3>::cylinder(0.6 + any(0.5).x, 1.0).unwrap();
             let own = shape.parts()[0].at(&Pose::new(any(1.0), DQuat::from_scaled_axis(any(3.0))));
-            let flat = match trial % 4 {
+            let flat = match trial % 6 {
                 0 | 1 => Piece::from(Core::Triangle([0; 3].map(|_| any(2.0)))),
-                _ => block.parts()[0].at(&Pose::new(any(0.5), DQuat::from_scaled_axis(any(3.0)))),
+                2 | 3 => block.parts()[0].at(&Pose::new(any(0.5), DQuat::from_scaled_axis(any(3.0)))),
+                _ => can.parts()[0].at(&Pose::new(any(0.5), DQuat::from_scaled_axis(any(3.0)))),
             };
             let Some(found) = over_face(&own, &flat) else { continue };
-            let general = settle(&own, &flat, &gjk::nearest(&own, &flat));
+            let pair = Difference::of(&own, &flat);
+            let general = settle(&pair, &pair.nearest(DVec3::X, DVec3::ZERO, Need::ALL, f64::INFINITY), 0.0);
             assert!((found.distance - general.distance).abs() < 1e-7, "trial {trial}: {found:?}, {general:?}");
             assert!((found.distance - gap(&own, &flat, found.normal)).abs() < 1e-12, "trial {trial}");
-            answers[trial % 4][usize::from(found.distance < 0.0)] += 1;
+            answers[trial % 6][usize::from(found.distance < 0.0)] += 1;
         }
         assert!(answers.as_flattened().iter().all(|&count| count > 30), "{answers:?}");
     }

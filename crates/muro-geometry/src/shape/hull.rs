@@ -53,18 +53,24 @@ impl<D: Dim> Hull<D> {
         if hull.centroid.is_finite() && hull.inradius > FLAT * size { Ok(hull) } else { Err(GeometryError::FlatHull) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn support(&self, direction: D::Vector) -> D::Vector {
+        let farther = |best: (f64, usize), next: (f64, usize)| select_unpredictable(next.0 > best.0, next, best);
         let mut best = (f64::NEG_INFINITY, 0);
-        for (index, vertex) in self.vertices.iter().enumerate() {
-            let reach = vertex.dot(direction);
-            best = select_unpredictable(reach > best.0, (reach, index), best);
+        // Four at a time, so that few comparisons wait for one another.
+        let (fours, rest) = self.vertices.as_chunks::<4>();
+        for (corners, first) in fours.iter().zip((0..).step_by(4)) {
+            let reach = |index: usize| (corners[index].dot(direction), first + index);
+            best = farther(best, farther(farther(reach(0), reach(1)), farther(reach(2), reach(3))));
+        }
+        for (corner, index) in rest.iter().zip(4 * fours.len()..) {
+            best = farther(best, (corner.dot(direction), index));
         }
         self.vertices[best.1]
     }
 
     /// The greatest dot product of any corner with `direction`.
-    #[inline]
+    #[inline(always)]
     pub fn reach(&self, direction: D::Vector) -> f64 {
         self.vertices.iter().fold(f64::NEG_INFINITY, |most, vertex| Vector::max(vertex.dot(direction), most))
     }
@@ -161,9 +167,11 @@ fn polyhedron_faces(points: &[DVec3], size: f64) -> Vec<(DVec3, Vec<usize>)> {
         let on_plane = |&corner: &usize| (points[corner] - points[largest[0]]).dot(normal).abs() <= COPLANAR * size;
         let mut members = Vec::from(largest);
         triangles.retain(|triangle| {
-            let sliver = area(triangle).length() <= 1e-12 * size * size;
-            let joins = triangle.iter().all(on_plane) && (sliver || area(triangle).dot(normal) > 0.0);
-            members.extend(triangle.iter().filter(|_| joins));
+            let sliver = || area(triangle).length() <= 1e-12 * size * size;
+            let joins = triangle.iter().all(on_plane) && (sliver() || area(triangle).dot(normal) > 0.0);
+            if joins {
+                members.extend(triangle);
+            }
             !joins && *triangle != largest
         });
         let side = crate::D3::perpendicular(normal);
@@ -196,10 +204,14 @@ fn triangulate(points: &[DVec3]) -> Option<Vec<[usize; 3]>> {
     let middle = Aabb::<crate::D3>::of_points(points.iter().copied()).centre();
     let mut order: Vec<_> = (0..points.len()).collect();
     order.sort_by(|&i, &j| points[j].distance_squared(middle).total_cmp(&points[i].distance_squared(middle)));
+    let mut edges = Vec::new();
     for point in order {
         let seen = triangles.extract_if(.., |triangle| sees(*triangle, point));
-        let edges: BTreeSet<_> = seen.flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
-        triangles.extend(edges.iter().filter(|(a, b)| !edges.contains(&(*b, *a))).map(|&(a, b)| [a, b, point]));
+        edges.clear();
+        seen.for_each(|[a, b, c]| edges.extend([(a, b), (b, c), (c, a)]));
+        edges.sort_unstable();
+        triangles
+            .extend(edges.iter().filter(|(a, b)| edges.binary_search(&(*b, *a)).is_err()).map(|&(a, b)| [a, b, point]));
     }
     Some(triangles)
 }

@@ -71,10 +71,14 @@ impl Moments {
 }
 
 /// The pose's rotation as a matrix in space.
-#[inline]
+#[inline(always)]
 pub fn rotation_matrix<D: Dim>(pose: &Pose<D>) -> DMat3 {
-    let column = |axis| if axis < D::N { D::lift(pose.rotation.apply(Vector::axis(axis))) } else { DVec3::Z };
-    DMat3::from_cols(column(0), column(1), column(2))
+    match pose.rotation.to_numbers() {
+        [cos, sin, ..] if D::N == 2 => {
+            DMat3::from_cols(DVec3::new(cos, sin, 0.0), DVec3::new(-sin, cos, 0.0), DVec3::Z)
+        }
+        numbers => DMat3::from_quat(glam::DQuat::from_array(numbers)),
+    }
 }
 
 /// The spread of a solid that is alike in every direction across `axis`.

@@ -1,5 +1,6 @@
 //! Helpers for lists that are kept from step to step, so that steady steps allocate nothing.
 
+use super::tolerance::GROWTH;
 use std::ops::Range;
 
 #[inline(always)]
@@ -13,6 +14,14 @@ pub(crate) fn put<T>(list: &mut Vec<T>, index: usize, item: T) {
     match list.get_mut(index) {
         Some(old) => *old = item,
         None => list.push(item),
+    }
+}
+
+/// Makes room for `count` items in all. A list of large items would waste much if it doubled, as it does by itself.
+#[inline]
+pub(crate) fn make_room<T>(list: &mut Vec<T>, count: usize) {
+    if count > list.capacity() {
+        list.reserve_exact(usize::max(count, list.capacity() + list.capacity() / GROWTH) - list.len());
     }
 }
 

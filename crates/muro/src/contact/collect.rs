@@ -6,11 +6,11 @@
 use std::ops::Range;
 
 use muro_geometry::glam::Vec3;
-use muro_geometry::raw::{Manifold, Motion, Moving, Piece, Separation, first_within, gap, manifold, separation};
+use muro_geometry::raw::{Manifold, Motion, Moving, Piece, Separation, first_within, gap, manifold};
 use muro_geometry::{Dim, Vector};
 
-use super::near::{Near, gather, recycled, wall_velocity};
-use super::pairs::{for_part_pairs, is_with_character, pair_skin, unwatched_clearance};
+use super::near::{Near, gather_again, recycled, wall_velocity};
+use super::pairs::{for_part_pairs, is_with_character, pair_separation, pair_skin, unwatched_clearance};
 use super::plan::{Plan, Plans};
 use super::record::{Contact, ContactDraft, find_contact, narrow, widen};
 use crate::base::tolerance::{
@@ -152,7 +152,8 @@ fn collect_share<'w, D: Dim>(
                 && (square < extents * extents || gap() < plan.closing(other) + margin);
             if !near {
                 out.clearance.push(Clearance::new::<D>(gap(), Vector::ZERO));
-            } else if let Some(clearance) = carry_over([body, view.body(other.slot)], [plan, other], old, &mut out.list)
+            } else if let Some(clearance) =
+                carry_over(view.context, [body, view.body(other.slot)], [plan, other], old, &mut out.list)
             {
                 out.clearance.push(Clearance::new::<D>(clearance, Vector::ZERO));
                 out.joined.push(pair);
@@ -176,43 +177,57 @@ fn relative_way<D: Dim>(bodies: [&Body<D>; 2], plans: [&Plan<D>; 2]) -> f64 {
     (bodies[1].memory.moved.linear - bodies[0].memory.moved.linear).length() + (plans[0].turned + plans[1].turned)
 }
 
-/// Keeps last step's contact, with its gaps brought up to date, if the two have barely moved. Returns their room.
+/// Keeps two bodies' contacts from the last step, with their gaps brought up to date, if they have barely moved. Returns their room.
 #[inline(always)]
 fn carry_over<D: Dim>(
+    context: &StepContext<D>,
     bodies: [&Body<D>; 2],
     plans: [&Plan<D>; 2],
     old: &[Contact],
     out: &mut Vec<Contact>,
 ) -> Option<f64> {
     let [body, other] = bodies;
-    let [own_plan, other_plan] = plans;
-    let own = body.memory.moved;
-    let theirs = other.memory.moved;
-    let moved = relative_way(bodies, plans);
-    let most = MOST_DRIFT * if own_plan.spare < other_plan.spare { own_plan.spare } else { other_plan.spare };
-    let old = old.iter().find(|contact| contact.other == other.id)?;
-    let drift = old.drift + moved as f32;
-    let most = if old.count == 1 { POINT_DRIFT * most } else { most };
-    // A contact that bears nothing may be about to bounce, or to touch for the first time.
-    if (f64::from(drift) > most)
-        | ((old.total_normal_impulse == 0.0) & (own_plan.bouncy | other_plan.bouncy | !old.touching))
-    {
-        return None;
+    let old = &old[old.iter().position(|contact| contact.other == other.id)?..];
+    let (own, theirs) = (body.memory.moved, other.memory.moved);
+    let moved = relative_way(bodies, plans) as f32;
+    let skin = context.tolerances.skin(Vector::min(plans[0].inradius, plans[1].inradius));
+    let between = plans[0].centre - plans[1].centre;
+    let before = out.len();
+    // The parts that have no contact were at least a margin apart.
+    let mut room = if plans[0].is_compound || plans[1].is_compound {
+        2.0 * skin - f64::from(old[0].drift + moved)
+    } else {
+        f64::MAX
+    };
+    for old in old.iter().take_while(|contact| contact.other == other.id) {
+        let drift = old.drift + moved;
+        let is_idle = old.total_normal_impulse == 0.0;
+        let most = MOST_DRIFT * skin * if old.count == 1 { POINT_DRIFT } else { 1.0 };
+        // A contact that bears nothing may be about to bounce.
+        if (f64::from(drift) > most) | (is_idle & (plans[0].bouncy | plans[1].bouncy)) {
+            out.truncate(before);
+            return None;
+        }
+        let normal = widen::<D>(old.normal);
+        out.extend_from_slice(std::slice::from_ref(old));
+        let contact = out.last_mut()?;
+        let mut least = f32::MAX;
+        contact.drift = drift;
+        contact.time = 0.0;
+        contact.restitution = 0.0;
+        for (point, old) in contact.points.iter_mut().zip(old.points()).take(2 * D::N - 2) {
+            let arm = widen::<D>(old.arm);
+            point.gap = old.gap + (theirs.at(arm + between) - own.at(arm)).dot(normal) as f32;
+            least = if point.gap < least { point.gap } else { least };
+        }
+        // Only a new one can tell whether the two have come to touch.
+        if is_idle & !old.touching & (f64::from(least) <= context.tolerances.touch()) {
+            out.truncate(before);
+            return None;
+        }
+        room = Vector::min(room, unwatched_clearance(bodies, old.parts, least.into()));
     }
-    let normal = widen::<D>(old.normal);
-    let between = own_plan.centre - other_plan.centre;
-    out.extend_from_slice(std::slice::from_ref(old));
-    let contact = out.last_mut()?;
-    let mut least = f32::MAX;
-    contact.drift = drift;
-    contact.time = 0.0;
-    contact.restitution = 0.0;
-    for (point, old) in contact.points.iter_mut().zip(old.points()).take(2 * D::N - 2) {
-        let arm = widen::<D>(old.arm);
-        point.gap = old.gap + (theirs.at(arm + between) - own.at(arm)).dot(normal) as f32;
-        least = if point.gap < least { point.gap } else { least };
-    }
-    Some(unwatched_clearance(bodies, [0, 0], least.into()))
+    Some(room)
 }
 
 /// The approach speed up to which a contact does not bounce: what gravity adds in two steps. Bounces below that
@@ -245,7 +260,7 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
         let touch = context.tolerances.touch();
         let skin = body.form.skin;
         let was_resting = self.old.iter().any(|contact| contact.with_wall);
-        gather(walls, body, &body.pose, 0.0, if was_resting { skin.max(touch) } else { touch }, near);
+        gather_again(walls, body, (&body.pose, 0.0), if was_resting { skin.max(touch) } else { touch }, self.old, near);
         for one in near.iter() {
             let other_slot = one.wall.slot;
             let parts = [one.part as u64, one.wall.found.part];
@@ -264,24 +279,34 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
         let body = self.body;
         let other = self.view.body(other_slot);
         let closing = plans[0].closing(plans[1]);
-        let reach = closing + 2.0 * body.form.skin.min(other.form.skin);
-        let ([own], [theirs]) = (body.form.solid().parts(), other.form.solid().parts()) else {
-            let before = self.out.len();
-            for_part_pairs([body, other], [&body.pose, &other.pose], reach, &mut |parts, own, theirs| {
-                self.with_piece(other_slot, parts, [own, theirs], plans, closing);
-            });
-            self.out[before..].sort_unstable_by_key(|contact| contact.parts);
-            return Clearance::default();
+        let ([own], [theirs]) = (body.form.true_parts(), other.form.true_parts()) else {
+            return self.with_compound(other_slot, plans, closing);
         };
-        let before = self.out.len();
-        let clearance =
-            self.with_piece(other_slot, [0, 0], [&own.at(&body.pose), &theirs.at(&other.pose)], plans, closing);
-        if self.out.len() == before || plans[0].blocks(plans[1]) {
-            return clearance;
-        }
-        Clearance::new::<D>(unwatched_clearance([body, other], [0, 0], self.out[before].least_gap()), Vector::ZERO)
+        self.with_piece(other_slot, [0, 0], [&own.at(&body.pose), &theirs.at(&other.pose)], plans, closing)
     }
 
+    fn with_compound(&mut self, other_slot: u32, plans: [&Plan<D>; 2], closing: f64) -> Clearance {
+        let bodies = [self.body, self.view.body(other_slot)];
+        let skin = f64::min(plans[0].spare, plans[1].spare);
+        let reach = closing + 2.0 * skin;
+        let first = self.out.len();
+        let mut least = Clearance::new::<D>(reach, Vector::ZERO);
+        let mut may_last = true;
+        for_part_pairs(bodies, bodies.map(|body| &*body.pose), reach, &mut |parts, own, theirs| {
+            let before = self.out.len();
+            let distance = self.with_piece(other_slot, parts, [own, theirs], plans, closing).distance;
+            // Any distance beyond the reach may stand for another, which a search has left out.
+            least.distance = least.distance.min(distance);
+            may_last &=
+                self.out.len() > before || f64::from(distance) > CLEARANCE_ROUNDING * 2.0 * pair_skin(bodies, parts);
+        });
+        let made = &mut self.out[first..];
+        made.sort_unstable_by_key(|contact| contact.parts);
+        made.iter_mut().filter(|_| !may_last).for_each(|contact| contact.drift = skin as f32);
+        least
+    }
+
+    /// Makes the contact of two parts, if they are to have one. Returns their room.
     fn with_piece(
         &mut self,
         other_slot: u32,
@@ -293,15 +318,17 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
         let body = self.body;
         let other = self.view.body(other_slot);
         let context = self.view.context;
-        let mut apart = separation(a, b);
+        let skin = pair_skin([body, other], parts);
+        let margin = 2.0 * skin;
+        let within = f64::max(closing + margin, context.tolerances.touch());
+        let old = find_contact(self.old, other.id, parts);
+        let mut apart = pair_separation([a, b], skin, within, old);
         let mut time = 0.0;
         let distance = apart.distance;
-        let margin = 2.0 * pair_skin([body, other], parts);
         let clearance = Clearance::new::<D>(distance, apart.normal);
-        if distance > f64::max(closing + margin, context.tolerances.touch()) {
+        if distance > within {
             return clearance;
         }
-        let old = find_contact(self.old, other.id, parts);
         // Only the solver has two characters push each other, so it must know of their meeting in advance.
         let is_crowd = body.memory.crowded || other.memory.crowded || (plans[0].is_character && plans[1].is_character);
         let crowded = is_crowd && !plans[0].blocks(plans[1]) && !context.discrete;
@@ -346,6 +373,12 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
             if let (Some(contact), Some(old)) = (self.out.get_mut(before), old) {
                 let way = f64::from(old.drift) + relative_way([body, other], plans);
                 contact.steady(old, (way / plans[0].inradius.min(plans[1].inradius)) as f32);
+            }
+            if let Some(contact) = self.out.get(before).filter(|_| !plans[0].blocks(plans[1])) {
+                return Clearance::new::<D>(
+                    unwatched_clearance([body, other], parts, contact.least_gap()),
+                    Vector::ZERO,
+                );
             }
         }
         clearance

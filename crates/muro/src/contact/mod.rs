@@ -9,7 +9,7 @@ mod record;
 pub(crate) use collect::{Collector, Contacts, bounce_threshold, turning_threshold};
 pub(crate) use near::{Near, gather, recycled, wall_velocity};
 pub(crate) use pairs::{
-    distance_at_least, for_part_pairs, is_with_character, pair_depth, pair_skin, unwatched_clearance,
+    distance_at_least, for_part_pairs, is_with_character, pair_depth, pair_separation, pair_skin, unwatched_clearance,
 };
 pub(crate) use plan::{Launch, Plan, Plans};
 pub(crate) use record::{Contact, ContactDraft, ContactPoint, find_contact, narrow, widen};

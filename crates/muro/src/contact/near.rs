@@ -5,10 +5,13 @@
 //! while the body stays in front of that plane, it cannot touch the piece. This needs no adjacency, so it works across
 //! T-junctions and between separate bodies.
 
-use crate::base::tolerance::{GHOST_SLACK, NORMAL_EQUALITY, PRESSED, SLANTED};
+use super::record::{Contact, find_contact, widen};
+use crate::base::tolerance::{GHOST_SLACK, NORMAL_EQUALITY, PRESSED, SAME_NORMAL, SLANTED};
 use crate::body::{Body, Surface};
 use crate::guard::{Passage, WallPiece, Walls};
-use muro_geometry::raw::{Core, GO_ON, Manifold, Piece, Probe, Separation, gap, manifold, manifold_along, separation};
+use muro_geometry::raw::{
+    Core, GO_ON, Manifold, Need, Piece, Probe, Separation, gap, manifold, manifold_along, separation, separation_for,
+};
 use muro_geometry::{Dim, Pose, Vector};
 
 /// A wall piece near a part of a body.
@@ -45,12 +48,25 @@ impl<D: Dim> Near<'_, D> {
 
 /// Lists the wall pieces within `reach` of `body` at `pose`, at the step's fraction `time`, in order of id.
 /// Returns its passage through the lowest one-way piece that it is in.
+#[inline(always)]
 pub(crate) fn gather<'w, D: Dim>(
     walls: &Walls<'w, D>,
     body: &Body<D>,
     pose: &Pose<D>,
     time: f64,
     reach: f64,
+    near: &mut Vec<Near<'w, D>>,
+) -> Option<Passage> {
+    gather_again(walls, body, (pose, time), reach, &[], near)
+}
+
+/// The same for a body that had the contacts `old` in the last step. Those that bore a load are not in doubt.
+pub(super) fn gather_again<'w, D: Dim>(
+    walls: &Walls<'w, D>,
+    body: &Body<D>,
+    (pose, time): (&Pose<D>, f64),
+    reach: f64,
+    old: &[Contact],
     near: &mut Vec<Near<'w, D>>,
 ) -> Option<Passage> {
     near.clear();
@@ -63,14 +79,19 @@ pub(crate) fn gather<'w, D: Dim>(
     for (part, own) in parts.iter().enumerate() {
         let own = own.at(pose);
         walls.search(body, &Probe::of(&own, Vector::ZERO).grown(reach), [time; 2], true, GO_ON, &mut |wall| {
-            let apart = separation(&own, &wall.found.piece);
+            let apart = separation_for(&own, &wall.found.piece, &Need { within: reach, slack: 0.0 }, None);
+            let lasts = || {
+                let old = find_contact(old, walls.body(wall.slot).id, [part as u64, wall.found.part]);
+                old.is_some_and(|old| old.last_load() > 0.0 && widen::<D>(old.normal).dot(apart.normal) > SAME_NORMAL)
+            };
             let passage = wall.passage(body, part, pose, apart.distance);
             if passage.is_some() && (lowest.is_none() || passage < lowest) {
                 lowest = passage;
             }
             if apart.distance <= reach
                 && passage.is_none()
-                && let Some(apart) = past_corners(&own, &wall.found.piece, apart, graze(part), up)
+                && let Some(apart) =
+                    lasts().then_some(apart).or_else(|| past_corners(&own, &wall.found.piece, apart, graze(part), up))
                 && let Some(surface) = walls.surface(body, part, wall, apart.normal)
             {
                 near.push(Near { wall: *wall, part, apart, surface, ghost: false });

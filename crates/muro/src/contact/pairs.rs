@@ -1,8 +1,10 @@
 //! How near two moving bodies are, and how much nearer they may come unwatched.
 
-use crate::base::tolerance::{DEEPEST, LEAST_UNWATCHED};
+use super::record::Contact;
+use crate::base::tolerance::{CONTACT_PRECISION, DEEPEST, FEW_PARTS, LEAST_UNWATCHED};
 use crate::body::{Body, parts_meet};
-use muro_geometry::raw::{GO_ON, Piece, Probe, separation};
+use arrayvec::ArrayVec;
+use muro_geometry::raw::{GO_ON, Need, Piece, Probe, Separation, separation_for};
 use muro_geometry::{Dim, Pose, Vector};
 
 /// How much nearer two bodies with a contact of this `gap` may come in a step without being swept. Some is always
@@ -33,26 +35,68 @@ pub(crate) fn pair_skin<D: Dim>([a, b]: [&Body<D>; 2], parts: [u64; 2]) -> f64 {
     f64::min(a.form.skin_of(parts[0] as usize), b.form.skin_of(parts[1] as usize))
 }
 
-/// Visits the pairs of parts that meet and may be within `reach` of each other.
+/// The separation of two movers' parts, as precise as a contact needs it. Beyond `within` it is only a lower bound. A `contact` that
+/// they have keeps its way out.
+#[inline(always)]
+pub(crate) fn pair_separation<D: Dim>(
+    [a, b]: [&Piece<D>; 2],
+    skin: f64,
+    within: f64,
+    contact: Option<&Contact>,
+) -> Separation<D> {
+    let is_sharp = a.radius + b.radius == 0.0;
+    let last = contact.filter(|_| D::N == 3 && is_sharp).and_then(Contact::unit_normal::<D>);
+    separation_for(a, b, &Need { within, slack: CONTACT_PRECISION * skin }, last.as_ref())
+}
+
+/// Visits the pairs of parts that meet and may be within `reach` of each other. Dowels take no part, since they only close the
+/// slits of a guard shape.
+#[inline(always)]
 pub(crate) fn for_part_pairs<D: Dim>(
     [a, b]: [&Body<D>; 2],
     poses: [&Pose<D>; 2],
     reach: f64,
     visit: &mut impl FnMut([u64; 2], &Piece<D>, &Piece<D>),
 ) {
-    for (part, own) in a.form.solid().parts().iter().zip(0..).map(|(own, part)| (part, own.at(poses[0]))) {
-        b.form.solid().search(poses[1], &Probe::of(&own, Vector::ZERO).grown(reach), GO_ON, &mut |found| {
-            if parts_meet([a, b], [part, found.part]) {
-                visit([part, found.part], &own, &found.piece);
+    if let ([own], [theirs]) = (a.form.true_parts(), b.form.true_parts()) {
+        if parts_meet([a, b], [0, 0]) {
+            visit([0, 0], &own.at(poses[0]), &theirs.at(poses[1]));
+        }
+        return;
+    }
+    search_part_pairs([a, b], poses, reach, visit);
+}
+
+fn search_part_pairs<D: Dim>(
+    [a, b]: [&Body<D>; 2],
+    poses: [&Pose<D>; 2],
+    reach: f64,
+    visit: &mut dyn FnMut([u64; 2], &Piece<D>, &Piece<D>),
+) {
+    let theirs = b.form.true_parts();
+    let mut few = ArrayVec::<_, FEW_PARTS>::new();
+    theirs.iter().filter(|_| theirs.len() <= FEW_PARTS).for_each(|part| few.push(part.at(poses[1])));
+    for (own, part) in a.form.true_parts().iter().zip(0..) {
+        let own = own.at(poses[0]);
+        let mut offer = |other: u64, piece: &Piece<D>| {
+            if other < theirs.len() as u64 && parts_meet([a, b], [part, other]) {
+                visit([part, other], &own, piece);
             }
             GO_ON
-        });
+        };
+        few.iter().zip(0..).for_each(|(piece, other)| _ = offer(other, piece));
+        if few.is_empty() {
+            let probe = Probe::of(&own, Vector::ZERO).grown(reach);
+            b.form.solid().search(poses[1], &probe, GO_ON, &mut |found| offer(found.part, &found.piece));
+        }
     }
 }
 
 /// A lower bound on two bodies' distance, or `reach` if it is at least that.
 pub(crate) fn distance_at_least<D: Dim>(a: &Body<D>, b: &Body<D>, reach: f64) -> f64 {
     let mut least = reach;
-    for_part_pairs([a, b], [&a.pose, &b.pose], reach, &mut |_, a, b| least = least.min(separation(a, b).distance));
+    for_part_pairs([a, b], [&a.pose, &b.pose], reach, &mut |_, a, b| {
+        least = least.min(separation_for(a, b, &Need { within: reach, slack: 0.0 }, None).distance)
+    });
     least
 }

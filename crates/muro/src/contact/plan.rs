@@ -1,5 +1,6 @@
 //! What each awake body is about to do, and which other bodies it may meet.
 
+use crate::base::lists::make_room;
 use muro_geometry::raw::simd::prefetch;
 use muro_geometry::{Aabb, BroadPhase, Dim, Vector};
 
@@ -114,7 +115,7 @@ impl<D: Dim> Plan<D> {
         let arc = body.form.swing * angle.min(2.0);
         let bounds = body.form.swept_bounds(&body.pose, shift, angle).grown(body.form.skin);
         let is_compound = body.form.solid().parts().len() > 1;
-        let lasting = !(body.memory.edited || body.hooks || self.is_character || is_compound);
+        let lasting = !(body.memory.edited || body.hooks || self.is_character);
         Self {
             turned: if lasting { body.memory.moved.angular.length() * extent } else { f64::INFINITY },
             bouncy: body.bounciness() > 0.0,
@@ -217,6 +218,7 @@ impl<D: Dim> Plans<D> {
         self.truncate(0);
         self.any_near_movers = false;
         self.any_tied = false;
+        make_room(&mut self.list, self.busy.len());
         self.ranks.resize(self.ranks.len().max(bodies.len()), NO_RANK);
         for (slot, body) in fetch_in_turn(bodies, &self.busy, Body::<D>::MOTION_END) {
             let plan = Plan::of(slot, body, indexes.any_mover, context);

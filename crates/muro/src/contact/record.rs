@@ -3,9 +3,9 @@
 use crate::base::BodyId;
 use crate::base::tolerance::FOLLOWED_JUMP;
 use crate::body::{Body, Surface};
-use muro_geometry::Dim;
 use muro_geometry::glam::Vec3;
 use muro_geometry::raw::{Core, Manifold, Separation};
+use muro_geometry::{Dim, Vector};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
@@ -129,6 +129,12 @@ impl Contact {
             self.normal = old.normal.lerp(self.normal, FOLLOWED_JUMP).normalize();
             self.points[0].arm = old.points[0].arm.lerp(self.points[0].arm, FOLLOWED_JUMP);
         }
+    }
+
+    /// Its normal, with the length that a certificate asks for.
+    #[inline(always)]
+    pub fn unit_normal<D: Dim>(&self) -> Option<D::Vector> {
+        widen::<D>(self.normal).unit()
     }
 
     /// The impulse along the normal, at the rate at which it was last solved.

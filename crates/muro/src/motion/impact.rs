@@ -243,7 +243,7 @@ impl<D: Dim> Impact<D> {
 
     /// The speed of the fastest wall, if that has shot the bodies from `before` to `after` as out of a wedge.
     fn wedging_speed(&self, before: &TwistPair<D>, after: &TwistPair<D>) -> Option<f64> {
-        let fastest_wall = self.fastest_wall();
+        let fastest_wall = Some(self.fastest_wall()).filter(|&speed| speed > 0.0)?;
         let change = || (0..2).map(|side| (after.0[side].linear - before.0[side].linear).length()).fold(0.0, f64::max);
         let approach =
             || self.constraints.iter().map(|constraint| constraint.deficit(before)).fold(fastest_wall, f64::max);
@@ -251,8 +251,7 @@ impl<D: Dim> Impact<D> {
         let overshoots = |row: &Constraint<TwistPair<D>>| {
             row.impulse * row.measure.inner(&row.response) > approach() && -row.deficit(after) > OVERSHOOT * approach()
         };
-        (fastest_wall > 0.0 && (change() > JAMMED * approach() || self.constraints.iter().any(overshoots)))
-            .then_some(fastest_wall)
+        (change() > JAMMED * approach() || self.constraints.iter().any(overshoots)).then_some(fastest_wall)
     }
 
     fn fastest_wall(&self) -> f64 {
@@ -292,6 +291,13 @@ impl<D: Dim> Impact<D> {
         let mut mean = TwistPair::default();
         let mut end = TwistPair::default();
         courses.iter().enumerate().for_each(|(side, course)| (mean.0[side], end.0[side]) = (course.mean, course.end));
+        let is_idle = |(row, point): (&Constraint<TwistPair<D>>, &ImpactPoint<D>)| {
+            row.deficit(&end) < 0.0 && row.deficit(&mean) < 0.0 && -point.gap <= point.depth_allowed
+        };
+        // After a clean bounce there is nothing to bend.
+        if self.constraints.iter().zip(&self.points).all(is_idle) {
+            return;
+        }
         let unbent = [end, mean];
         project(&mut self.constraints, &mut end);
         self.undo_leap(&unbent[0], &mut end);

@@ -6,13 +6,16 @@ use super::impact::{Impact, ImpactBody};
 use super::pair_sweep::{Meeting, Routes};
 use super::path::{OpenPath, Outcome, Paths};
 use super::wall_sweep::{Allowance, wait_out};
+use crate::base::lists::make_room;
 use crate::base::tolerance::{AHEAD, LEAST_SHARE, LEAST_SWEEPS};
 use crate::base::{Threads, Twist, TwistPair};
 use crate::body::{Coast, Mobility, mixed_surface};
-use crate::contact::{Contacts, Plan, Plans, bounce_threshold, for_part_pairs, gather, is_with_character};
+use crate::contact::{
+    Contacts, Plan, Plans, bounce_threshold, for_part_pairs, gather, is_with_character, pair_separation, pair_skin,
+};
 use crate::guard::{Blockage, StepView, Stretch, Walls, path_bounds, stretch_at};
 use muro_geometry::glam::DMat3;
-use muro_geometry::raw::{manifold, separation};
+use muro_geometry::raw::manifold;
 use muro_geometry::{Aabb, BroadPhase, Dim, Vector};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -134,6 +137,7 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         let queue = &mut *self.queue;
         queue.heap.clear();
         queue.sketches.clear();
+        make_room(&mut queue.sketches, self.plans.list.len());
         for rank in 0..self.plans.list.len() {
             let sketch = self.sketch(rank);
             self.queue.sketches.push(sketch);
@@ -365,7 +369,7 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         let least_bounce = if loaded { context.tolerances.loaded_bounce() } else { 0.0 };
         tools.impact.begin(time, sides.ranks.iter().any(|&rank| self.paths.list[rank].solved));
         for_part_pairs(bodies, [&movers[0].pose, &movers[1].pose], touch, &mut |parts, a, b| {
-            let apart = separation(a, b);
+            let apart = pair_separation([a, b], pair_skin(bodies, parts), touch, None);
             if apart.distance <= touch
                 && let Some(mut surface) = mixed_surface(self.view.hooks, bodies, parts, apart.normal)
             {

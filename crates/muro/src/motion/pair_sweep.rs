@@ -2,18 +2,18 @@
 
 use super::path::{Path, Paths};
 use crate::base::tolerance::{
-    BARELY_APART, CHARACTER_SLACK, CURVING_DIP, DEEP_LENIENCE, DEEPEST, FURTHER_SINKING, INTERVALS, LEAST_UNWATCHED,
-    LENIENT_DEPTH, MEETINGS_BEFORE_CURVING, PAIR_PRECISION, SAME_NORMAL,
+    BARELY_APART, CHARACTER_SLACK, CURVING_DIP, DEEP_LENIENCE, DEEPEST, FEW_PARTS, FURTHER_SINKING, INTERVALS,
+    LEAST_UNWATCHED, LENIENT_DEPTH, MEETINGS_BEFORE_CURVING, MOST_CLUSTERS_JOINED, PAIR_PRECISION, SAME_NORMAL,
 };
 use crate::base::{BodyId, StepContext};
 use crate::body::{Body, mixed_surface};
 use crate::contact::{
-    Contact, Contacts, Plans, find_contact, for_part_pairs, is_with_character, pair_depth, pair_skin,
+    Contact, Contacts, Plans, find_contact, for_part_pairs, is_with_character, pair_depth, pair_separation, pair_skin,
     unwatched_clearance,
 };
 use crate::guard::{Leg, StepView, Stretch};
 use muro_geometry::raw::simd::prefetch;
-use muro_geometry::raw::{GO_ON, Motion, Moving, first_touch, first_within, probe_of, search_moving, separation};
+use muro_geometry::raw::{GO_ON, Motion, Moving, Piece, first_within, probe_of, search_moving, separation};
 use muro_geometry::{Dim, Pose, Vector};
 
 /// Ordered by time, and then by id.
@@ -65,7 +65,8 @@ impl<D: Dim> Routes<'_, D> {
         let clusters = ranks.map(|rank| self.paths.list[rank?].cluster);
         let clustered = clusters[0].is_some() && clusters[0] == clusters[1];
         let contacts = ranks[0].map_or(&[][..], |rank| self.contacts.of(rank));
-        let pair = SweptPair { bodies, paths, contacts, meetings: meetings[0].max(meetings[1]), clustered };
+        let is_tangled = counts(|path| path.clusters).iter().any(|&clusters| clusters > MOST_CLUSTERS_JOINED / 2);
+        let pair = SweptPair { bodies, paths, contacts, meetings: meetings[0].max(meetings[1]), clustered, is_tangled };
         let time = pair.first_meeting(&self.view, from).filter(|&time| time < both_frozen)?;
         Some(Meeting {
             time: time.abs().to_bits(),
@@ -86,6 +87,8 @@ struct SweptPair<'a, D: Dim> {
     meetings: u32,
     /// Both paths come from one cluster.
     clustered: bool,
+    /// Either has been in many, which may be undoing each other.
+    is_tangled: bool,
 }
 
 /// How deep two pieces must come to count as meeting, and when the meeting then is.
@@ -143,9 +146,8 @@ impl<D: Dim> SweptPair<'_, D> {
         [(pose, motion), (other_pose, other_motion)]: &[(Pose<D>, Motion<D>); 2],
     ) -> Option<f64> {
         let [a, b] = self.bodies;
-        let reach = |body: &Body<D>, pose, motion: &Motion<D>| {
-            body.form.extent + (body.form.centre_at(pose) - motion.pivot).length()
-        };
+        let lever = |body: &Body<D>, pose, motion: &Motion<D>| (body.form.centre_at(pose) - motion.pivot).length();
+        let levers = [lever(a, pose, motion), lever(b, other_pose, other_motion)];
         let offset = other_motion.pivot - motion.pivot;
         let closing = motion.shift - other_motion.shift;
         let nearest = if closing == Vector::ZERO {
@@ -153,25 +155,45 @@ impl<D: Dim> SweptPair<'_, D> {
         } else {
             (offset.dot(closing) / closing.length_squared()).clamp(0.0, 1.0)
         };
-        if (offset - closing * nearest).length() > reach(a, pose, motion) + reach(b, other_pose, other_motion) {
+        if (offset - closing * nearest).length() > a.form.extent + levers[0] + b.form.extent + levers[1] {
             return None;
         }
+        let arc = |body: &Body<D>, lever: f64, motion: &Motion<D>| match body.form.swing + lever {
+            0.0 => 0.0,
+            swing => swing * f64::min(motion.turn.length(), 2.0),
+        };
+        let closing = closing.length() + arc(a, levers[0], motion) + arc(b, levers[1], other_motion);
         let mut first: Option<f64> = None;
-        for (own, part) in a.form.solid().parts().iter().zip(0..) {
+        let mut sweep = |parts: [u64; 2], own: &Piece<D>, theirs: &Piece<D>| {
+            let time = self.sweep_pieces(view, parts, [own, theirs], [motion, other_motion], closing);
+            first = first.into_iter().chain(time).reduce(f64::min);
+        };
+        if b.form.true_parts().len() <= FEW_PARTS {
+            for_part_pairs(self.bodies, [pose, other_pose], closing, &mut sweep);
+            return first;
+        }
+        for (own, part) in a.form.true_parts().iter().zip(0..) {
             let piece = own.at(pose);
-            let own = Moving::new(&piece, motion);
-            search_moving(b.form.solid(), other_pose, other_motion, &probe_of(&own), GO_ON, &mut |found| {
-                let time = self.sweep_pieces(view, [part, found.part], &own, &Moving::new(&found.piece, other_motion));
-                first = first.into_iter().chain(time).reduce(f64::min);
+            let probe = probe_of(&Moving::new(&piece, motion));
+            search_moving(b.form.solid(), other_pose, other_motion, &probe, GO_ON, &mut |found| {
+                if found.part < b.form.true_parts().len() as u64 {
+                    sweep([part, found.part], &piece, &found.piece);
+                }
                 GO_ON
             });
         }
         first
     }
 
-    fn sweep_pieces(&self, view: &StepView<D>, parts: [u64; 2], a: &Moving<D>, b: &Moving<D>) -> Option<f64> {
-        let arc = |one: &Moving<D>| one.swing * f64::min(one.motion.turn.length(), 2.0);
-        let closing = (a.motion.shift - b.motion.shift).length() + arc(a) + arc(b);
+    /// The same for two of their parts, which come nearer by at most `closing`.
+    fn sweep_pieces(
+        &self,
+        view: &StepView<D>,
+        parts: [u64; 2],
+        pieces: [&Piece<D>; 2],
+        motions: [&Motion<D>; 2],
+        closing: f64,
+    ) -> Option<f64> {
         let contact = find_contact(self.contacts, self.bodies[1].id, parts).filter(|_| self.is_rigid());
         // A walk has several legs even if nothing gets in its way.
         let is_plain =
@@ -182,8 +204,14 @@ impl<D: Dim> SweptPair<'_, D> {
         if closing == 0.0 || (self.paths.iter().all(|path| path.len() == 1) && closing < room) {
             return None;
         }
-        let start = separation(a.piece, b.piece);
-        let dip = |one: &Moving<D>| arc(one) * f64::min(one.motion.turn.length(), 1.0);
+        let start = pair_separation(pieces, pair_skin(self.bodies, parts), closing, contact);
+        // No meeting is less deep than a touch.
+        let shift = motions[0].shift - motions[1].shift;
+        if start.distance > closing - shift.length() + shift.dot(start.normal).max(0.0) {
+            return None;
+        }
+        let [a, b] = &[0, 1].map(|side| Moving::new(pieces[side], motions[side]));
+        let dip = |one: &Moving<D>| one.arc() * f64::min(one.motion.turn.length(), 1.0);
         let inradius = pair_depth(self.bodies, parts);
         // Two that the game has put in each other did not get there by speed, and have no depth to be kept from.
         let is_placed = self.bodies.iter().any(|body| body.memory.edited);
@@ -215,8 +243,10 @@ impl<D: Dim> SweptPair<'_, D> {
                 if start.distance > BARELY_APART * view.context.tolerances.touch()
                     || (straight && hit.normal.dot(start.normal) > SAME_NORMAL) =>
             {
+                let is_crowded = self.bodies.iter().any(|body| body.memory.crowded) && a.swing + b.swing > 0.0;
+                let slack = if is_crowded { PAIR_PRECISION * view.context.tolerances.touch() } else { 0.0 };
                 Some(
-                    first_touch(a, b, start.normal, 0.0, hit.fraction, INTERVALS)
+                    first_within(a, b, start.normal, [0.0, slack], hit.fraction, INTERVALS)
                         .map_or(hit.fraction, |touch| touch.fraction),
                 )
             }
@@ -262,8 +292,9 @@ impl<D: Dim> SweptPair<'_, D> {
         let crowded = a.memory.crowded || b.memory.crowded || a.is_sleeping() || b.is_sleeping();
         let lenient = solved || self.clustered || (!bouncy && (crowded || self.meetings > 0));
         let has_room = distance > -LENIENT_DEPTH * inradius;
-        MeetingDepth::Exact(bounded(
-            distance.min(0.0) - if lenient { skin * if has_room { 1.0 } else { DEEP_LENIENCE } } else { graze },
-        ))
+        let depth = if lenient { skin * if has_room { 1.0 } else { DEEP_LENIENCE } } else { graze };
+        let target = bounded(distance.min(0.0) - depth);
+        // Two that touch would meet at once, again and again, and time would stand still.
+        if self.is_tangled && touching { MeetingDepth::Deep(target) } else { MeetingDepth::Exact(target) }
     }
 }

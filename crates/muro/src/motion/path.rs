@@ -1,6 +1,7 @@
 //! The paths of a step, before they are committed.
 
 use super::coasting::Coasting;
+use crate::base::lists::make_room;
 use crate::base::{Twist, put};
 use crate::body::{Body, Stance};
 use crate::contact::Plans;
@@ -129,6 +130,12 @@ impl<D: Dim> OpenPath<'_, '_, D> {
 }
 
 impl<D: Dim> Paths<D> {
+    /// For `count` paths of one leg.
+    pub fn make_room(&mut self, count: usize) {
+        make_room(&mut self.list, count);
+        self.tracks.make_room(count);
+    }
+
     pub fn clear(&mut self) {
         self.truncate(0);
         self.tracks.clear();

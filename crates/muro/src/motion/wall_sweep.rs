@@ -8,7 +8,7 @@ use crate::base::tolerance::{ALREADY_TOUCHING, DEEP, INTERVALS, LEAST_SINKING, S
 use crate::body::Body;
 use crate::contact::{Contact, find_contact};
 use crate::guard::{Adviser, Blockage, Heading, Proposal, Track, Verdict, WallPiece, Walls};
-use muro_geometry::raw::{Motion, Moving, Separation, Touch, first_touch, separation};
+use muro_geometry::raw::{Motion, Moving, Need, Separation, Touch, clear_until, first_touch, gap_at, separation_for};
 use muro_geometry::{Dim, Pose, Vector};
 
 /// How far a body may sink into walls on one leg.
@@ -65,25 +65,40 @@ impl<D: Dim> Lookout<'_, '_, D> {
 }
 
 impl<'w, D: Dim> Adviser<'w, D> for Lookout<'_, 'w, D> {
-    fn advise(&mut self, part: usize, own: &Moving<D>, wall: &WallPiece<'w, D>, limit: f64) -> (f64, D::Vector) {
+    fn advise(
+        &mut self,
+        part: usize,
+        [own, other]: [&Moving<D>; 2],
+        wall: &WallPiece<'w, D>,
+        limit: f64,
+    ) -> (f64, D::Vector) {
         #[cfg(test)]
         if let Some(nonsense) = crate::base::sabotage::nonsense::<D>(crate::base::sabotage::Proposer::Lookout) {
             return (nonsense.angular.length(), nonsense.linear.unit().unwrap_or(nonsense.linear));
         }
 
-        let start = separation(own.piece, &wall.found.piece);
         let skin = self.body.form.skin_of(part);
         let graze = self.graze(part);
-        if wall.passage(self.body, part, &self.pose, start.distance).is_some() {
-            return (limit, start.normal);
-        }
         let Allowance { sunk, solved, patient } = *self.allowance;
         let key = |part: usize, wall: &WallPiece<D>| (self.walls.body(wall.slot).id, [part as u64, wall.found.part]);
         let (id, parts) = key(part, wall);
-        let trusted = (patient && start.distance <= graze) || find_contact(solved, id, parts).is_some();
+        let contact = find_contact(solved, id, parts);
+        // Mostly the solver has done its work, and the contact's own normal shows it.
+        if let Some(normal) = contact.and_then(Contact::unit_normal::<D>) {
+            let room = gap_at(own, other, normal, 0.0) + DEEP * skin;
+            if room > 0.0 && clear_until(own, other, normal, 0.0, -DEEP * skin, room) >= 1.0 {
+                return (limit, normal);
+            }
+        }
+        let within = (own.motion.shift - other.motion.shift).abs().dot(Vector::splat(1.0)) + own.arc() + other.arc();
+        let start = separation_for(own.piece, other.piece, &Need { within, slack: 0.0 }, None);
+        if start.distance > within || wall.passage(self.body, part, &self.pose, start.distance).is_some() {
+            return (limit, start.normal);
+        }
+        let trusted = (patient && start.distance <= graze) || contact.is_some();
         let depth = if trusted { DEEP * skin } else { f64::min(sunk + graze, DEEP * skin) };
         let target = f64::min(-depth, start.distance - slack(start.distance, skin, graze));
-        let Some(touch) = first_touch(own, &wall.moving(), start.normal, target, limit, INTERVALS) else {
+        let Some(touch) = first_touch(own, other, start.normal, target, limit, INTERVALS) else {
             return (limit, start.normal);
         };
         let order = |wall_hit: &WallHit<D>| (wall_hit.touch.fraction, key(wall_hit.part, &wall_hit.wall));

@@ -5,7 +5,9 @@ use muro_geometry::glam::{DMat3, DVec3, Vec3};
 use muro_geometry::{Dim, Pose, Vector};
 
 use super::jam::{Jam, JamCheck};
-use crate::base::tolerance::{FRICTION_SPREAD, JAM_GIVE, MOST_FRICTION_LOAD, NORMAL_ROUNDING};
+use crate::base::tolerance::{
+    FRICTION_SPREAD, JAM_GIVE, MOST_FRICTION_LOAD, NORMAL_ROUNDING, STIRRED_GRAZES, STIRRED_PRECISION,
+};
 use crate::base::{StepContext, Twist};
 use crate::body::{Body, Coast, Mobility};
 use crate::contact::{Contact, Launch, widen};
@@ -183,6 +185,8 @@ pub(crate) struct Assembly<D: Dim> {
     pub is_warm: bool,
     /// What is added to the speed at which overlaps may be parted.
     pub haste: f64,
+    /// It is a loose heap, in which a rough solution will do.
+    pub is_rough: bool,
 }
 
 impl<D: Dim> Assembly<D> {
@@ -195,6 +199,7 @@ impl<D: Dim> Assembly<D> {
         self.anchors.clear();
         self.is_warm = false;
         self.haste = 0.0;
+        self.is_rough = false;
     }
 
     /// What measures, of each side's velocity, how fast the second leaves the first along `direction`, at `arm` from
@@ -230,6 +235,14 @@ impl<D: Dim> Assembly<D> {
                 * other.map_or(own.mass, |other| other.mass.max(own.mass))
         };
         friction_load_limit(context, self.bodies.len(), mass, self.links.iter().map(blow).sum())
+    }
+
+    /// The speed by which a solution may be off without that showing among the bodies' motions against each other.
+    pub(super) fn leeway(&self) -> f64 {
+        let [first, rest @ ..] = &self.bodies[..] else { return 0.0 };
+        let stirring: f64 = rest.iter().map(|body| body.surface_speed(body.before - first.before)).sum();
+        let graze = rest.iter().fold(first.graze, |least, body| least.min(body.graze));
+        f64::min(STIRRED_PRECISION * stirring / self.bodies.len() as f64, STIRRED_GRAZES * graze / self.seconds)
     }
 
     /// Whether a wall, a belt or a joint can add energy to it.

@@ -10,8 +10,9 @@ use super::job::Inputs;
 use super::rigid::pattern::Pattern;
 use super::strain::Strain;
 use crate::base::tolerance::{
-    ALWAYS_RIGID, FEW_PAIRS, FIRMNESS_BAND, JOINTED_WORK, LARGE_HEAP, MOST_SLIPPING, MOST_WORK, NARROW_WORK,
-    REVIEW_TICKS, RIGID_STRAIN, RIGID_SWAY, SEVERE_STRAIN, SMALL_HEAP, SOFT_STRAIN, TAUT, WIDE_WORK, WORST_STRAIN,
+    ALWAYS_RIGID, BUCKLING_SWAY, FEW_PAIRS, FIRMNESS_BAND, JOINTED_WORK, LARGE_HEAP, MOST_SLIPPING, MOST_WORK,
+    NARROW_WORK, REVIEW_TICKS, RIGID_STRAIN, RIGID_SWAY, SEVERE_STRAIN, SMALL_HEAP, SOFT_STRAIN, STILL_SLIPPING, TAUT,
+    WIDE_WORK, WORST_STRAIN,
 };
 use crate::body::Firmness;
 
@@ -94,17 +95,23 @@ fn worthwhile_work<D: Dim>(inputs: &Inputs<D>, ranks: &[u32], strain: &Strain, w
     let up = context.gravity.unit().unwrap_or(Vector::ZERO);
     let heights = own().map(|plan| plan.centre.dot(up));
     let height = heights.clone().fold(f64::MIN, f64::max) - heights.fold(f64::MAX, f64::min);
-    if keenness * f64::max(strain.worst.depth / RIGID_STRAIN, strain.worst.bending * height / RIGID_SWAY) <= 1.0 {
+    let sway = keenness * strain.worst.bending * height;
+    if f64::max(keenness * strain.worst.depth / RIGID_STRAIN, sway / RIGID_SWAY) <= 1.0 {
         return 0;
     }
     let mean = own().fold(D::Vector::ZERO, |sum, plan| sum + plan.shift) / ranks.len() as f64;
-    let stirring = own().map(|plan| (plan.shift - mean).length()).sum::<f64>() / ranks.len() as f64;
-    let is_calm = stirring < keenness * context.tolerances.calm_speed() * context.seconds;
-
+    let stirs = || own().map(|plan| (plan.shift - mean).length());
+    let calm = keenness * context.tolerances.calm_speed() * context.seconds;
+    let slips_less = |share: f64| strain.slipping as f64 <= keenness * share * strain.loaded as f64;
+    let is_still = stirs().all(|stir| stir < calm) && slips_less(STILL_SLIPPING);
+    let would_fail = (strain.is_stack() && sway > BUCKLING_SWAY) || keenness * strain.worst.depth > 2.0 * WORST_STRAIN;
+    if !(is_still || would_fail) {
+        return 0;
+    }
+    let is_calm = stirs().sum::<f64>() < calm * ranks.len() as f64;
     // A large stack that has been solved softly would take long to settle anew.
     let is_fresh = was_rigid || strain.loaded == 0;
-    let holds = strain.slipping as f64 <= keenness * MOST_SLIPPING * strain.loaded as f64;
-    if is_calm && holds && (is_small || (is_fresh && strain.is_stack())) {
+    if is_calm && slips_less(MOST_SLIPPING) && (is_small || (is_fresh && strain.is_stack())) {
         wide
     } else if (is_calm && is_small) || strain.is_stack() {
         narrow

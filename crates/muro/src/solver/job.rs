@@ -11,7 +11,7 @@ use super::rigid::RigidSolver;
 use super::soft::Pace;
 use super::soft::problem::Problem;
 use super::soft::tethers::Tethers;
-use crate::base::tolerance::ALWAYS_RIGID;
+use crate::base::tolerance::{ALWAYS_RIGID, HEAP_GIVE};
 use crate::base::{StepContext, Twist};
 use crate::body::{Body, Coast, Firmness};
 use crate::contact::{Contact, Contacts, Plans, widen};
@@ -29,6 +29,8 @@ pub(crate) struct Inputs<'a, D: Dim> {
     pub drives: &'a Drives<D>,
     pub islands: &'a Islands,
     pub joints: &'a Joints<D>,
+    /// The soft contacts that give way to a jam, in order of number, and their softness as for a [`Link`].
+    pub eased: &'a [(u32, f32)],
 }
 
 impl<'a, D: Dim> Inputs<'a, D> {
@@ -52,6 +54,12 @@ impl<'a, D: Dim> Inputs<'a, D> {
         let is_left =
             other.map(|other| &self.plans.list[other]).is_some_and(|other| other.crushed || own.blocks(other));
         (!(own.crushed || is_left)).then_some(other)
+    }
+
+    /// The softness of a contact that gives way to a jam.
+    #[inline(always)]
+    pub fn easing(&self, number: u32) -> Option<f32> {
+        self.eased.binary_search_by_key(&number, |eased| eased.0).ok().map(|index| self.eased[index].1)
     }
 
     /// Whether a moving wall touches any of these.
@@ -142,12 +150,15 @@ pub(super) struct Findings<D: Dim> {
     pub jams: Vec<Jam<D>>,
     /// The bodies that the others crush, by slot.
     pub victims: Vec<(u32, Blockage<D>)>,
+    /// The soft contacts that are to give way before either is decided. See [`Inputs::eased`].
+    pub eased: Vec<(u32, f32)>,
 }
 
 impl<D: Dim> Findings<D> {
     pub fn take_from(&mut self, other: &mut Self) {
         self.jams.append(&mut other.jams);
         self.victims.append(&mut other.victims);
+        self.eased.append(&mut other.eased);
     }
 }
 
@@ -209,8 +220,9 @@ impl<D: Dim> Desk<D> {
         }
     }
 
-    /// Looks for a jam in an island that has been solved softly and delivered.
-    pub fn check_heap(&mut self, inputs: &Inputs<D>, ranks: &[u32], proposals: &[Option<Coast<D>>]) {
+    /// Looks for a jam in an island that has been solved softly and delivered. If `may_ease`, its bodies first give way to each
+    /// other, as in [`RigidSolver::ease_jam`].
+    pub fn check_heap(&mut self, inputs: &Inputs<D>, ranks: &[u32], proposals: &[Option<Coast<D>>], may_ease: bool) {
         self.check.begin();
         for (&rank, course) in ranks.iter().filter_map(|rank| Some((rank, proposals[*rank as usize]?))) {
             let plan = &inputs.plans.list[rank as usize];
@@ -220,7 +232,22 @@ impl<D: Dim> Desk<D> {
                 self.check.add_contact(plan.slot, plan.centre, contact, inputs.wall_course(rank, contact).mean);
             }
         }
-        if let Some(jam) = self.check.verdict(inputs.context.seconds) {
+        let Some(jam) = self.check.verdict(inputs.context.seconds) else { return };
+        let rooms = || {
+            let numbers =
+                ranks.iter().flat_map(|&rank| inputs.contacts.range(rank as usize).map(move |number| (rank, number)));
+            numbers.filter_map(|(rank, number)| {
+                let contact = &inputs.contacts.list[number as usize];
+                let other = &inputs.plans.list[inputs.other_side(rank, contact)??];
+                let room =
+                    HEAP_GIVE * other.inradius.min(inputs.plans.list[rank as usize].inradius) + contact.least_gap();
+                (jam.includes(contact.total_normal_impulse.into()) && room > 0.0).then_some((number, room))
+            })
+        };
+        let [most, all] = rooms().fold([0.0; 2], |[most, all], (_, room)| [f64::max(most, room), all + room]);
+        if may_ease && jam.blockage.squeeze.is_some_and(|(_, depth)| depth < all) {
+            self.found.eased.extend(rooms().map(|(number, room)| (number, (jam.softness * room / most) as f32)));
+        } else {
             self.note_jam(inputs, jam);
         }
     }

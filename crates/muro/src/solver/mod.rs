@@ -49,7 +49,16 @@ pub(crate) struct SolverOutput<'a, D: Dim> {
 impl<D: Dim> SolverOutput<'_, D> {
     fn inputs<'a>(&'a self, given: Given<'a, D>) -> Inputs<'a, D> {
         let Given { context, bodies, islands, joints, .. } = given;
-        Inputs { context, bodies, islands, joints, plans: self.plans, contacts: self.contacts, drives: self.drives }
+        Inputs {
+            context,
+            bodies,
+            islands,
+            joints,
+            plans: self.plans,
+            contacts: self.contacts,
+            drives: self.drives,
+            eased: &[],
+        }
     }
 }
 
@@ -76,6 +85,8 @@ pub(crate) struct Solver<D: Dim> {
     desks: Vec<Desk<D>>,
     /// The contacts of the heaps that moving walls touch, by number, as they were before they were solved.
     unsolved: Vec<(u32, Contact)>,
+    /// See [`Inputs::eased`].
+    eased: Vec<(u32, f32)>,
     bouncing: Vec<u32>,
     found: Findings<D>,
 }
@@ -101,24 +112,31 @@ impl<D: Dim> Solver<D> {
                 .filter(|island| self.firmness[*island as usize] != Firmness::RIGID || is_left(island)),
         );
         self.prepare_driven_heaps(given, &mut output);
+        self.eased.clear();
+        let mut has_halted = false;
         for round in 0..=JAM_ROUNDS {
             self.solve_pending(given, &mut output);
             let inputs = output.inputs(given);
             self.pending.retain(|&island| inputs.are_driven(given.islands.ranks(island)));
             for &island in self.pending.iter().filter(|&&island| self.firmness[island as usize] != Firmness::RIGID) {
-                self.desks[0].check_heap(&inputs, given.islands.ranks(island), output.proposals);
+                self.desks[0].check_heap(&inputs, given.islands.ranks(island), output.proposals, round == 0);
             }
             self.found.take_from(&mut self.desks[0].found);
-            if !self.relieve_jams(&mut output, round) {
+            let is_relieved = self.relieve_jams(&mut output, has_halted);
+            if !is_relieved && self.found.eased.is_empty() {
                 break;
             }
+            has_halted |= is_relieved;
+            self.eased.clear();
+            self.eased.append(&mut self.found.eased);
+            self.eased.sort_unstable_by_key(|eased| eased.0);
             self.unsolved.iter().for_each(|&(number, contact)| output.contacts.list[number as usize] = contact);
             let ranks = self.pending.iter().flat_map(|&island| given.islands.ranks(island));
             ranks.for_each(|&rank| output.proposals[rank as usize] = None);
         }
         let SolverOutput { plans, contacts, drives, proposals, .. } = &mut output;
         let Given { context, bodies, islands, joints, .. } = given;
-        let inputs = Inputs { context, bodies, islands, joints, plans, contacts, drives };
+        let inputs = Inputs { context, bodies, islands, joints, plans, contacts, drives, eased: &[] };
         // In a larger heap, the gains of some contacts are lost in the others.
         for island in (0..given.islands.count()).filter(|&island| self.firmness[island as usize] != Firmness::RIGID) {
             let ranks = given.islands.ranks(island);
@@ -186,7 +204,7 @@ impl<D: Dim> Solver<D> {
             }
         }
         for jobs in jobs.chunks(desks.len()) {
-            let inputs = output.inputs(given);
+            let inputs = Inputs { eased: &self.eased, ..output.inputs(given) };
             let desks = &mut desks[..jobs.len()];
             given.threads.each(desks, |index, desk| {
                 desk.solve(&inputs, jobs[index].firmness, slice(ordered, &jobs[index].islands));
@@ -199,7 +217,7 @@ impl<D: Dim> Solver<D> {
     }
 
     /// Crushes what the jams crush, and halts the walls of the others. False if there were none.
-    fn relieve_jams(&mut self, output: &mut SolverOutput<D>, round: u32) -> bool {
+    fn relieve_jams(&mut self, output: &mut SolverOutput<D>, is_late: bool) -> bool {
         let mut any = false;
         // The jobs' order, and so that of what they have found, does not depend on the threads.
         for (slot, blockage) in self.found.victims.drain(..) {
@@ -208,7 +226,7 @@ impl<D: Dim> Solver<D> {
             any = true;
         }
         for Jam { body, blockage, .. } in self.found.jams.drain(..) {
-            output.drives.halt(blockage.wall, if round == 0 { blockage.time } else { 0.0 });
+            output.drives.halt(blockage.wall, if is_late { 0.0 } else { blockage.time });
             if !output.blockages.iter().any(|(slot, known)| *slot == body && known.wall == blockage.wall) {
                 output.blockages.push((body, blockage));
             }

@@ -8,13 +8,17 @@ use muro_geometry::raw::{Manifold, Motion, manifold, separation};
 use muro_geometry::{Aabb, Dim, Pose, Vector};
 
 use crate::base::tolerance::{
-    BRIEF, CLUSTER_CHECKS, CLUSTER_DOUBLINGS, CLUSTERS_BEFORE_PARTING, FIRST_CLUSTER_LOOPS, IMMOVABLE_YIELD,
-    MEETINGS_BEFORE_CLUSTER, MEETINGS_BEFORE_SHOVING, MOST_CLUSTER, MOST_CLUSTERS_JOINED, SMALL_CLUSTER,
+    ALWAYS_RIGID, BRIEF, CLUSTER_CHECKS, CLUSTER_DOUBLINGS, CLUSTERS_BEFORE_PARTING, EVEN_MASSES, FIRST_CLUSTER_LOOPS,
+    IMMOVABLE_YIELD, LENIENT_DEPTH, MEETINGS_BEFORE_CLUSTER, MEETINGS_BEFORE_SHOVING, MOST_CLUSTER,
+    MOST_CLUSTERS_JOINED, ROUGH_CLUSTERS, SMALL_CLUSTER,
 };
 use crate::base::{StepContext, Twist};
 use crate::body::{BodyKind, Character, Firmness, Surface, mixed_surface};
 use crate::character::{stance_after_shove, tread};
-use crate::contact::{Contact, ContactDraft, Near, for_part_pairs, gather, is_with_character, narrow, widen};
+use crate::contact::{
+    Contact, ContactDraft, Near, Plans, for_part_pairs, gather, is_with_character, narrow, pair_depth, pair_separation,
+    pair_skin, widen,
+};
 use crate::guard::{Blockage, Leg, StepView, stretch_at};
 use crate::motion::{Allowance, Flight, Meetings, Outcome, Sides, Tools, TouchNote};
 use crate::solver::{Assembly, AssemblyBody, Bouncer, Jam, JamCheck, Link, RigidSolver, WALL, wall_course};
@@ -89,6 +93,7 @@ impl<D: Dim> Cluster<D> {
         );
         self.grow(meetings, sides, FIRST_CLUSTER_LOOPS << earlier.min(CLUSTER_DOUBLINGS));
         self.add_walls(meetings, &mut tools.near);
+        self.assembly.is_rough = earlier < ROUGH_CLUSTERS && self.is_loose_heap(meetings.plans);
         for round in 0..=CLUSTER_CHECKS {
             self.solver.solve(context, &mut self.assembly);
             if round == CLUSTER_CHECKS || !self.drop_misses(meetings.view, round + 1 == CLUSTER_CHECKS) {
@@ -110,6 +115,19 @@ impl<D: Dim> Cluster<D> {
         (0..self.members.len()).for_each(|member| self.fly_on(meetings, member, tools));
         remade.extend(self.members.iter().map(|member| member.rank));
         true
+    }
+
+    /// Whether its bodies are alike, and neither form a structure nor are driven by a wall. What a rough solution leaves over
+    /// then only leads to another meeting.
+    fn is_loose_heap(&self, plans: &Plans<D>) -> bool {
+        let masses = || self.assembly.bodies.iter().map(|body| body.mass);
+        let own = || self.members.iter().map(|member| &plans.list[member.rank]);
+        let in_structure = own().filter(|plan| plan.firmness == Firmness::RIGID && plan.loaded).count();
+        self.members.len() > ALWAYS_RIGID
+            && 2 * in_structure < self.members.len()
+            && masses().fold(0.0, f64::max) < EVEN_MASSES * masses().fold(f64::MAX, f64::min)
+            && !own().any(|plan| plan.is_character)
+            && !self.assembly.is_driven()
     }
 
     /// `way` is how much further the two that have met would close.
@@ -195,7 +213,7 @@ impl<D: Dim> Cluster<D> {
         let flip = bodies[0].id > bodies[1].id;
         let margin = 2.0 * bodies[0].form.skin.max(bodies[1].form.skin);
         for_part_pairs(bodies, [&self.members[members[0]].pose, pose], reach, &mut |parts, a, b| {
-            let apart = separation(a, b);
+            let apart = pair_separation([a, b], pair_skin(bodies, parts), reach, None);
             let surface = || match flip {
                 true => mixed_surface(view.hooks, [bodies[1], bodies[0]], [parts[1], parts[0]], -apart.normal)
                     .map(|surface| Surface { surface_velocity: -surface.surface_velocity, ..surface }),
@@ -375,8 +393,10 @@ pub(super) fn bouncing<D: Dim>(
     let pair = [draft.bodies[side], draft.bodies[1 - side]];
     let sign = if side == 0 { 1.0 } else { -1.0 };
     let is_walking = pair[0].character().is_some_and(Character::is_grounded);
+    // Along any other than the true normal, the two may go on sinking into each other.
+    let has_room = draft.apart.distance > -LENIENT_DEPTH * pair_depth(draft.bodies, draft.parts);
     let normal = match pair[1].kind {
-        BodyKind::Dynamic => {
+        BodyKind::Dynamic if has_room => {
             tread(context, pair, [poses[side], poses[1 - side]], draft.apart.normal * sign, is_walking).1 * sign
         }
         _ => draft.apart.normal,

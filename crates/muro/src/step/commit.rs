@@ -5,7 +5,7 @@ use muro_geometry::{Dim, Vector};
 
 use crate::base::tolerance::AHEAD;
 use crate::base::{StepContext, Twist};
-use crate::body::{Body, CharacterHit};
+use crate::body::{Body, CharacterHit, Firmness};
 use crate::character::{Pressures, list_hits};
 use crate::contact::{Contacts, Plan};
 use crate::island::time_rest;
@@ -85,6 +85,7 @@ impl<D: Dim> Commit<D> {
         }
         let moved = stretches.iter().fold(Twist::ZERO, |sum, stretch| sum + stretch.leg.displacement());
         let was_loaded = body.memory.loaded;
+        let spin = body.velocity.angular;
         body.conclude_step(context, paths.list[rank].velocity, moved);
         let finished = paths.tracks.arrive(rank, body, drives);
         let crushed = matches!(paths.outcome(rank), Outcome::Crushed(_));
@@ -97,6 +98,9 @@ impl<D: Dim> Commit<D> {
         body.memory.firmness = firmness;
         body.velocity = body.carry_spin(body.velocity, [stretches[stretches.len() - 1].leg.start(), &body.pose]);
         body.finish_spin(context);
+        if crowded && firmness != Firmness::RIGID && !body.is_tied {
+            body.damp_rocking(context, spin);
+        }
         if body.memory.overlaps_wall {
             self.in_walls.push(slot);
         }

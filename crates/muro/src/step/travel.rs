@@ -101,6 +101,7 @@ impl<D: Dim> Travel<D> {
                 let Worker { tools, planes, paths } = worker;
                 let walls = start.view.walls();
                 paths.clear();
+                paths.make_room(ranks.len());
                 Tools::lend(tools, |tools| {
                     for (place, rank) in ranks.enumerate() {
                         start.prefetch(rank);
@@ -231,7 +232,10 @@ impl<'w, D: Dim> Start<'_, 'w, D> {
         }
         let flight = self.flight(rank, outset.walls);
         let touches_wall = plan.near_walls && self.inputs.contacts.of(rank).iter().any(|contact| contact.with_wall);
-        if touches_wall || body.sensor {
+        if touches_wall
+            || body.sensor
+            || outset.walls.is_near_kinematic(body, flight.course.mean.linear * self.view.context.seconds)
+        {
             return self.fly(rank, flight, outset);
         }
         let old = &self.corridors[plan.slot as usize];

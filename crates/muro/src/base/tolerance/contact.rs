@@ -63,3 +63,6 @@ pub const STEADY_TIME: f64 = 0.25;
 
 /// A wall that was held up catches up at no more than this many times the speed of its targets.
 pub const CATCH_UP: f64 = 2.0;
+
+/// The share of a skin by which the gap between two movers' curved parts may be off. More makes the normals of cans tremble.
+pub const CONTACT_PRECISION: f64 = 1e-4;

@@ -99,6 +99,11 @@ impl Tolerances {
         0.15 * self.metre
     }
 
+    /// A body in a heap rocks with its surface at up to about this speed. More would slow what tumbles.
+    pub fn rocking_speed(self) -> f64 {
+        self.metre
+    }
+
     /// A steady acceleration of more than this keeps a body awake: that of a ball on a slope of 0.02°, or in a heap
     /// that is solved softly, of 0.3°. Less keeps heaps awake for as long as they creep.
     pub fn sleep_acceleration(self, is_soft: bool) -> f64 {

@@ -103,6 +103,12 @@ pub const FIRST_CLUSTER_LOOPS: usize = 2;
 /// Bounds how often that is doubled. With more, one blow into a dense heap takes tens of milliseconds.
 pub const CLUSTER_DOUBLINGS: u32 = 3;
 
+/// So many of a body's clusters in a step may be solved roughly, in a loose heap. Later ones are exact, so that its meetings end.
+pub const ROUGH_CLUSTERS: u32 = 3;
+
+/// In such a heap no body is this many times as heavy as another. Relaxing takes about as many passes to stop a heavier one.
+pub const EVEN_MASSES: f64 = 20.0;
+
 /// After this many clusters in a step, the two that meet are parted too. Without room, a turning one would meet on and on.
 pub const CLUSTERS_BEFORE_PARTING: u32 = 2;
 

@@ -27,6 +27,12 @@ pub const RIGID_STRAIN: f64 = 0.01;
 /// Or if that share times its height in thicknesses is this much. A soft column buckles at about 0.14.
 pub const RIGID_SWAY: f64 = 0.02;
 
+/// An island that is not still needs it only from this much on, just before it would buckle.
+pub const BUCKLING_SWAY: f64 = 0.12;
+
+/// In a still one, at most this share of the contacts slip. A row of falling dominoes has more.
+pub const STILL_SLIPPING: f64 = 0.05;
+
 /// With typical overlaps of this share, it is worth as much work as a calm one, however it tumbles.
 pub const SEVERE_STRAIN: f64 = 1.0;
 
@@ -92,8 +98,26 @@ pub const PRECISION: f64 = 1e-3;
 /// Friction may be off by this many times that. It converges last, and an error in it lets nothing sink.
 pub const FRICTION_LENIENCE: f64 = 3.0;
 
-/// How often a solve guesses which contacts press and slip. Later guesses seldom succeed, and can go round in circles.
-pub const GUESSES: u32 = 2;
+/// Relaxing has settled when no pass changes a row by this share of that precision.
+pub const RELAXED_PRECISION: f64 = 0.5;
+
+/// The most passes of relaxing for a few bodies, which cost as much as a guess and three steps along the path.
+pub const SMALL_PASSES: u32 = 24;
+
+/// The same for a rough solution. With fewer, a heap has more meetings than they save.
+pub const ROUGH_PASSES: u32 = 10;
+
+/// How often a solve guesses again, each time after this many passes of relaxing. Later guesses seldom succeed.
+pub const RELAXED_GUESSES: u32 = 2;
+
+/// See [`RELAXED_GUESSES`].
+pub const GUESS_PASSES: u32 = 8;
+
+/// Bodies that move against each other may be off by this share of their mean speed, where that is more.
+pub const STIRRED_PRECISION: f64 = 0.02;
+
+/// But by no more than this many grazes in their span, which the next one parts again.
+pub const STIRRED_GRAZES: f64 = 4.0;
 
 /// How far inside the cones a guess starts, as a share of the speeds at stake. Less is lost in rounding.
 pub const GUESS_BLUR: f64 = 1e-4;
@@ -153,6 +177,9 @@ pub const FRICTION_SPREAD: f64 = 3.0;
 /// The inradii by which bodies give way to each other before they count as jammed. At zero, any four boxes that line up
 /// between a paddle and a wall would halt a mixer.
 pub const JAM_GIVE: f64 = 0.1;
+
+/// The same in a soft heap, whose bodies overlap more anyway. With much less, a row of six boxes would not buckle in time.
+pub const HEAP_GIVE: f64 = 0.4;
 
 /// They give way at this share of the wall's speed under a load of their island's weight. It must be well above the
 /// inverse of [`JAMMED`].

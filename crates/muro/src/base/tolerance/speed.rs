@@ -41,3 +41,9 @@ pub const SAME_WAY: f64 = 0.99;
 
 /// Fewer convoys than this are not worth handing to another thread.
 pub const LEAST_CONVOYS: usize = 2;
+
+/// With up to this many parts, trying each is quicker than a search.
+pub const FEW_PARTS: usize = 4;
+
+/// A list of large items grows by at least one part in this many. More would copy it too often.
+pub const GROWTH: usize = 8;

@@ -20,13 +20,21 @@ pub(super) fn inner<const K: usize>(a: &[f64; K], b: &[f64; K]) -> f64 {
 
 #[inline(always)]
 pub(super) fn add_multiple<const K: usize>(sum: &mut [f64; K], term: &[f64; K], factor: f64) {
-    (0..K).for_each(|i| sum[i] += term[i] * factor);
+    // From copies, which cannot overlap, so that the numbers go side by side.
+    let (mut own, term) = (*sum, *term);
+    for i in 0..K {
+        own[i] += term[i] * factor;
+    }
+    *sum = own;
 }
 
 /// Adds `weight · a bᵀ`.
 #[inline(always)]
 pub(super) fn add_outer<const K: usize>(sum: &mut Square<K>, a: &[f64; K], b: &[f64; K], weight: f64) {
-    (0..K).for_each(|i| add_multiple(&mut sum[i], b, a[i] * weight));
+    let (a, b) = (*a, *b);
+    for i in 0..K {
+        add_multiple(&mut sum[i], &b, a[i] * weight);
+    }
 }
 
 /// Subtracts `aᵀ b`.
@@ -34,7 +42,9 @@ pub(super) fn add_outer<const K: usize>(sum: &mut Square<K>, a: &[f64; K], b: &[
 fn subtract_product<const K: usize>(sum: &mut Square<K>, a: &Square<K>, b: &Square<K>) {
     for (i, line) in sum.iter_mut().enumerate() {
         let mut own = *line;
-        (0..K).for_each(|k| add_multiple(&mut own, &b[k], -a[k][i]));
+        for k in 0..K {
+            add_multiple(&mut own, &b[k], -a[k][i]);
+        }
         *line = own;
     }
 }

@@ -191,7 +191,13 @@ impl<const K: usize> Phases<K> {
         self.roots.clear();
         self.readings.clear();
         self.links.clear();
-        let mut scales = Scales { mass: 0.0, speed: context.tolerances.least_bounce(), most_load: f64::INFINITY };
+        let mut scales = Scales {
+            mass: 0.0,
+            speed: context.tolerances.least_bounce(),
+            most_load: f64::INFINITY,
+            is_rough: assembly.is_rough,
+            leeway: assembly.leeway(),
+        };
         for (body, index) in assembly.bodies.iter().zip(0..) {
             let root = Root::of(&body.mobility);
             let place = pattern.place(index) as usize;

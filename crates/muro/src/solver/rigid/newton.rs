@@ -1,7 +1,8 @@
 //! Finds the change of velocities that has the least kinetic energy and obeys a set of rows.
 //!
-//! It first guesses that each contact goes on pressing, parting or slipping as it did, which takes one sparse factor
-//! and is right for whatever rests or moves steadily. Otherwise it follows a path through the inside of the contacts'
+//! A few bodies are mostly settled by relaxing one row after the other. For more, it guesses that each contact goes on pressing,
+//! parting or slipping as it did, which takes one sparse factor and is right for whatever rests or moves steadily. A second guess
+//! starts from some passes of relaxing. Otherwise it follows a path through the inside of the contacts'
 //! cones, with Mehrotra's predictor and corrector (1992). That takes about ten factors, however many contacts change and
 //! whatever the ratio of the masses. Redundant rows do no harm, and rows that contradict one another only grow large
 //! impulses. The limits of friction follow the loads a step behind, so friction never lifts a body off its support.
@@ -13,9 +14,11 @@ use super::pattern::Pattern;
 use super::rows::{Gauge, Group, Iterate, Law, Scales};
 use crate::base::slice;
 use crate::base::tolerance::{
-    CONDITION, FIRST_BLUR, GUESS_BLUR, GUESSES, LEAST_BLUR, LEAST_SHRINK, MOST_FIRST_LOAD, MOST_ITERATIONS, PRECISION,
-    STIFFEST, TINY, TO_THE_EDGE,
+    ALWAYS_RIGID, CONDITION, FIRST_BLUR, GUESS_BLUR, GUESS_PASSES, LEAST_BLUR, LEAST_SHRINK, MOST_FIRST_LOAD,
+    MOST_ITERATIONS, PRECISION, RELAXED_GUESSES, RELAXED_PRECISION, ROUGH_PASSES, SMALL_PASSES, STIFFEST, TINY,
+    TO_THE_EDGE,
 };
+use muro_geometry::Vector;
 
 #[derive(Debug, Default)]
 pub(super) struct Newton<const K: usize> {
@@ -27,7 +30,7 @@ pub(super) struct Newton<const K: usize> {
     groups: Vec<Group>,
     direction: Vec<[f64; K]>,
     matrix: SparseMatrix<K>,
-    /// The changes and the impulses that a solve began with.
+    /// The changes and the impulses that a guess began with.
     first_changes: Vec<[f64; K]>,
     first_impulses: Vec<f64>,
 }
@@ -62,7 +65,15 @@ impl<const K: usize> Newton<K> {
         let has_wall = places[1] as usize == self.inverse_masses.len();
         let block = if has_wall { u32::MAX } else { pattern.block(places[0], places[1]) };
         let gauges = first as u32..self.gauges.len() as u32;
-        self.groups.push(Group { law, gauges, places, block, mass: 1.0 / yields, iterate: Iterate::default() });
+        self.groups.push(Group {
+            law,
+            gauges,
+            places,
+            block,
+            mass: 1.0 / yields,
+            yielding: yields,
+            iterate: Iterate::default(),
+        });
     }
 
     /// Starts again from rest, without friction, and with the softness that is asked for a row, given whether it must hold.
@@ -95,18 +106,67 @@ impl<const K: usize> Newton<K> {
         let greatest = self.gauges.iter().fold(TINY, |most, gauge| gauge.impulse.abs().max(most));
         let kept = f64::min(MOST_FIRST_LOAD * scales.mass * scales.speed / greatest, 1.0);
         self.gauges.iter_mut().for_each(|gauge| gauge.impulse *= kept);
+        self.search(pattern, &scales);
+        self.groups.iter().for_each(|group| group.finish(&mut self.gauges, &scales));
+    }
+
+    /// Tries the methods in the order of their cost.
+    fn search(&mut self, pattern: &Pattern, scales: &Scales) {
+        let exact = PRECISION * scales.speed;
+        let settled = RELAXED_PRECISION * exact;
+        if scales.is_rough {
+            self.relax(scales, ROUGH_PASSES, settled);
+            return;
+        }
+        let is_small = self.inverse_masses.len() <= ALWAYS_RIGID && !self.groups.iter().any(Group::holds);
+        let tolerance = exact.max(scales.leeway);
+        let is_found = (is_small && self.relax(scales, SMALL_PASSES, settled))
+            || self.try_guess(pattern, scales, tolerance)
+            || (0..RELAXED_GUESSES)
+                .any(|_| self.relax(scales, GUESS_PASSES, settled) || self.try_guess(pattern, scales, tolerance));
+        if !is_found {
+            let blur = FIRST_BLUR * self.error(scales).min(scales.speed);
+            self.start(scales, scales.mass, blur.max(LEAST_BLUR * scales.speed));
+            _ = (0..MOST_ITERATIONS).any(|_| self.follow_path(pattern, scales) <= tolerance);
+        }
+    }
+
+    /// Relaxes each group in turn, up to `passes` times. True once no pass changes any by the speed `tolerance`.
+    fn relax(&mut self, scales: &Scales, passes: u32, tolerance: f64) -> bool {
+        self.changes.fill([0.0; K]);
+        for group in &self.groups {
+            slice(&self.gauges, &group.gauges)
+                .iter()
+                .for_each(|gauge| gauge.push(group.places, &mut self.changes, gauge.impulse));
+        }
+        let is_settled = (0..passes).any(|_| {
+            let mut most = 0.0;
+            for group in &self.groups {
+                most = Vector::max(group.relax(&mut self.gauges, scales, &mut self.changes), most);
+            }
+            most <= tolerance
+        });
+        self.measure_speeds();
+        is_settled
+    }
+
+    /// A whole step of Newton's method from the very edge of the cones. Unless that is within the speed `tolerance` of the
+    /// solution, it is taken back.
+    fn try_guess(&mut self, pattern: &Pattern, scales: &Scales, tolerance: f64) -> bool {
         self.first_changes.clone_from(&self.changes);
         self.first_impulses.clear();
         self.first_impulses.extend(self.gauges.iter().map(|gauge| gauge.impulse));
-        if !(0..GUESSES).any(|_| self.guess(pattern, &scales)) {
-            self.changes.clone_from(&self.first_changes);
-            self.gauges.iter_mut().zip(&self.first_impulses).for_each(|(gauge, &impulse)| gauge.impulse = impulse);
-            self.measure_speeds();
-            let blur = FIRST_BLUR * self.error(&scales).min(scales.speed);
-            self.start(&scales, scales.mass, blur.max(LEAST_BLUR * scales.speed));
-            _ = (0..MOST_ITERATIONS).any(|_| self.follow_path(pattern, &scales) <= PRECISION * scales.speed);
+        self.start(scales, 0.0, GUESS_BLUR * scales.speed);
+        self.factor(pattern, scales);
+        self.aim(pattern, scales, 0.0, 0.0);
+        self.advance(1.0);
+        if self.error(scales) <= tolerance {
+            return true;
         }
-        self.groups.iter().for_each(|group| group.finish(&mut self.gauges, &scales));
+        self.changes.clone_from(&self.first_changes);
+        self.gauges.iter_mut().zip(&self.first_impulses).for_each(|(gauge, &impulse)| gauge.impulse = impulse);
+        self.measure_speeds();
+        false
     }
 
     fn measure_speeds(&mut self) {
@@ -124,15 +184,6 @@ impl<const K: usize> Newton<K> {
 
     fn start(&mut self, scales: &Scales, extra_mass: f64, blur: f64) {
         self.groups.iter_mut().for_each(|group| group.start(&mut self.gauges, scales, extra_mass, blur));
-    }
-
-    /// A whole step of Newton's method from the very edge of the cones. True if that is the solution.
-    fn guess(&mut self, pattern: &Pattern, scales: &Scales) -> bool {
-        self.start(scales, 0.0, GUESS_BLUR * scales.speed);
-        self.factor(pattern, scales);
-        self.aim(pattern, scales, 0.0, 0.0);
-        self.advance(1.0);
-        self.error(scales) <= PRECISION * scales.speed
     }
 
     /// A step that stays inside the cones. Returns the speed by which it is off the solution then.
@@ -188,8 +239,11 @@ impl<const K: usize> Newton<K> {
             }
         }
         self.matrix.solve(pattern, &mut self.direction);
-        let hastes = self.groups.iter_mut().map(|group| group.follow(&mut self.gauges, &self.direction));
-        1.0 / hastes.fold(TINY, f64::max)
+        let mut haste = TINY;
+        for group in &mut self.groups {
+            haste = Vector::max(group.follow(&mut self.gauges, &self.direction), haste);
+        }
+        1.0 / haste
     }
 
     fn advance(&mut self, step: f64) {

@@ -4,6 +4,7 @@ use super::cone::{Parts, Scaling, Spoke, Stiffness, blurred_friction, blurred_pu
 use super::factor::{add_multiple, inner};
 use crate::base::slice;
 use crate::base::tolerance::{FRICTION_LENIENCE, TINY};
+use muro_geometry::Vector;
 use std::ops::Range;
 
 /// How fast something opens or slips, as a linear function of two bodies' scaled velocities.
@@ -23,6 +24,13 @@ pub(super) struct Gauge<const K: usize> {
 impl<const K: usize> Gauge<K> {
     pub fn new(sides: [[f64; K]; 2], offset: f64, impulse: f64) -> Self {
         Self { sides, offset, impulse, speed: 0.0, impulse_change: 0.0, speed_change: 0.0 }
+    }
+
+    /// Adds what an impulse does to the velocities. The last of those stands for walls, and their sides are zero.
+    #[inline(always)]
+    pub fn push(&self, places: [u32; 2], velocities: &mut [[f64; K]], impulse: f64) {
+        add_multiple(&mut velocities[places[0] as usize], &self.sides[0], impulse);
+        add_multiple(&mut velocities[places[1] as usize], &self.sides[1], impulse);
     }
 
     #[inline(always)]
@@ -53,6 +61,10 @@ pub(super) struct Scales {
     pub speed: f64,
     /// Friction is that of no greater load than this.
     pub most_load: f64,
+    /// Some passes of relaxing will do, whatever is left over.
+    pub is_rough: bool,
+    /// An error of this speed would be lost in the bodies' motion.
+    pub leeway: f64,
 }
 
 /// Gauges under one law, between the same two bodies.
@@ -65,6 +77,8 @@ pub(super) struct Group {
     pub block: u32,
     /// The impulse that gives it a unit of speed.
     pub mass: f64,
+    /// Its inverse.
+    pub yielding: f64,
     pub iterate: Iterate,
 }
 
@@ -85,7 +99,12 @@ pub(super) struct Iterate {
 
 #[inline(always)]
 fn parts_of<const K: usize>(gauges: &[Gauge<K>], part: impl Fn(&Gauge<K>) -> f64) -> Parts {
-    std::array::from_fn(|i| gauges.get(i).map_or(0.0, &part))
+    match gauges {
+        [only] => [part(only), 0.0, 0.0],
+        [first, second] => [part(first), part(second), 0.0],
+        [first, second, third, ..] => [part(first), part(second), part(third)],
+        [] => [0.0; 3],
+    }
 }
 
 impl Group {
@@ -118,8 +137,11 @@ impl Group {
             return Some(limit);
         }
         let Law::Friction { coefficient, loads } = &self.law else { return None };
-        let load: f64 = slice(all, loads).iter().map(|own| (own.impulse + lead * own.impulse_change).max(0.0)).sum();
-        Some(coefficient * load.min(scales.most_load))
+        let mut load = 0.0;
+        for own in slice(all, loads) {
+            load += Vector::max(own.impulse + lead * own.impulse_change, 0.0);
+        }
+        Some(coefficient * Vector::min(load, scales.most_load))
     }
 
     /// Its impulses, those that would stop its gauges, and the mass by which that is reckoned. That mass grows with its
@@ -143,6 +165,41 @@ impl Group {
         let share = f64::min(limit / inner(&wanted, &wanted).sqrt().max(TINY), 1.0);
         add_multiple(&mut impulses, &wanted, -share);
         inner(&impulses, &impulses).sqrt() / (FRICTION_LENIENCE * mass)
+    }
+
+    /// Makes it obey its law while the others keep their impulses, as in the method of Gauss and Seidel. Returns the speed by which
+    /// that changes it.
+    #[inline(always)]
+    pub fn relax<const K: usize>(&self, all: &mut [Gauge<K>], scales: &Scales, changes: &mut [[f64; K]]) -> f64 {
+        let limit = self.limit(all, scales, 0.0);
+        let gauges = self.own(all);
+        let apply = |gauge: &mut Gauge<K>, changes: &mut [[f64; K]], impulse: f64| {
+            let change = impulse - std::mem::replace(&mut gauge.impulse, impulse);
+            gauge.push(self.places, changes, change);
+            change.abs()
+        };
+        let speed = |gauge: &Gauge<K>, changes: &[[f64; K]]| gauge.offset + gauge.measure(self.places, changes);
+        let Some(limit) = limit else {
+            let (gauge, softness) = (&mut gauges[0], self.softness());
+            let mass = 1.0 / (self.yielding + softness);
+            let wanted = gauge.impulse - mass * (speed(gauge, changes) + softness * gauge.impulse);
+            return apply(gauge, changes, if self.holds() || wanted > 0.0 { wanted } else { 0.0 }) * self.yielding;
+        };
+        if let [gauge] = gauges {
+            let wanted = gauge.impulse - self.mass * speed(gauge, changes);
+            return apply(gauge, changes, Vector::min(Vector::max(wanted, -limit), limit)) * self.yielding;
+        }
+        let mut wanted = [0.0; 3];
+        for (wanted, gauge) in wanted.iter_mut().zip(&*gauges) {
+            *wanted = gauge.impulse - self.mass * speed(gauge, changes);
+        }
+        let square = inner(&wanted, &wanted);
+        let share = if square > limit * limit { limit / square.sqrt() } else { 1.0 };
+        let mut all = 0.0;
+        for (gauge, wanted) in gauges.iter_mut().zip(wanted) {
+            all += apply(gauge, changes, wanted * share);
+        }
+        all * self.yielding
     }
 
     /// Takes the nearest place that is `blur`, a speed, inside its cones. Pushes must come before their frictions.

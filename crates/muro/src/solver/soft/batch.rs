@@ -21,7 +21,7 @@ pub struct Softness {
     /// The share of an overlap that is pushed out in a second.
     rate: f32,
     /// With s for this, a spring applies s / (1 + s) of a rigid contact's impulse.
-    stiffness: f32,
+    pub stiffness: f32,
 }
 
 impl Softness {
@@ -83,14 +83,14 @@ impl<const N: usize> Batch<N> {
         let members = each!(side < 2 => each!(lane < 8 => &members[own[lane].members[side] as usize]));
         let normal = side_by_side!(simd, lane => quad(contacts[lane].normal, contacts[lane].friction));
         let yields = each!(side < 2 => side_by_side!(simd, lane => members[side][lane].linear));
-        let [rate, stiffness, siblings, count] = side_by_side!(simd, lane => {
+        let [rate, stiffness, yielding, count] = side_by_side!(simd, lane => {
             let Softness { rate, stiffness } = pace.softness[usize::from(contacts[lane].with_wall)];
-            [rate, stiffness, own[lane].siblings.into(), contacts[lane].count.into()]
+            [rate, stiffness, own[lane].yielding, contacts[lane].count.into()]
         });
         let axis = each!(i < N => normal[i]);
         let friction = normal[3];
         let tangents = tangents(simd, &axis);
-        let [friction, rate, share] = stored([friction, rate, stiffness / (siblings.sqrt() + stiffness)]);
+        let [friction, rate, share] = stored([friction, rate, stiffness / (yielding + stiffness)]);
         let batch = Self {
             places: each!(side < 2 => each!(lane < 8 => own[lane].members[side] * (N as u32 - 1))),
             inverse_mass: each!(side < 2 => stored(each!(i < N => yields[side][i]))),

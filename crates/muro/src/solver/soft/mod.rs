@@ -42,6 +42,12 @@ impl Pace {
         }
     }
 
+    /// How many times as soft a contact between two bodies must be, to give way by this much for each unit of speed that it gives them
+    /// in a step.
+    fn yielding(&self, give: f32) -> f32 {
+        give * self.softness[0].stiffness * self.substeps as f32
+    }
+
     /// The overlap of the softest contact between two bodies, for each unit of speed that it gives them in a step.
     pub fn compliance<D: Dim>(context: &StepContext<D>) -> f64 {
         let frequency = TAU * CONTACT_CYCLES[0] * f64::from(least_substeps(context.seconds)) / context.seconds;

@@ -95,9 +95,8 @@ pub struct SoftLink {
     pub members: [u32; 2],
     /// Its colour and number of points, by which links are sorted.
     pub group: u16,
-    /// How many contacts two movers have, in 3D. Each is softer by the root of this: at full stiffness a stack of
-    /// compounds keeps rocking, and at an even share it buckles.
-    pub siblings: u16,
+    /// How many times as soft as others it is.
+    pub yielding: f32,
 }
 
 impl SoftLink {
@@ -136,7 +135,7 @@ impl Problem {
     ) {
         self.substeps = pace.substeps;
         self.enrol(inputs, pace, ranks);
-        self.link_contacts(inputs, ranks);
+        self.link_contacts(inputs, pace, ranks);
         self.sort();
         tethers.prepare(inputs, ranks, pace.substeps, &mut self.members);
         let joints = &mut |velocities: &mut [Quad], pass: Pass| tethers.solve(velocities, pass);
@@ -212,7 +211,7 @@ impl Problem {
     }
 
     #[inline(never)]
-    fn link_contacts<D: Dim>(&mut self, inputs: &Inputs<D>, ranks: &[u32]) {
+    fn link_contacts<D: Dim>(&mut self, inputs: &Inputs<D>, pace: &Pace, ranks: &[u32]) {
         let Inputs { contacts, islands, .. } = inputs;
         self.links.clear();
         for (&rank, own) in ranks.iter().zip(1..) {
@@ -225,7 +224,13 @@ impl Problem {
                         None => [own, self.add_wall(inputs, rank, contact)],
                     };
                     let siblings = if D::N == 3 { siblings(contacts.of(rank as usize), contact) } else { 1 };
-                    self.link(index, contact, members, siblings);
+                    let mut yielding = f32::from(siblings).sqrt();
+                    if let Some((softness, other)) = inputs.easing(index).zip(other) {
+                        let inverse_mass =
+                            inputs.plans.list[rank as usize].inverse_mass + inputs.plans.list[other].inverse_mass;
+                        yielding = yielding.max(pace.yielding(softness / inverse_mass as f32));
+                    }
+                    self.link(index, contact, members, yielding);
                 }
             }
         }
@@ -241,7 +246,7 @@ impl Problem {
 
     /// Takes the first colour that both members have free. Walls take the last, so that they have the last word.
     #[inline(always)]
-    fn link(&mut self, index: u32, contact: &Contact, members: [u32; 2], siblings: u16) {
+    fn link(&mut self, index: u32, contact: &Contact, members: [u32; 2], yielding: f32) {
         let taken = members.iter().fold(0, |all, &member| all | self.colours[member as usize].unwrap_or(0));
         let colour = match u64::trailing_ones(taken) {
             64 => 64,
@@ -257,7 +262,7 @@ impl Problem {
             contact: index,
             members,
             group: 4 * colour as u16 + u16::from(contact.count - 1),
-            siblings,
+            yielding,
         });
     }
 
@@ -274,6 +279,8 @@ impl Problem {
     }
 }
 
+/// How many contacts two movers have. In 3D each is softer by the root of this: at full stiffness a stack of compounds keeps
+/// rocking, and at an even share it buckles.
 #[inline(always)]
 fn siblings(owned: &[Contact], contact: &Contact) -> u16 {
     let same_pair = |other: &&Contact| other.other == contact.other && other.touching;

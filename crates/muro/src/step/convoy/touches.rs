@@ -1,6 +1,6 @@
 //! A convoy's contacts, which are found anew for each round and start from the last one's impulses.
 
-use muro_geometry::raw::{Manifold, Motion, Moving, Separation, first_within, gap, manifold, separation};
+use muro_geometry::raw::{Manifold, Motion, Moving, Separation, first_within, gap, manifold};
 use muro_geometry::{Aabb, Dim, Pose, Vector};
 
 use super::Setting;
@@ -8,7 +8,9 @@ use super::rounds::{Member, Role};
 use crate::base::tolerance::{INTERVALS, WARM_ALIGNMENT};
 use crate::base::{BodyId, StepContext, Twist};
 use crate::body::{Body, Firmness, mixed_surface};
-use crate::contact::{Contact, ContactDraft, Near, for_part_pairs, gather, pair_skin, recycled, widen};
+use crate::contact::{
+    Contact, ContactDraft, Near, for_part_pairs, gather, pair_separation, pair_skin, recycled, widen,
+};
 use crate::guard::{StepView, Walls};
 use crate::motion::TouchNote;
 use crate::solver::{Assembly, AssemblyBody, Link, WALL, wall_course};
@@ -300,8 +302,8 @@ impl<'w, D: Dim> Finder<'_, 'w, D> {
         let closing = (motions[0].shift - motions[1].shift).length() + arc(0) + arc(1);
         let margin = 2.0 * bodies[0].form.skin.min(bodies[1].form.skin);
         for_part_pairs(bodies, poses.each_ref(), closing + margin, &mut |parts, a, b| {
-            let mut apart = separation(a, b);
             let margin = 2.0 * pair_skin(bodies, parts);
+            let mut apart = pair_separation([a, b], pair_skin(bodies, parts), closing.max(margin).max(touch), None);
             let stays = apart.distance < margin && self.find_old(members[0], bodies[1].id, parts).is_some();
             if apart.distance > touch && !stays {
                 let [own, other] = [Moving::new(a, &motions[0]), Moving::new(b, &motions[1])];

@@ -14,8 +14,9 @@ use std::sync::Arc;
 pub(crate) struct Form<D: Dim> {
     /// As the game gave it, with the solid colliders. Queries use this one, and so do walls, which are never eroded.
     pub shape: Shape<D>,
-    /// A mover's forms; `None` where they are the same as `shape`.
+    /// A mover's solid, unless that is the same as `shape`.
     padded: Option<Shape<D>>,
+    /// Its guard shape, unless all its parts are round.
     eroded: Option<Shape<D>>,
     /// The point that the body turns about, in its own frame.
     pub centre: D::Vector,
@@ -116,11 +117,12 @@ impl<D: Dim> Form<D> {
             }
         }
         let skin = gauges.iter().map(|gauge| gauge.skin).fold(0.0, f64::max);
-        let eroded = Shape::from_parts(parts.iter().zip(&gauges).map(|(part, own)| part.eroded(own.skin)).collect())?;
+        let eroded = || Shape::from_parts(parts.iter().zip(&gauges).map(|(part, own)| part.eroded(own.skin)).collect());
+        let eroded = parts.iter().any(|part| part.radius == 0.0).then(eroded).transpose()?;
         let is_padded = parts.len() > shape.parts().len() || shape.parts().iter().any(is_point);
         let padded = is_padded.then(|| Shape::from_parts(parts)).transpose()?;
         let gauges = (gauges.len() > 1).then(|| Arc::new(gauges));
-        Ok(Self { shape, padded, eroded: Some(eroded), centre, skin, inradius, extent, swing, gauges })
+        Ok(Self { shape, padded, eroded, centre, skin, inradius, extent, swing, gauges })
     }
 
     /// How far a face of one part of the solid may sink into a wall.
@@ -146,19 +148,25 @@ impl<D: Dim> Form<D> {
         self.padded.as_ref().unwrap_or(&self.shape)
     }
 
-    /// What never touches a wall: the solid, eroded by the skin.
+    /// The parts of the solid without its dowels.
     #[inline(always)]
-    pub fn guard(&self) -> &Shape<D> {
-        self.eroded.as_ref().unwrap_or(&self.shape)
+    pub fn true_parts(&self) -> &[Part<D>] {
+        let parts = self.shape.parts();
+        self.padded.as_ref().map_or(parts, |padded| &padded.parts()[..parts.len()])
+    }
+
+    /// What never touches a wall: the parts of the solid at `pose`, each eroded by its skin.
+    pub fn guard(&self, pose: &Pose<D>) -> impl Iterator<Item = Piece<'_, D>> {
+        self.solid().parts().iter().enumerate().map(|(part, whole)| self.guard_part(part, &whole.at(pose), pose))
     }
 
     /// One part of the guard shape, given that part of the solid at `pose`. A round part is eroded here, which saves
-    /// fetching the guard shape.
+    /// keeping it.
     #[inline(always)]
     pub fn guard_part<'a>(&'a self, part: usize, whole: &Piece<'a, D>, pose: &Pose<D>) -> Piece<'a, D> {
         match whole.radius > 0.0 {
             true => Piece { radius: whole.radius - self.skin_of(part), ..*whole },
-            false => self.guard().parts()[part].at(pose),
+            false => self.eroded.as_ref().unwrap_or(&self.shape).parts()[part].at(pose),
         }
     }
 

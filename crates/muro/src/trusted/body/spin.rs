@@ -30,6 +30,20 @@ impl<D: Dim> Body<D> {
         Twist { linear: linear * (1.0 - LINEAR_SETTLING * lost), angular: angular * (1.0 - lost) }
     }
 
+    /// Takes as much of its spin again as a step in a soft heap has taken since `before`. Soft contacts keep their normals for a whole
+    /// step, so the force on a body that rocks under a load lags, and would keep it rocking for ever. A steady spin loses nothing.
+    #[inline(always)]
+    pub(crate) fn damp_rocking(&mut self, context: &StepContext<D>, before: D::Angular) {
+        let spin = self.velocity.angular;
+        let square = spin.length_squared();
+        let loss = before.dot(spin) - square;
+        if loss > 0.0 && context.gravity != Vector::ZERO && self.gravity_scale != 0.0 {
+            let slow = context.tolerances.rocking_speed() * context.tolerances.rocking_speed();
+            let lost = loss * slow / (square * (slow + square * self.form.extent * self.form.extent));
+            self.velocity.angular = spin * if lost < 1.0 { 1.0 - lost } else { 0.0 };
+        }
+    }
+
     /// A velocity that it had at the first of two poses, with its spin taken along to the second. A solver may turn it about
     /// another axis than that of its spin, and that must not change its energy.
     #[inline(always)]

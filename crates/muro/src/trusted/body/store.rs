@@ -3,7 +3,7 @@
 use super::def::BodyDef;
 use super::memory::Memory;
 use super::{Body, BodyKind};
-use crate::base::lists::reusing_clone;
+use crate::base::lists::{make_room, reusing_clone};
 use crate::base::tolerance::AHEAD;
 use crate::base::{BodyId, Settings};
 use muro_geometry::raw::simd::prefetch;
@@ -71,6 +71,9 @@ impl<D: Dim> Bodies<D> {
     /// Puts a body in the place of the one with its id, or else in a free slot.
     pub fn insert(&mut self, body: Body<D>) -> u32 {
         let next = self.list.len() as u32;
+        if self.free_slots.is_empty() {
+            make_room(&mut self.list, next as usize + 1);
+        }
         let slot = *self.slots.entry(body.id).or_insert_with(|| self.free_slots.pop().unwrap_or(next));
         match self.list.get_mut(slot as usize) {
             Some(old) => *old = body,

@@ -5,7 +5,7 @@ use super::walls::{WallPiece, Walls};
 use crate::base::tolerance::{CLEARANCE, INTERVALS, KEPT_GAP, UNIT_ROUNDING};
 use crate::body::Body;
 use muro_geometry::raw::{
-    Motion, Moving, Piece, Touch, clear_until, first_touch, gap_at, probe_of, rounding, separation, tolerance,
+    Motion, Moving, Touch, clear_until, first_touch, gap_at, probe_of, rounding, separation, tolerance,
 };
 use muro_geometry::{Aabb, Dim, Pose, Vector};
 
@@ -18,9 +18,9 @@ pub(crate) struct Proposal<D: Dim> {
 
 /// Looks at a wall piece before the guard does, and may stop the body sooner. It is not trusted.
 pub(crate) trait Adviser<'w, D: Dim> {
-    /// Given part number `part` of the body and the fraction of the motion that is still open, returns the fraction
+    /// Given part number `part` of the body, that part and the wall piece in motion, and the fraction of the motion that is still open, returns the fraction
     /// to go to, and a direction from the body to the wall that is worth trying.
-    fn advise(&mut self, part: usize, own: &Moving<D>, wall: &WallPiece<'w, D>, limit: f64) -> (f64, D::Vector);
+    fn advise(&mut self, part: usize, pair: [&Moving<D>; 2], wall: &WallPiece<'w, D>, limit: f64) -> (f64, D::Vector);
 
     /// Given the fraction that was certified in the end, returns the one to stop at. Only an earlier one counts.
     fn stop_at(&mut self, certified: f64) -> f64;
@@ -69,15 +69,19 @@ pub(super) fn certify<'w, D: Dim>(
     for (index, part) in body.form.solid().parts().iter().enumerate() {
         let whole = part.at(pose);
         let own = Moving::new(&whole, motion);
+        let mut eroded = None;
         // Standing still beside a wall that stands still needs no proof.
         walls.search(body, &probe_of(&own), *span, !still, limit, &mut |wall| {
             if still && wall.motion.shift == Vector::ZERO && !wall.motion.turns() {
                 return limit;
             }
-            let (advised, hint) = adviser.advise(index, &own, wall, limit);
+            let other = wall.moving();
+            let (advised, hint) = adviser.advise(index, [&own, &other], wall, limit);
             limit = limit.min(advised).max(0.0);
-            let guard = GuardPiece { body, part: index, piece: body.form.guard_part(index, &whole, pose), motion };
-            if let Some(Touch { fraction, gave_up, .. }) = first_block(walls, &guard, wall, hint, limit) {
+            // The guard piece lies within the whole one, so it swings no farther.
+            let piece = eroded.get_or_insert_with(|| body.form.guard_part(index, &whole, pose));
+            let guard = GuardPiece { body, part: index, own: Moving { piece, ..own } };
+            if let Some(Touch { fraction, gave_up, .. }) = first_block(walls, &guard, (wall, other), hint, limit) {
                 let key = |slot: u32| walls.body(slot).id;
                 if obstacle.is_none_or(|old| (fraction, key(wall.slot)) < (old.fraction, key(old.slot))) {
                     obstacle = Some(Obstacle { fraction, slot: wall.slot, gave_up });
@@ -102,27 +106,24 @@ fn reach_from<D: Dim>(body: &Body<D>, pose: &Pose<D>, motion: &Motion<D>) -> f64
 struct GuardPiece<'a, D: Dim> {
     body: &'a Body<D>,
     part: usize,
-    piece: Piece<'a, D>,
-    motion: &'a Motion<D>,
+    own: Moving<'a, D>,
 }
 
 /// Where the proof that a guard piece clears a wall piece ends, if that is within `limit`.
 fn first_block<D: Dim>(
     walls: &Walls<D>,
     guard: &GuardPiece<D>,
-    wall: &WallPiece<D>,
+    (wall, other): (&WallPiece<D>, Moving<D>),
     hint: D::Vector,
     limit: f64,
 ) -> Option<Touch<D>> {
-    let &GuardPiece { body, part, ref piece, motion } = guard;
-    let own = Moving::new(piece, motion);
-    let other = wall.moving();
+    let &GuardPiece { body, part, own } = guard;
     let clearance = CLEARANCE * body.form.skin_of(part);
     let mut normal = hint;
     let mut gap = gap_at(&own, &other, normal, 0.0);
     let hint_serves = gap > 2.0 * clearance && (normal.length_squared() - 1.0).abs() < UNIT_ROUNDING;
     if !hint_serves {
-        normal = separation(piece, &wall.found.piece).normal;
+        normal = separation(own.piece, &wall.found.piece).normal;
         gap = gap_at(&own, &other, normal, 0.0);
     }
     if gap <= 0.0 && (body.memory.overlaps_wall || wall.found.one_way.is_some() || wall.is_mover) {
@@ -131,8 +132,8 @@ fn first_block<D: Dim>(
     // A body that is already nearer than the clearance may still slide or leave.
     let tolerance = tolerance(&own, &other);
     let floor = f64::min(clearance, KEPT_GAP * gap).max(0.0) + tolerance;
-    // Most straight motions need only the certificate at hand.
-    if own.swing + other.swing == 0.0 && gap - floor > tolerance {
+    // Most motions need only the certificate at hand.
+    if gap - floor > tolerance {
         let clear = clear_until(&own, &other, normal, 0.0, floor, gap - floor);
         if clear >= 1.0 || clear > limit {
             return None;

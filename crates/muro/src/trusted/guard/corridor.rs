@@ -8,7 +8,7 @@ use super::walls::Walls;
 use crate::base::tolerance::{INTERVALS, SAME_WAY};
 use crate::body::{Body, PairKey};
 use muro_geometry::raw::{Core, GO_ON, Motion, Moving, Piece, Probe, STOP, Whereabouts, first_touch, separation};
-use muro_geometry::{Aabb, Dim, Vector};
+use muro_geometry::{Dim, Vector};
 
 /// No static wall that may meet `key` comes within `radius` of a line.
 #[derive(Clone, Copy, Debug, Default)]
@@ -110,12 +110,8 @@ impl<D: Dim> Corridor<D> {
         if !(proven && pivot == body.centre_of_mass() && self.holds(body, pivot + shift) && self.holds(body, pivot)) {
             return None;
         }
-        let mut near_kinematic = false;
-        if !indexes.driven.is_empty() {
-            let reach = Vector::splat(body.form.extent + body.form.skin);
-            indexes.driven.overlapping(&Aabb::around(pivot, reach).swept(shift), |_| near_kinematic = true);
-        }
-        (!near_kinematic).then(|| ClearStep { body: body.id, leg: Leg::new(*body.pose, motion, [0.0, 1.0]) })
+        (!walls.is_near_kinematic(body, shift))
+            .then(|| ClearStep { body: body.id, leg: Leg::new(*body.pose, motion, [0.0, 1.0]) })
     }
 }
 

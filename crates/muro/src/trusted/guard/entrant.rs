@@ -2,7 +2,7 @@
 //! where it has room.
 
 use super::leeway::Leeway;
-use super::room::{Room, intrudes, is_buried, is_solid_to, is_two_way, pieces};
+use super::room::{Room, intrudes, is_buried, is_solid_to, is_two_way};
 use crate::base::tolerance::Tolerances;
 use crate::base::{BodyId, Error, StepContext};
 use crate::body::{Bodies, Body, BodyDef, Character, Controller, Fittings, Placement};
@@ -153,7 +153,7 @@ pub(crate) fn admit_tile<D: Dim>(
     let bounds = both.fold(Aabb::empty(), |all, found| all.union(&found.piece.placed(&wall.pose).bounds()));
     let solid: Vec<_> = tiles.kind_pieces(cell, kind)?.filter(|found| found.one_way.is_none()).collect();
     let buried = Room { context, bodies, indexes }.movers_in(wall, &bounds, |mover| {
-        let guard = pieces(mover.form.guard(), &mover.pose).enumerate();
+        let guard = mover.form.guard(&mover.pose).enumerate();
         let mut blocked = guard.filter(|&(part, _)| mover.locate(part as u64).0.blocks(&wall.makeup().of_kind(kind)));
         blocked
             .any(|(part, own)| solid.iter().any(|found| intrudes(mover, part, &own, &found.piece.placed(&wall.pose))))

@@ -20,7 +20,7 @@ pub(super) fn is_two_way<D: Dim>(found: &Found<D>) -> bool {
 /// Whether a piece is two-way, or has all of a mover on its solid side.
 pub(super) fn is_solid_to<D: Dim>(mover: &Body<D>, found: &Found<D>) -> bool {
     let is_above = |side: D::Vector, own: Piece<D>| -own.reach(-side) > found.piece.reach(side);
-    found.one_way.is_none_or(|side| pieces(mover.form.guard(), &mover.pose).all(|own| is_above(side, own)))
+    found.one_way.is_none_or(|side| mover.form.guard(&mover.pose).all(|own| is_above(side, own)))
 }
 
 /// A world between steps, or at the end of one, for asking whether a body has room.
@@ -80,7 +80,7 @@ impl<D: Dim> Room<'_, D> {
 
     pub(super) fn first_in_the_way(&self, body: &Body<D>, hooks: &dyn Hooks<D>, counts: Counts<D>) -> Option<BodyId> {
         let mut first: Option<BodyId> = None;
-        for (part, own) in pieces(body.form.guard(), &body.pose).enumerate().filter(|_| body.is_solid()) {
+        for (part, own) in body.form.guard(&body.pose).enumerate().filter(|_| body.is_solid()) {
             self.for_wall_pieces(
                 (body, part),
                 &Probe::of(&own, Vector::ZERO).grown(body.form.skin),
@@ -152,7 +152,7 @@ impl<D: Dim> Room<'_, D> {
     /// Whether a mover is in a wall without thickness, which has no outside to move it to.
     pub(super) fn touches_a_sheet(&self, body: &Body<D>) -> bool {
         let mut touches = false;
-        for (part, own) in pieces(body.form.guard(), &body.pose).enumerate() {
+        for (part, own) in body.form.guard(&body.pose).enumerate() {
             self.for_wall_pieces(
                 (body, part),
                 &Probe::of(&own, Vector::ZERO).grown(body.form.skin),
@@ -204,7 +204,7 @@ pub(super) fn intrudes<D: Dim>(mover: &Body<D>, part: usize, guard: &Piece<D>, w
 
 pub(super) fn is_buried<D: Dim>(mover: &Body<D>, wall: &Body<D>) -> bool {
     let mut buried = false;
-    for (part, own) in pieces(mover.form.guard(), &mover.pose).enumerate() {
+    for (part, own) in mover.form.guard(&mover.pose).enumerate() {
         let probe = Probe::of(&own, Vector::ZERO).grown(mover.form.skin);
         wall.form.solid().search(&wall.pose, &probe, GO_ON, &mut |found| {
             buried |= found.one_way.is_none()

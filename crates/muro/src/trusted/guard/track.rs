@@ -5,6 +5,7 @@ use super::certify::{Adviser, Proposal, Verdict, certify};
 use super::drives::Drives;
 use super::leg::{Heading, Leg, Stretch};
 use super::walls::Walls;
+use crate::base::lists::make_room;
 use crate::base::tolerance::INSTANT;
 use crate::base::{BodyId, Twist, put, slice};
 use crate::body::{Body, BodyKind, Placement};
@@ -33,6 +34,12 @@ impl<D: Dim> Tracks<D> {
     pub fn clear(&mut self) {
         self.list.clear();
         self.stretches.clear();
+    }
+
+    /// For `count` tracks of one leg.
+    pub fn make_room(&mut self, count: usize) {
+        make_room(&mut self.list, count);
+        make_room(&mut self.stretches, count);
     }
 
     /// Forgets the ranks from `count` on.
@@ -303,7 +310,7 @@ mod tests {
     struct Reckless;
 
     impl Adviser<'_, D2> for Reckless {
-        fn advise(&mut self, _: usize, _: &Moving<D2>, _: &WallPiece<D2>, _: f64) -> (f64, DVec2) {
+        fn advise(&mut self, _: usize, _: [&Moving<D2>; 2], _: &WallPiece<D2>, _: f64) -> (f64, DVec2) {
             (f64::INFINITY, DVec2::NAN)
         }
 

@@ -198,6 +198,20 @@ impl<'w, D: Dim> Walls<'w, D> {
         self.view.indexes.driven.is_empty() && self.underfoot.borrow().is_empty() && self.standing_in.is_none()
     }
 
+    /// Whether a kinematic wall may come near a body that shifts so from its pose, however it turns about its centre.
+    #[inline(always)]
+    pub fn is_near_kinematic(&self, body: &Body<D>, shift: D::Vector) -> bool {
+        let mut is_near = false;
+        if !self.view.indexes.driven.is_empty() {
+            let reach = Vector::splat(body.form.extent + body.form.skin);
+            self.view
+                .indexes
+                .driven
+                .overlapping(&Aabb::around(body.centre_of_mass(), reach).swept(shift), |_| is_near = true);
+        }
+        is_near
+    }
+
     /// Whether a wall is still moving at the step's fraction `time`.
     pub fn moves(&self, slot: u32, time: f64) -> bool {
         self.drive(slot).is_some_and(|leg| leg.span()[1] >= 1.0 || leg.span()[1] > time + INSTANT)
