@@ -10,21 +10,23 @@ const SQUARE: f64 = 1e-13;
 /// Two axes whose cross product's square is over this cross at a point that rounding does not decide.
 const CROSSING: f64 = 1e-4;
 
-/// The separation of `own` from a triangle, a box or a cylinder, if one face of either settles it.
-pub fn over_face<D: Dim>(own: &Piece<D>, flat: &Piece<D>) -> Option<Separation<D>> {
+/// The separation of `own` from a triangle, a box or a cylinder, if one face of either settles it. Any gap of more than `within` will do.
+pub fn over_face<D: Dim>(own: &Piece<D>, flat: &Piece<D>, within: f64) -> Option<Separation<D>> {
     match (&own.core, &flat.core) {
-        (Core::Hull(..), Core::Triangle(corners)) => over_triangle(own, corners),
-        (Core::Cylinder(cylinder), Core::Triangle(corners)) => over_triangle(own, corners)
-            .or_else(|| over_cap(flat, cylinder).map(Separation::flipped))
+        (Core::Hull(..), Core::Triangle(corners)) => over_triangle(own, corners, within),
+        (Core::Cylinder(cylinder), Core::Triangle(corners)) => over_triangle(own, corners, within)
+            .or_else(|| over_cap(flat, cylinder, within).map(Separation::flipped))
             .or_else(|| beside_cylinder([own, flat], cylinder, corners)),
-        (Core::Hull(..) | Core::Cylinder(_), Core::Cuboid(cuboid)) => over_cuboid(own, cuboid),
-        (Core::Cylinder(first), Core::Cylinder(second)) => over_cap(own, second).or_else(|| crossed(first, second)),
-        (Core::Hull(..) | Core::Cuboid(_), Core::Cylinder(cylinder)) => over_cap(own, cylinder),
+        (Core::Hull(..) | Core::Cylinder(_), Core::Cuboid(cuboid)) => over_cuboid(own, cuboid, within),
+        (Core::Cylinder(first), Core::Cylinder(second)) => {
+            over_cap(own, second, within).or_else(|| crossed(first, second))
+        }
+        (Core::Hull(..) | Core::Cuboid(_), Core::Cylinder(cylinder)) => over_cap(own, cylinder, within),
         _ => None,
     }
 }
 
-fn over_triangle<D: Dim>(own: &Piece<D>, corners: &[D::Vector; 3]) -> Option<Separation<D>> {
+fn over_triangle<D: Dim>(own: &Piece<D>, corners: &[D::Vector; 3], within: f64) -> Option<Separation<D>> {
     let [a, b, c] = corners.map(D::lift);
     let normal = (b - a).cross(c - a).unit()?;
     let holds = |point: D::Vector, margin: f64| {
@@ -34,10 +36,10 @@ fn over_triangle<D: Dim>(own: &Piece<D>, corners: &[D::Vector; 3]) -> Option<Sep
         })
     };
     let up = normal * 1f64.copysign(normal.dot(D::lift(own.centre()) - a));
-    over_plane(own, corners[0], D::lower(up), holds)
+    over_plane(own, corners[0], D::lower(up), within, holds)
 }
 
-fn over_cuboid<D: Dim>(own: &Piece<D>, cuboid: &Cuboid<D>) -> Option<Separation<D>> {
+fn over_cuboid<D: Dim>(own: &Piece<D>, cuboid: &Cuboid<D>, within: f64) -> Option<Separation<D>> {
     let offset = cuboid.local(own.centre() - cuboid.centre);
     let beyond = offset.abs() - cuboid.half;
     let axis = (1..D::N).fold(0, |best, axis| if beyond.at(axis) > beyond.at(best) { axis } else { best });
@@ -46,14 +48,14 @@ fn over_cuboid<D: Dim>(own: &Piece<D>, cuboid: &Cuboid<D>) -> Option<Separation<
         let room = cuboid.half - cuboid.local(point - cuboid.centre).abs();
         (0..D::N).all(|other| other == axis || room.at(other) > margin)
     };
-    over_plane(own, cuboid.centre + up * cuboid.half.at(axis), up, holds)
+    over_plane(own, cuboid.centre + up * cuboid.half.at(axis), up, within, holds)
 }
 
-fn over_cap<D: Dim>(own: &Piece<D>, cylinder: &Cylinder<D>) -> Option<Separation<D>> {
+fn over_cap<D: Dim>(own: &Piece<D>, cylinder: &Cylinder<D>, within: f64) -> Option<Separation<D>> {
     let up = cylinder.axis * 1f64.copysign(cylinder.axis.dot(own.centre() - cylinder.centre));
     let holds =
         |point: D::Vector, margin: f64| (point - cylinder.centre).across(up).length() + margin < cylinder.radius;
-    over_plane(own, cylinder.centre + up * cylinder.half_height, up, holds)
+    over_plane(own, cylinder.centre + up * cylinder.half_height, up, within, holds)
 }
 
 /// Away from its ends, a cylinder is a capsule.
@@ -95,6 +97,7 @@ fn over_plane<D: Dim>(
     own: &Piece<D>,
     origin: D::Vector,
     up: D::Vector,
+    within: f64,
     holds: impl Fn(D::Vector, f64) -> bool,
 ) -> Option<Separation<D>> {
     let (lowest, centre) = (own.support(-up), own.centre());
@@ -103,8 +106,9 @@ fn over_plane<D: Dim>(
     // If the line from the lowest point to the centre still pierces the face after any move shorter than the depth, then
     // no such move parts the two.
     let as_far_above = || lowest + (centre - lowest) * (2.0 * depth / (centre_height + depth));
-    let is_settled = holds(lowest, depth) && (depth == 0.0 || (centre_height > depth && holds(as_far_above(), depth)));
-    is_settled.then_some(Separation { distance: height, normal: -up })
+    let is_settled =
+        || holds(lowest, depth) && (depth == 0.0 || (centre_height > depth && holds(as_far_above(), depth)));
+    (height > within || is_settled()).then_some(Separation { distance: height, normal: -up })
 }
 
 #[cfg(test)]
@@ -137,7 +141,7 @@ mod tests {
                 2 | 3 => block.parts()[0].at(&Pose::new(any(0.5), DQuat::from_scaled_axis(any(3.0)))),
                 _ => can.parts()[0].at(&Pose::new(any(0.5), DQuat::from_scaled_axis(any(3.0)))),
             };
-            let Some(found) = over_face(&own, &flat) else { continue };
+            let Some(found) = over_face(&own, &flat, f64::INFINITY) else { continue };
             let pair = Difference::of(&own, &flat);
             let general = settle(&pair, &pair.nearest(DVec3::X, DVec3::ZERO, Need::ALL, f64::INFINITY), 0.0);
             assert!((found.distance - general.distance).abs() < 1e-7, "trial {trial}: {found:?}, {general:?}");

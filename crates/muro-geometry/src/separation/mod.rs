@@ -96,7 +96,7 @@ pub(crate) fn exact<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> Separation<D> {
 fn general<D: Dim>(a: &Piece<D>, b: &Piece<D>, need: Need, last: Option<&D::Vector>, rough: bool) -> Separation<D> {
     let closed = match D::N {
         2 => planar::round_and_polygon(a, b, need.within),
-        _ => face::over_face(a, b).or_else(|| face::over_face(b, a).map(Separation::flipped)),
+        _ => face::over_face(a, b, need.within).or_else(|| face::over_face(b, a, need.within).map(Separation::flipped)),
     };
     closed.unwrap_or_else(|| {
         let pair = Difference::of(a, b);

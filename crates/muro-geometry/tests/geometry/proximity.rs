@@ -4,13 +4,15 @@ use crate::models::{ALL, CONVEX, Pair, Style};
 use crate::oracle::{Solid, Space};
 use crate::random::{Random, assert_near, in_both_dimensions};
 use muro_geometry::glam::DVec3;
-use muro_geometry::raw::separation;
+use muro_geometry::raw::{Need, separation, separation_for};
 use muro_geometry::{D3, Shape, Vector};
 
 in_both_dimensions! {
     proximity_matches_brute_force: 1500,
     proximity_matches_parry: 1000,
     separation_is_a_true_gap_and_exact_on_overlap: 3000,
+    a_rough_separation_is_a_true_gap_and_as_good_as_was_asked: 3000,
+    a_shallow_overlap_is_followed_from_its_last_normal: 2000,
 }
 
 fn proximity_matches_brute_force<D: Space>(random: &mut Random) {
@@ -57,6 +59,37 @@ fn separation_is_a_true_gap_and_exact_on_overlap<D: Space>(random: &mut Random) 
             assert_near!(found.normal.length(), 1.0, 1e-12);
             assert_near!(found.distance.min(0.0), exact.min(0.0), tolerance, pair);
             assert!(exact < 100.0 * tolerance || found.distance > 0.0, "{found:?} for {exact}: {pair:?}");
+        });
+    });
+}
+
+fn a_rough_separation_is_a_true_gap_and_as_good_as_was_asked<D: Space>(random: &mut Random) {
+    let pair = Pair::<D>::any(random, CONVEX);
+    let (a, b, tolerance) = (pair.placed(0), pair.placed(1), pair.tolerance());
+    let need = Need { within: random.pick(&[0.0, 0.01, 0.5]), slack: random.pick(&[0.0, 1e-6, 1e-3]) };
+    a.shape().for_each_piece(&a.pose(), &mut |first| {
+        b.shape().for_each_piece(&b.pose(), &mut |second| {
+            let (found, full) =
+                (separation_for(&first.piece, &second.piece, &need, None), separation(&first.piece, &second.piece));
+            let tolerance = tolerance + if pair.has_cylinder() { 1e-3 * f64::max(-full.distance, 0.0) } else { 0.0 };
+            assert_near!(pair.least(|a, b| a.gap(b, found.normal)), found.distance, tolerance + 2e-8, pair);
+            let least = f64::min(full.distance, need.within) - 0.1 * full.distance.max(0.0) - need.slack - tolerance;
+            assert!(found.distance >= least, "{found:?} for {full:?}, {need:?}: {pair:?}");
+        });
+    });
+}
+
+fn a_shallow_overlap_is_followed_from_its_last_normal<D: Space>(random: &mut Random) {
+    let mut pair = Pair::<D>::new(random, Style::General, CONVEX);
+    pair.move_to(random.between(-0.003, 0.001));
+    let (a, b) = (pair.placed(0), pair.placed(1));
+    let exact = a.proximity(&b).unwrap();
+    let last = (exact.normal + random.direction::<D::Vector>() * 0.02).unit().unwrap();
+    a.shape().for_each_piece(&a.pose(), &mut |first| {
+        b.shape().for_each_piece(&b.pose(), &mut |second| {
+            let found = separation_for(&first.piece, &second.piece, &Need { within: 0.1, slack: 1e-7 }, Some(&last));
+            assert_near!(pair.least(|a, b| a.gap(b, found.normal)), found.distance, 1e-7, pair);
+            assert_near!(found.distance.min(0.0), exact.distance.min(0.0), 1e-5, pair);
         });
     });
 }

@@ -79,7 +79,7 @@ fn search_part_pairs<D: Dim>(
     for (own, part) in a.form.true_parts().iter().zip(0..) {
         let own = own.at(poses[0]);
         let mut offer = |other: u64, piece: &Piece<D>| {
-            if other < theirs.len() as u64 && parts_meet([a, b], [part, other]) {
+            if b.form.origin(other) == other && parts_meet([a, b], [part, other]) {
                 visit([part, other], &own, piece);
             }
             GO_ON

@@ -369,7 +369,8 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         let least_bounce = if loaded { context.tolerances.loaded_bounce() } else { 0.0 };
         tools.impact.begin(time, sides.ranks.iter().any(|&rank| self.paths.list[rank].solved));
         for_part_pairs(bodies, [&movers[0].pose, &movers[1].pose], touch, &mut |parts, a, b| {
-            let apart = pair_separation([a, b], pair_skin(bodies, parts), touch, None);
+            // A blow in free flight is exact.
+            let apart = pair_separation([a, b], pair_skin(bodies, parts) * f64::from(crowded), touch, None);
             if apart.distance <= touch
                 && let Some(mut surface) = mixed_surface(self.view.hooks, bodies, parts, apart.normal)
             {

@@ -176,7 +176,7 @@ impl<D: Dim> SweptPair<'_, D> {
             let piece = own.at(pose);
             let probe = probe_of(&Moving::new(&piece, motion));
             search_moving(b.form.solid(), other_pose, other_motion, &probe, GO_ON, &mut |found| {
-                if found.part < b.form.true_parts().len() as u64 {
+                if b.form.origin(found.part) == found.part {
                     sweep([part, found.part], &piece, &found.piece);
                 }
                 GO_ON

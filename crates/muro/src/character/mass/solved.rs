@@ -58,11 +58,16 @@ impl<D: Dim> Solved<'_, D> {
             mount.is_some_and(|mount| is_thrown || !mount.is_tied) && support < STILL_BEARING * weight;
         let presses =
             |contact: &Contact| !contact.with_wall && (contact.total_normal_impulse > 0.0 || contact.least_gap() < 0.0);
+        // One without strength stops at a body before it puts any load on it.
+        let holds_back =
+            |one: &Touching| push == 0.0 && one.bearing == Bearing::Body && pressure.achieved != pressure.walk;
         let gentle = context.tolerances.least_bounce();
         let is_drawn = |course: &Coast<D>| {
             self.pull != Vector::ZERO || (body.is_tied && (course.mean - course.end).linear.length() > gentle)
         };
-        let course = course.filter(|course| is_drawn(course) || self.loads().any(|(_, contact, ..)| presses(contact)));
+        let course = course.filter(|course| {
+            is_drawn(course) || self.loads().any(|(one, contact, ..)| presses(contact) || holds_back(one))
+        });
         pressure.is_pressed = course.is_some();
         let mean = course.map_or(Vector::ZERO, |course| course.mean.linear);
         let gained = course.map_or(Vector::ZERO, |course| course.end.linear - pressure.before);

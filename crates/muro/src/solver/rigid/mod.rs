@@ -212,22 +212,19 @@ impl<const K: usize> Phases<K> {
         scales
     }
 
-    /// Contacts only take energy. If a solve that ran out of steps has added some, all is slowed down by that much.
+    /// Contacts only take energy. If a solve that ran out of steps has added some, its impulses are lessened until it has not, which
+    /// keeps the momentum.
     fn forbid_gain<D: Dim>(&self, assembly: &mut Assembly<D>, part: fn(&mut Coast<D>) -> &mut Twist<D>) {
-        let mut energies = [0.0; 2];
-        for (body, root) in assembly.bodies.iter().zip(&self.roots) {
-            for (energy, mut coast) in energies.iter_mut().zip([body.free, body.course]) {
-                let scaled = root.scale(*part(&mut coast));
-                *energy += inner(&scaled, &scaled);
-            }
+        let [mut taken, mut added] = [0.0; 2];
+        for (body, root) in assembly.bodies.iter_mut().zip(&self.roots) {
+            let free = *part(&mut body.free);
+            let change = root.scale(*part(&mut body.course) - free);
+            taken -= 2.0 * inner(&root.scale(free), &change);
+            added += inner(&change, &change);
         }
-        if energies[1] > energies[0] {
-            let kept = (energies[0] / energies[1]).sqrt();
-            assembly
-                .bodies
-                .iter_mut()
-                .map(|body| part(&mut body.course))
-                .for_each(|velocity| *velocity = *velocity * kept);
+        for body in assembly.bodies.iter_mut().filter(|_| added > taken.max(0.0)) {
+            let (free, course) = (*part(&mut body.free), part(&mut body.course));
+            *course = free + (*course - free) * (taken.max(0.0) / added);
         }
     }
 

@@ -5,6 +5,7 @@ use crate::playground::Random;
 
 in_both! {
     a_paddle_keeps_turning_in_a_heap,
+    a_row_of_boxes_buckles_before_a_paddle_halts,
     a_press_launches_nothing_from_a_bouncy_heap,
     a_slow_press_launches_no_ball,
     a_lift_that_was_held_catches_up_at_twice_its_pace,
@@ -49,6 +50,30 @@ fn a_paddle_keeps_turning_in_a_heap<D: Space>() {
     assert_eq!(troubles(&run(&mut world, 360)), 0);
     let tip = world.body(paddle).unwrap().rotation().apply(v::<D>(1.0, 0.0));
     near(tip, turned::<D>(6.0).apply(v::<D>(1.0, 0.0)), 1e-9);
+}
+
+/// The row reaches from a wall to within the paddle's circle, and has only its neighbours' faces to push on.
+fn a_row_of_boxes_buckles_before_a_paddle_halts<D: Space>() {
+    for trial in 0..12 {
+        let mut world = world::<D>(9.81);
+        let mut random = Random(trial);
+        walls(&mut world, 2.0);
+        // It turns on the floor in space, and from the side onto a column in the plane.
+        let place = |along: f64, aside: f64, height: f64| match D::N {
+            2 => v::<D>(aside, along),
+            _ => D::lower(muro::glam::DVec3::new(aside, height, along - 2.0)),
+        };
+        let size = D::Vector::from_fn(|axis| [2.0, if D::N == 2 { 0.2 } else { 0.8 }, 0.2][axis]);
+        let spin = D::lower_angular(muro::glam::DVec3::new(0.0, 1.0, if D::N == 2 { -1.0 } else { 0.0 }));
+        let paddle = BodyDef::kinematic(Shape::cuboid(size).unwrap()).at(place(2.0, 0.0, 0.42)).angular_velocity(spin);
+        world.add(paddle).unwrap();
+        let aside = random.between(0.8, 0.88);
+        for index in 0..6 {
+            let at = place(0.126 + 0.251 * f64::from(index), aside + random.between(-0.03, 0.03), 0.125);
+            world.add(BodyDef::dynamic(brick(0.25, 0.25)).at(at)).unwrap();
+        }
+        assert_eq!(crushes(&run(&mut world, 120)).len(), 0, "trial {trial}");
+    }
 }
 
 fn a_press_launches_nothing_from_a_bouncy_heap<D: Space>() {

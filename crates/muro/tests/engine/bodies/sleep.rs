@@ -28,6 +28,24 @@ fn a_bouncy_heap_of_every_shape_falls_asleep<D: Space>() {
     }
 }
 
+/// At the bottom of such a heap, balls are squeezed between boxes, where a force that lags would keep them rocking.
+#[test]
+fn no_ball_keeps_rocking_under_a_deep_heap() {
+    for seed in 0..4 {
+        let mut world = world::<muro::D2>(9.81);
+        world.add_bounds([-4.1, 0.0], [4.1, 30.0]).unwrap();
+        let mut random = Random(seed);
+        for index in 0..300 {
+            let shape = if random.between(0.0, 1.0) < 0.5 { brick(0.4, 0.4) } else { ball(0.2) };
+            let [x, y] = [f64::from(index % 15) - 7.0, f64::from(index / 15)]
+                .map(|cell| 0.46 * cell + random.between(-0.016, 0.016));
+            world.add(free(shape, x, y + 1.2).friction(0.6).restitution(0.2)).unwrap();
+        }
+        run(&mut world, 720);
+        assert!(world.bodies().all(|body| body.kind() == BodyKind::Static || body.is_sleeping()), "seed {seed}");
+    }
+}
+
 fn a_ball_does_not_sleep_at_the_top_of_its_roll<D: Space>() {
     let pull = 0.02;
     let mut world = World::<D>::with_settings(Settings::new().gravity(v::<D>(-pull, -9.81))).unwrap();
