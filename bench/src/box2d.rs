@@ -13,6 +13,19 @@ pub fn from_b2(vector: b2Vec2) -> Vec2 {
     Vec2::new(vector.x, vector.y)
 }
 
+/// Gives a body a closed outline, with open space on its right.
+pub fn add_chain(body: b2BodyId, points: &[b2Vec2], material: &b2SurfaceMaterial) {
+    let chain = b2ChainDef {
+        points: points.as_ptr(),
+        count: points.len() as i32,
+        isLoop: true,
+        materials: material,
+        materialCount: 1,
+        ..unsafe { b2DefaultChainDef() }
+    };
+    unsafe { b2CreateChain(body, &chain) };
+}
+
 /// A world on one thread, with sleeping off.
 pub struct Box2dWorld {
     pub id: b2WorldId,

@@ -22,10 +22,6 @@ pub fn from_b3(vector: b3Vec3) -> Vec3 {
     Vec3::new(vector.x, vector.y, vector.z)
 }
 
-pub fn position(body: b3BodyId) -> Vec3 {
-    from_b3(unsafe { b3Body_GetPosition(body) })
-}
-
 pub struct MeshData(pub *mut b3MeshData);
 
 impl MeshData {

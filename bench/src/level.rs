@@ -59,6 +59,16 @@ impl Level {
         Self::new("terrain", &vertices, &triangles)
     }
 
+    /// A grid of quads over vertices that come in rows of `side`. Seen from open space, a row runs to the right and the
+    /// next row lies above it.
+    pub fn sheet(vertices: &[DVec3], side: u32) -> Self {
+        let firsts = (0..side * (side - 1)).filter(|first| first % side + 1 < side);
+        let quads: Vec<_> = firsts.map(|first| [0, 1, side + 1, side].map(|step| first + step)).collect();
+        let mut level = Self::default();
+        level.add_quads(vertices, &quads);
+        level
+    }
+
     /// This level in a closed room. One that is smaller than 20 m gets 3 m of floor around it.
     pub fn in_room(&self) -> Self {
         let (low, high) = self.bounds();

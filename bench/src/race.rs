@@ -7,6 +7,10 @@ use anyhow::{Context, Result, ensure};
 pub const TICK: f32 = 1.0 / 60.0;
 /// The name of Muro's entry in a race.
 pub const MURO: &str = "Muro";
+/// The name of Jolt's.
+pub const JOLT: &str = "Jolt";
+/// How many times each engine runs, unless a number is asked for.
+const ROUNDS: usize = 3;
 
 /// The item of a workload that counts things, and times nothing.
 const UNTIMED: &str = "";
@@ -14,7 +18,7 @@ const UNTIMED: &str = "";
 /// What the command line chose.
 pub struct Setup {
     pub level: Level,
-    pub rounds: usize,
+    pub rounds: Option<usize>,
     /// The one engine to run, if not all.
     pub only: Option<String>,
 }
@@ -97,7 +101,7 @@ pub struct Results {
 impl Setup {
     /// Interleaves the rounds, so that a busy spell of the machine falls on every engine.
     pub fn race(&self, item: &'static str, items_per_lap: usize, entries: &[Entry]) -> Result<Results> {
-        self.race_for(self.rounds, item, items_per_lap, entries)
+        self.race_for(self.rounds.unwrap_or(ROUNDS), item, items_per_lap, entries)
     }
 
     /// Runs each engine once, for its evidence alone.
@@ -112,24 +116,61 @@ impl Setup {
         items_per_lap: usize,
         entries: &[Entry],
     ) -> Result<Results> {
+        let finish = |(engine, rounds): (_, Vec<Round>)| {
+            let fastest = rounds.into_iter().min_by(|a, b| mean(&a.laps).total_cmp(&mean(&b.laps)))?;
+            let laps: Vec<_> = fastest.laps.iter().map(|lap| lap / items_per_lap as f64).collect();
+            let worst_seconds = (laps.len() > 1).then(|| greatest(&laps));
+            Some(Finish { engine, seconds: mean(&laps), worst_seconds, evidence: fastest.evidence })
+        };
+        Ok(Results { item, finishes: self.take_turns(rounds, entries)?.into_iter().filter_map(finish).collect() })
+    }
+
+    /// Each tick's fastest round counts, as the engines repeat themselves exactly. The first tick, in which an engine
+    /// sets itself up, is never the worst.
+    pub fn race_each_tick(&self, rounds: usize, entries: &[Entry]) -> Result<Results> {
+        let finish = |(engine, rounds): (_, Vec<Round>)| {
+            let Round { laps, evidence } = rounds.into_iter().reduce(Round::with_faster_laps)?;
+            Some(Finish { engine, seconds: mean(&laps), worst_seconds: laps.get(1..).map(greatest), evidence })
+        };
+        let finishes = self.take_turns(rounds, entries)?.into_iter().filter_map(finish).collect();
+        Ok(Results { item: "a tick", finishes })
+    }
+
+    fn take_turns(&self, rounds: usize, entries: &[Entry]) -> Result<Vec<(&'static str, Vec<Round>)>> {
         let entries: Vec<_> =
             entries.iter().filter(|(engine, _)| self.only.as_ref().is_none_or(|only| only == engine)).collect();
         ensure!(!entries.is_empty(), "it has no engine called {:?}", self.only.as_deref().unwrap_or_default());
-        let mut best: Vec<Option<Finish>> = entries.iter().map(|_| None).collect();
+        let mut records: Vec<_> = entries.iter().map(|&&(engine, _)| (engine, Vec::new())).collect();
         for _ in 0..rounds {
-            for (&&(engine, run), best) in entries.iter().zip(&mut best) {
+            for (&&(engine, run), (_, record)) in entries.iter().zip(&mut records) {
                 let mut watch = Stopwatch::default();
                 let evidence = run(&mut watch).context(engine)?;
-                let laps = watch.laps.iter().map(|lap| lap / items_per_lap as f64);
-                let seconds = laps.clone().sum::<f64>() / laps.len() as f64;
-                if best.as_ref().is_none_or(|best| seconds < best.seconds) {
-                    let worst_seconds = (laps.len() > 1).then(|| laps.fold(0.0, f64::max));
-                    *best = Some(Finish { engine, seconds, worst_seconds, evidence });
-                }
+                record.push(Round { laps: watch.laps, evidence });
             }
         }
-        Ok(Results { item, finishes: best.into_iter().flatten().collect() })
+        Ok(records)
     }
+}
+
+/// One run of one engine.
+struct Round {
+    laps: Vec<f64>,
+    evidence: Vec<Evidence>,
+}
+
+impl Round {
+    fn with_faster_laps(mut self, other: Self) -> Self {
+        self.laps.iter_mut().zip(other.laps).for_each(|(own, other)| *own = own.min(other));
+        self
+    }
+}
+
+fn mean(laps: &[f64]) -> f64 {
+    laps.iter().sum::<f64>() / laps.len() as f64
+}
+
+fn greatest(laps: &[f64]) -> f64 {
+    laps.iter().copied().fold(0.0, f64::max)
 }
 
 impl Results {
@@ -219,6 +260,18 @@ mod tests {
             }
             assert_eq!(results.check_same_work().is_err(), loser == 0);
         }
+    }
+
+    #[test]
+    fn each_tick_counts_at_its_fastest_and_the_first_is_never_the_worst() {
+        let rounds = std::cell::RefCell::new(vec![[9.0, 1.0, 7.0], [12.0, 5.0, 2.0]]);
+        let run = |watch: &mut Stopwatch| {
+            watch.laps.extend(rounds.borrow_mut().remove(0));
+            Ok(Vec::new())
+        };
+        let setup = Setup { level: Level::default(), rounds: None, only: None };
+        let finish = &setup.race_each_tick(2, &[(MURO, &run)]).unwrap().finishes[0];
+        assert_eq!((finish.seconds, finish.worst_seconds), (4.0, Some(2.0)));
     }
 
     #[test]

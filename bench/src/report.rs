@@ -1,6 +1,7 @@
 //! Prints a workload's results, for a person or for a program.
 
 use crate::race::{Finish, Results};
+use crate::score::Score;
 
 pub fn print_json(workload: &str, results: &Results) {
     let peer = results.fastest_peer();
@@ -12,6 +13,38 @@ pub fn print_json(workload: &str, results: &Results) {
         "ratio": results.ratio(),
     });
     println!("{line}");
+}
+
+/// The times are geometric means over the scenes, in each of which the fastest peer counts.
+pub fn print_score_json(workload: &str, score: &Score) {
+    let line = serde_json::json!({
+        "workload": workload,
+        "muro_seconds": score.mean(|outcome| outcome.muro_seconds),
+        "peer": "the fastest in each scene",
+        "peer_seconds": score.mean(|outcome| outcome.peer_seconds),
+        "ratio": score.mean(|outcome| outcome.ratio),
+        "scenes": score.outcomes().len(),
+        "worst_tick_ratio": score.mean(|outcome| outcome.worst_ratio),
+        "slowest_scene": score.slowest().scene,
+        "slowest_ratio": score.slowest().ratio,
+    });
+    println!("{line}");
+}
+
+pub fn print_score(workload: &str, score: &Score) {
+    println!("{workload}, Muro's speed as a multiple of the fastest peer's");
+    for outcome in score.outcomes() {
+        let (ratio, worst) = (outcome.ratio, outcome.worst_ratio);
+        println!("  {:<32} {ratio:5.2}× {:<7} worst tick {worst:5.2}×", outcome.scene, outcome.peer);
+    }
+    println!(
+        "{} scenes: {:.2}× the fastest peer, worst ticks {:.2}×, least {:.2}× in {}",
+        score.outcomes().len(),
+        score.mean(|outcome| outcome.ratio),
+        score.mean(|outcome| outcome.worst_ratio),
+        score.slowest().ratio,
+        score.slowest().scene,
+    );
 }
 
 pub fn print_table(workload: &str, results: &Results) {
@@ -37,7 +70,8 @@ fn print_counts(workload: &str, results: &Results) {
     };
     line(workload, &|finish| finish.engine.into());
     for (index, evidence) in results.finishes[0].evidence.iter().enumerate() {
-        line(&format!("  {}", evidence.name), &|finish| finish.evidence[index].value.to_string());
+        let cell = |finish: &Finish| finish.evidence.get(index).map_or("–".into(), |own| own.value.to_string());
+        line(&format!("  {}", evidence.name), &cell);
     }
 }
 

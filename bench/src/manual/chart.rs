@@ -2,6 +2,7 @@
 
 use super::contests::CONTESTS;
 use super::figures::Figures;
+use super::markdown::times;
 use super::tables;
 
 const WIDTH: f64 = 760.0;
@@ -14,6 +15,15 @@ const GAP: f64 = 10.0;
 const COLOURS: [&str; 4] = ["#1f5fa8", "#5ba3d9", "#3a9d7c", "#8a6fbf"];
 const NO_LEVEL: &str = "#6b7785";
 const INK: &str = "#1d232a";
+
+struct Bar<'a> {
+    level: Option<&'a str>,
+    ratio: f64,
+    label: String,
+}
+
+/// Some bars, and the name beside them.
+type Group<'a> = (&'a str, Vec<Bar<'a>>);
 
 /// Powers of two, from `low` to `high`.
 struct Scale {
@@ -29,7 +39,8 @@ impl Scale {
 }
 
 pub fn draw(figures: &Figures) -> String {
-    let powers = || figures.rows.iter().filter_map(|row| row.ratio()).map(f64::log2);
+    let groups = groups(figures);
+    let powers = || groups.iter().flat_map(|(_, bars)| bars).map(|bar| bar.ratio.log2());
     let scale =
         Scale { low: powers().fold(-1.0, f64::min).floor() as i32, high: powers().fold(4.0, f64::max).ceil() as i32 };
     let mut levels = Vec::new();
@@ -38,7 +49,7 @@ pub fn draw(figures: &Figures) -> String {
             levels.push(level);
         }
     }
-    let (bars, bottom) = bars(figures, &scale, &levels);
+    let (bars, bottom) = bars(&groups, &scale, &levels);
     let height = bottom + 28.0;
     let title = "Muro's speed as a multiple of the fastest other engine's";
     format!(
@@ -51,23 +62,40 @@ pub fn draw(figures: &Figures) -> String {
     )
 }
 
+/// A bar for each level of each workload, and one for the ordinary scenes together.
+fn groups(figures: &Figures) -> Vec<Group<'_>> {
+    let group = |workload| {
+        let bars = figures.rows_of(workload).map(|row| Bar {
+            level: row.level.as_deref(),
+            ratio: row.ratio().unwrap_or(1.0),
+            label: format!(
+                "{} {}",
+                tables::ratio(row),
+                row.rivals().map(|[_, peer]| peer.family()).unwrap_or_default()
+            ),
+        });
+        (workload, bars.collect::<Vec<_>>())
+    };
+    let mean = figures.score().map(|score| score.mean(|outcome| outcome.ratio));
+    let ordinary = mean.map(|ratio| ("ordinary scenes, mean", vec![Bar { level: None, ratio, label: times(ratio) }]));
+    let contests = CONTESTS.iter().map(|contest| group(contest.workload)).filter(|(_, bars)| !bars.is_empty());
+    ordinary.into_iter().chain(contests).collect()
+}
+
 /// Also gives the height at which they end.
-fn bars(figures: &Figures, scale: &Scale, levels: &[&str]) -> (String, f64) {
+fn bars(groups: &[Group], scale: &Scale, levels: &[&str]) -> (String, f64) {
     let (mut svg, mut y, even) = (String::new(), TOP, scale.x(1.0));
-    for contest in CONTESTS {
+    for (name, bars) in groups {
         let top = y;
-        for row in figures.rows_of(contest.workload) {
-            let level = levels.iter().position(|&level| row.level.as_deref() == Some(level));
-            let end = scale.x(row.ratio().unwrap_or(1.0));
+        for bar in bars {
+            let level = levels.iter().position(|&level| bar.level == Some(level));
+            let end = scale.x(bar.ratio);
             svg += &rectangle([end.min(even), y], [(end - even).abs(), BAR - 1.0], level.map_or(NO_LEVEL, colour));
-            let peer = row.rivals().and_then(|[_, peer]| peer.engine.split([' ', ',']).next()).unwrap_or_default();
-            svg += &text([end.max(even) + 5.0, y + BAR - 3.0], "start", &format!("{} {peer}", tables::ratio(row)));
+            svg += &text([end.max(even) + 5.0, y + BAR - 3.0], "start", &bar.label);
             y += BAR;
         }
-        if y > top {
-            svg += &text([PLOT[0] - 14.0, (top + y) / 2.0 + 3.0], "end", contest.workload);
-            y += GAP;
-        }
+        svg += &text([PLOT[0] - 14.0, (top + y) / 2.0 + 3.0], "end", name);
+        y += GAP;
     }
     (svg, y)
 }

@@ -13,23 +13,26 @@ const fn contest(workload: &'static str, in_each_level: bool, target: Option<f64
 }
 
 pub const CONTESTS: &[Contest] = &[
-    contest("bullets", true, Some(10.0)),
+    contest("bullets", true, Some(8.0)),
     contest("bullets-with-sensor", true, Some(7.0)),
     contest("bullets-meeting", true, Some(5.0)),
-    contest("sphere-cast-long", true, Some(4.0)),
-    contest("capsule-cast-long", true, Some(4.0)),
+    contest("sphere-cast-long", true, Some(3.5)),
+    contest("capsule-cast-long", true, Some(3.0)),
     contest("capsule-cast-short", true, Some(2.5)),
+    contest("box-cast-long", true, Some(2.0)),
     contest("rays", true, Some(1.2)),
     contest("build", true, Some(1.2)),
     contest("characters", true, Some(2.0)),
-    contest("pairs-equal", false, Some(2.5)),
-    contest("pairs-mixed", false, Some(1.2)),
+    contest("pairs-equal", false, Some(3.0)),
+    contest("pairs-mixed", false, Some(2.0)),
     contest("pairs-few-moving", false, Some(5.0)),
-    contest("pile-3d", false, Some(1.2)),
-    contest("pyramid-2d", false, Some(1.0)),
+    contest("pile-3d", false, Some(1.8)),
+    contest("pyramid-2d", false, Some(1.2)),
     contest("boxes-on-level", false, Some(1.2)),
     contest("hulls-on-level", false, Some(1.0)),
     contest("cylinders-on-level", false, Some(1.0)),
+    contest("shards", false, Some(1.0)),
+    contest("junkyard-3d", false, Some(1.0)),
     contest("joint-grid-2d", false, Some(1.0)),
     contest("ragdolls-2d", false, Some(1.0)),
     contest("ragdolls-3d", false, Some(1.0)),
@@ -38,6 +41,9 @@ pub const CONTESTS: &[Contest] = &[
     contest("rays-2d", false, None),
     contest("characters-2d", false, None),
 ];
+
+/// The ratios to reach over the ordinary scenes: by their mean ticks, by their worst ticks, and in the slowest scene.
+pub const ORDINARY_TARGETS: [f64; 3] = [1.2, 1.0, 0.6];
 
 /// The other workloads run once, and in the first level if they need one.
 pub fn runs_in_each_level(workload: &str) -> bool {

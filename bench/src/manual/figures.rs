@@ -1,6 +1,8 @@
 //! The measurements of one build, as they are stored.
 
 use crate::race::{Finish, Results};
+use crate::score::{Outcome, Score, Times};
+use crate::workloads::ordinary;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -43,6 +45,11 @@ impl Figures {
     pub fn rows_of(&self, workload: &str) -> impl Iterator<Item = &Row> {
         self.rows.iter().filter(move |row| row.workload == workload)
     }
+
+    /// Over the ordinary scenes.
+    pub fn score(&self) -> Option<Score<'_>> {
+        Score::of(self.rows.iter().filter(|row| row.workload.starts_with(ordinary::ID)).filter_map(Row::outcome))
+    }
 }
 
 impl Row {
@@ -65,12 +72,24 @@ impl Row {
         self.problem.is_none().then_some([self.entries.first()?, peer])
     }
 
+    pub fn outcome(&self) -> Option<Outcome<'_>> {
+        let times = self.entries.iter().filter_map(|entry| {
+            Some(Times { engine: &entry.engine, mean: entry.seconds?, worst: entry.worst_seconds? })
+        });
+        Outcome::of(&self.workload, &times.collect::<Vec<_>>())
+    }
+
     pub fn ratio(&self) -> Option<f64> {
         self.rivals().and_then(|[muro, peer]| Some(peer.seconds? / muro.seconds?))
     }
 }
 
 impl Entry {
+    /// The engine's name, without the way in which it was run.
+    pub fn family(&self) -> &str {
+        self.engine.split([' ', ',']).next().unwrap_or_default()
+    }
+
     pub fn value(&self, name: &str) -> Option<f64> {
         self.evidence.iter().find(|(known, _)| known == name)?.1
     }

@@ -1,13 +1,13 @@
 //! The tables of the manual's page, in Markdown.
 
-use super::contests::CONTESTS;
+use super::contests::{CONTESTS, ORDINARY_TARGETS};
 use super::figures::{Entry, Figures, Row};
-
-const NONE: &str = "–";
+use super::markdown::{NONE, duration, heading, line, three_digits, times};
+use crate::score::Score;
 
 /// The workloads without a peer, and their targets.
 const ALONE: [(&str, &str); 6] = [
-    ("break", "under 1 ms"),
+    ("break", "under 0.2 ms"),
     ("sleeping", "microseconds"),
     ("crowd-2d", "at most 2× the time"),
     ("rollback", "a restore under a tick"),
@@ -24,9 +24,11 @@ const FINDINGS: [(&str, &str); 4] = [
 ];
 
 /// Each marker of the page, and what belongs there.
-pub fn all(tuned: &Figures, plain: &Figures) -> [(&'static str, String); 7] {
+pub fn all(tuned: &Figures, plain: &Figures) -> [(&'static str, String); 9] {
     [
         ("races", races(tuned, plain)),
+        ("ordinary", ordinary(tuned, plain)),
+        ("scenes", scenes(tuned)),
         ("alone", alone(tuned, plain)),
         ("memory", counts(tuned, "memory", "Heap", |_| true)),
         ("glitches", counts(tuned, "glitches", "Glitches", |index| index % 2 == 0)),
@@ -52,10 +54,7 @@ fn races(tuned: &Figures, plain: &Figures) -> String {
     for contest in CONTESTS {
         for (index, row) in tuned.rows_of(contest.workload).enumerate() {
             let [muro, peer] = [0, 1].map(|side| row.rivals().map(|rivals| rivals[side]));
-            let target = contest.target.filter(|_| index == 0).map(|target| {
-                let is_met = row.ratio().is_some_and(|ratio| ratio >= target);
-                format!("{target}×{}", if is_met { "" } else { ", not met" })
-            });
+            let goal = contest.target.filter(|_| index == 0).map(|goal| target(goal, row.ratio()));
             let plain_row = plain.rows_of(contest.workload).find(|other| other.level == row.level);
             text += &line(&[
                 if index == 0 { format!("`{}`", row.workload) } else { String::new() },
@@ -66,10 +65,49 @@ fn races(tuned: &Figures, plain: &Figures) -> String {
                 duration(peer.and_then(|peer| peer.seconds)),
                 duration(peer.and_then(|peer| peer.worst_seconds)),
                 format!("**{}**", ratio(row)),
-                target.unwrap_or_default(),
+                goal.unwrap_or_default(),
                 plain_row.map_or(NONE.into(), ratio),
             ]);
         }
+    }
+    text
+}
+
+fn ordinary(tuned: &Figures, plain: &Figures) -> String {
+    let Some(score) = tuned.score() else { return "The ordinary scenes have not been measured.\n".into() };
+    let ratios = |score: &Score| {
+        [score.mean(|outcome| outcome.ratio), score.mean(|outcome| outcome.worst_ratio), score.slowest().ratio]
+    };
+    let names = [
+        "Mean ticks, geometric mean".into(),
+        "Worst ticks, geometric mean".into(),
+        format!("Mean ticks in the slowest scene, `{}`", score.slowest().scene),
+    ];
+    let (own, plain) = (ratios(&score), plain.score().as_ref().map(ratios));
+    let title = format!("Over {} scenes", score.outcomes().len());
+    let mut text = heading(&[&title, "Ratio", "Target", "Ratio, plain build"]);
+    for (index, name) in names.into_iter().enumerate() {
+        text += &line(&[
+            name,
+            format!("**{}**", times(own[index])),
+            target(ORDINARY_TARGETS[index], Some(own[index])),
+            plain.map_or(NONE.into(), |plain| times(plain[index])),
+        ]);
+    }
+    text
+}
+
+fn scenes(figures: &Figures) -> String {
+    let mut text = heading(&["Scene", "Muro", "Fastest peer", "Its time", "Ratio", "Ratio of the worst ticks"]);
+    for outcome in figures.score().iter().flat_map(Score::outcomes) {
+        text += &line(&[
+            format!("`{}`", outcome.scene),
+            duration(Some(outcome.muro_seconds)),
+            outcome.peer.into(),
+            duration(Some(outcome.peer_seconds)),
+            format!("**{}**", times(outcome.ratio)),
+            times(outcome.worst_ratio),
+        ]);
     }
     text
 }
@@ -129,25 +167,10 @@ fn entries<'a>(figures: &'a Figures, workload: &str) -> impl Iterator<Item = &'a
     figures.rows_of(workload).flat_map(|row| &row.entries)
 }
 
-fn heading(names: &[&str]) -> String {
-    format!("| {} |\n|{}\n", names.join(" | "), "---|".repeat(names.len()))
-}
-
-fn line(cells: &[String]) -> String {
-    format!("| {} |\n", cells.join(" | "))
-}
-
 pub fn ratio(row: &Row) -> String {
-    row.ratio().map_or("failed".into(), |ratio| format!("{}×", three_digits(ratio)))
+    row.ratio().map_or("failed".into(), times)
 }
 
-fn duration(seconds: Option<f64>) -> String {
-    let Some(seconds) = seconds else { return NONE.into() };
-    let (scale, unit) = if seconds < 1e-3 { (1e6, "µs") } else { (1e3, "ms") };
-    format!("{} {unit}", three_digits(seconds * scale))
-}
-
-fn three_digits(number: f64) -> String {
-    let decimals = [100.0, 10.0].iter().filter(|&&limit| number < limit).count();
-    format!("{number:.decimals$}")
+fn target(target: f64, ratio: Option<f64>) -> String {
+    format!("{target}×{}", if ratio.is_some_and(|ratio| ratio >= target) { "" } else { ", not met" })
 }

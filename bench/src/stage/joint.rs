@@ -1,7 +1,7 @@
 //! A joint of a scene, and how far it has opened.
 
-use super::{Frame, Scene};
-use rapier3d::math::Vector as Vec3;
+use super::Scene;
+use rapier3d::math::{Pose, Vector as Vec3};
 
 #[derive(Clone, Copy)]
 pub enum Swivel {
@@ -43,8 +43,8 @@ impl Joint {
     }
 
     /// Where each prop has carried the anchor. Their distance is the joint's gap.
-    pub fn anchors(&self, scene: &Scene, frame: &Frame) -> [Vec3; 2] {
+    pub fn anchors(&self, scene: &Scene, frame: &[Pose]) -> [Vec3; 2] {
         let local = self.local_anchors(scene);
-        [0, 1].map(|side| frame.poses[self.props[side]].transform_point(local[side]))
+        [0, 1].map(|side| frame[self.props[side]].transform_point(local[side]))
     }
 }

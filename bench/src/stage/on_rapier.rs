@@ -1,6 +1,6 @@
 //! A scene on Rapier.
 
-use super::{Form, Joint, Kind, Prop, Scene, Stage, Sweeping, Swivel, WALKER_HALF_HEIGHT, WALKER_RADIUS};
+use super::{Engine, Form, Joint, Kind, Prop, Scene, Stage, Sweeping, Swivel, WALKER_HALF_HEIGHT, WALKER_RADIUS};
 use crate::race::TICK;
 use anyhow::{Context, Result, bail};
 use rapier3d::control::KinematicCharacterController;
@@ -12,73 +12,123 @@ pub const MOTOR_GAIN: f32 = 1e6;
 
 enum Actor {
     Body(RigidBodyHandle),
-    Walker { position: Vec3, velocity: Vec3 },
+    /// By its place among the walkers.
+    Walker(usize),
 }
 
-pub fn rapier(scene: &Scene, sweeping: Sweeping) -> Result<Stage> {
-    let mut world = PhysicsWorld { gravity: scene.gravity, ..Default::default() };
-    let reach = 2.0 * TICK * scene.props.iter().map(|prop| prop.velocity.length()).fold(0.0, f32::max);
-    let add = |prop: &Prop| add(&mut world, scene, prop, sweeping, reach);
-    let mut actors = scene.props.iter().map(add).collect::<Result<Vec<_>>>()?;
-    for joint in &scene.joints {
-        let [&Actor::Body(first), &Actor::Body(second)] = joint.props.map(|prop| &actors[prop]) else {
-            bail!("a walker cannot be joined");
-        };
-        world.insert_impulse_joint(first, second, describe(scene, joint));
-    }
-    let (controller, capsule) =
-        (KinematicCharacterController::default(), Capsule::new_y(WALKER_HALF_HEIGHT, WALKER_RADIUS));
-    Ok(Box::new(move |watch| {
-        watch.time(|| world.step());
-        let advance = |actor: &mut Actor| match actor {
-            Actor::Body(body) => *world.bodies[*body].position(),
-            Actor::Walker { position, velocity } => {
-                let (queries, pose) = (world.query_pipeline(), Pose::from_translation(*position));
-                *position +=
-                    controller.move_shape(TICK, &queries, &capsule, &pose, *velocity * TICK, |_| {}).translation;
-                Pose::from_translation(*position)
-            }
-        };
-        Ok(actors.iter_mut().map(advance).collect())
-    }))
+struct OnRapier {
+    world: PhysicsWorld,
+    actors: Vec<Actor>,
+    /// The position and the velocity of each.
+    walkers: Vec<(Vec3, Vec3)>,
+    /// How far soft CCD looks ahead.
+    reach: f32,
 }
 
-/// Rapier's memberships and filter for a prop's group.
+pub fn rapier(scene: &Scene) -> Result<Stage<'_>> {
+    let world = PhysicsWorld { gravity: scene.gravity, ..Default::default() };
+    let top_speed = scene.props.iter().map(|prop| prop.velocity.length()).fold(0.0, f32::max);
+    let reach = if scene.sweeping == Sweeping::Soft { 2.0 * TICK * top_speed } else { 0.0 };
+    Stage::new(scene, OnRapier { world, actors: Vec::new(), walkers: Vec::new(), reach })
+}
+
+/// Rapier's memberships and filter for a prop. Solitary props are as one more group.
 pub fn group_bits(prop: &Prop) -> [u32; 2] {
-    if prop.group == 0 { [u32::MAX; 2] } else { [1 << prop.group, !(1 << prop.group)] }
+    let group = if prop.is_solitary { 31 } else { prop.group };
+    if group == 0 { [u32::MAX; 2] } else { [1 << group, !(1 << group)] }
 }
 
-/// `reach` is how far soft CCD looks ahead.
-fn add(world: &mut PhysicsWorld, scene: &Scene, prop: &Prop, sweeping: Sweeping, reach: f32) -> Result<Actor> {
+impl OnRapier {
+    fn body(&self, prop: usize) -> Result<RigidBodyHandle> {
+        let Actor::Body(body) = self.actors[prop] else { bail!("a walker takes no joints or cues") };
+        Ok(body)
+    }
+}
+
+impl Engine for OnRapier {
+    fn add(&mut self, scene: &Scene, prop: &Prop) -> Result<()> {
+        if matches!(prop.form, Form::Walker) {
+            self.actors.push(Actor::Walker(self.walkers.len()));
+            self.walkers.push((prop.position, prop.velocity));
+            return Ok(());
+        }
+        let body = match prop.kind {
+            Kind::Fixed | Kind::Sensor => RigidBodyBuilder::fixed(),
+            Kind::Driven => RigidBodyBuilder::kinematic_velocity_based(),
+            Kind::Free => RigidBodyBuilder::dynamic().ccd_enabled(scene.sweeping == Sweeping::Flagged),
+        };
+        let body = if prop.is_upright { body.lock_rotations() } else { body };
+        let body = body.soft_ccd_prediction(self.reach).can_sleep(scene.may_sleep);
+        let body = body.pose(Pose::from_parts(prop.position, prop.rotation)).linvel(prop.velocity).angvel(prop.spin);
+        let body =
+            self.world.insert_body(body.linear_damping(prop.linear_damping).angular_damping(prop.angular_damping));
+        let [own, met] = group_bits(prop).map(Group::from_bits_retain);
+        for collider in colliders(&prop.form)? {
+            let collider = collider.density(prop.density).friction(scene.friction).restitution(scene.restitution);
+            let groups = InteractionGroups::new(own, met, InteractionTestMode::And);
+            self.world.insert_collider(collider.sensor(prop.kind == Kind::Sensor).collision_groups(groups), Some(body));
+        }
+        self.actors.push(Actor::Body(body));
+        Ok(())
+    }
+
+    fn join(&mut self, scene: &Scene, joint: &Joint) -> Result<()> {
+        let [first, second] = joint.props.map(|prop| self.body(prop));
+        self.world.insert_impulse_joint(first?, second?, describe(scene, joint));
+        Ok(())
+    }
+
+    fn set_velocity(&mut self, prop: usize, velocity: Vec3) -> Result<()> {
+        let body = self.body(prop)?;
+        self.world.bodies[body].set_linvel(velocity, true);
+        Ok(())
+    }
+
+    fn step(&mut self) -> Result<()> {
+        self.world.step();
+        for (position, velocity) in &mut self.walkers {
+            let capsule = Capsule::new_y(WALKER_HALF_HEIGHT, WALKER_RADIUS);
+            let (queries, pose) = (self.world.query_pipeline(), Pose::from_translation(*position));
+            let controller = KinematicCharacterController::default();
+            *position += controller.move_shape(TICK, &queries, &capsule, &pose, *velocity * TICK, |_| {}).translation;
+        }
+        Ok(())
+    }
+
+    fn prop_count(&self) -> usize {
+        self.actors.len()
+    }
+
+    fn pose(&self, prop: usize) -> Pose {
+        match self.actors[prop] {
+            Actor::Body(body) => *self.world.bodies[body].position(),
+            Actor::Walker(walker) => Pose::from_translation(self.walkers[walker].0),
+        }
+    }
+
+    fn velocity(&self, prop: usize) -> Vec3 {
+        match self.actors[prop] {
+            Actor::Body(body) => self.world.bodies[body].linvel(),
+            Actor::Walker(walker) => self.walkers[walker].1,
+        }
+    }
+}
+
+fn colliders(form: &Form) -> Result<Vec<ColliderBuilder>> {
     let cuboid = |half: Vec3| ColliderBuilder::cuboid(half.x, half.y, half.z);
-    let colliders = match &prop.form {
+    Ok(match form {
         Form::Ball(radius) => vec![ColliderBuilder::ball(*radius)],
         Form::Cuboid(half) => vec![cuboid(*half)],
         &Form::Capsule([from, to], radius) => vec![ColliderBuilder::capsule_from_endpoints(from, to, radius)],
         Form::Hull(points) => vec![ColliderBuilder::convex_hull(points).context("the hull is flat")?],
         &Form::Cylinder { radius, height } => vec![ColliderBuilder::cylinder(0.5 * height, radius)],
-        Form::Boxes(boxes) => boxes.iter().map(|&(centre, half)| cuboid(half).translation(centre)).collect(),
-        Form::Post => Vec::new(),
+        Form::Boxes(boxes) => boxes.iter().map(|&(pose, half)| cuboid(half).position(pose)).collect(),
+        Form::Post | Form::Walker => Vec::new(),
         Form::Mesh(level) => {
             vec![ColliderBuilder::new(SharedShape::new(level.to_parry(TriMeshFlags::FIX_INTERNAL_EDGES)?))]
         }
-        Form::Walker => return Ok(Actor::Walker { position: prop.position, velocity: prop.velocity }),
-    };
-    let body = match prop.kind {
-        Kind::Fixed => RigidBodyBuilder::fixed(),
-        Kind::Driven => RigidBodyBuilder::kinematic_velocity_based(),
-        Kind::Free => RigidBodyBuilder::dynamic().ccd_enabled(sweeping == Sweeping::Flagged),
-    };
-    let body = body.soft_ccd_prediction(if sweeping == Sweeping::Soft { reach } else { 0.0 });
-    let body = body.translation(prop.position).linvel(prop.velocity).angvel(prop.spin).can_sleep(false);
-    let body = world.insert_body(body.linear_damping(prop.linear_damping).angular_damping(prop.angular_damping));
-    let [own, met] = group_bits(prop).map(Group::from_bits_retain);
-    for collider in colliders {
-        let collider = collider.density(prop.density).friction(scene.friction).restitution(scene.restitution);
-        let groups = InteractionGroups::new(own, met, InteractionTestMode::And);
-        world.insert_collider(collider.collision_groups(groups), Some(body));
-    }
-    Ok(Actor::Body(body))
+        Form::Outline(_) => bail!("an outline is 2D only"),
+    })
 }
 
 /// Rapier's joints have their axis along x. A limit on the two other angles, coupled, is a cone.

@@ -14,6 +14,8 @@ pub fn run(setup: &Setup) -> Result<Results> {
             (MURO, &|watch| watch.time(|| level.to_muro()).map(|_| Vec::new())),
             ("Parry", &|watch| watch.time(|| level.to_parry(TriMeshFlags::FIX_INTERNAL_EDGES)).map(|_| Vec::new())),
             ("Box3D", &|watch| watch.time(|| MeshData::new(level, true)).map(|_| Vec::new())),
+            #[cfg(feature = "jolt")]
+            (crate::race::JOLT, &|watch| watch.time(|| crate::jolt::JoltShape::mesh(level)).map(|_| Vec::new())),
         ],
     )
 }

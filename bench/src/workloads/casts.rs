@@ -1,6 +1,9 @@
-//! Rays, spheres and upright capsules, cast in random directions from just off the level's surface.
+//! Rays, spheres, upright capsules and unturned cubes, cast in random directions from just off the level's surface.
 
 use crate::box3d::*;
+use crate::convert::to_muro;
+#[cfg(feature = "jolt")]
+use crate::jolt::{JPH_ShapeCastSettings_Init, JoltShape, written};
 use crate::level::{Level, Survey, area_normal, gather};
 use crate::race::{Evidence, MURO, Results, Setup, Stopwatch, Work};
 use crate::random::Random;
@@ -86,6 +89,9 @@ pub fn rays(setup: &Setup) -> Result<Results> {
     let obvhs_ray =
         |ray: Cast| obvhs::ray::Ray::new(ray.origin.to_array().into(), ray.shift.to_array().into(), 0.0, 1.0);
 
+    #[cfg(feature = "jolt")]
+    let jolt_level = JoltShape::mesh(level)?;
+
     let muro = |ray: Cast| {
         let hit = placed.cast_ray(ray.origin.to_array(), ray.shift.to_array(), LONG.into())?;
         Ok(hit.map(|hit| hit.distance as f32 / LONG))
@@ -115,36 +121,102 @@ pub fn rays(setup: &Setup) -> Result<Results> {
             ("Box3D", &|watch| play(watch, &rays, TOLERANCE, box3d)),
             ("obvhs BVH2", &|watch| play(watch, &rays, TOLERANCE, obvhs_binary)),
             ("obvhs CWBVH", &|watch| play(watch, &rays, TOLERANCE, obvhs_wide)),
+            #[cfg(feature = "jolt")]
+            (crate::race::JOLT, &|watch| {
+                play(watch, &rays, TOLERANCE, |ray| Ok(jolt_level.cast_ray(ray.origin, ray.shift)))
+            }),
         ],
     )
 }
 
 pub fn long_spheres(setup: &Setup) -> Result<Results> {
-    shapes(setup, 0.0, LONG)
+    shapes(setup, Solid::Sphere, LONG)
 }
 
 pub fn long_capsules(setup: &Setup) -> Result<Results> {
-    shapes(setup, HALF_HEIGHT, LONG)
+    shapes(setup, Solid::Capsule, LONG)
 }
 
 pub fn short_capsules(setup: &Setup) -> Result<Results> {
-    shapes(setup, HALF_HEIGHT, SHORT)
+    shapes(setup, Solid::Capsule, SHORT)
 }
 
-fn shapes(setup: &Setup, half_height: f32, length: f32) -> Result<Results> {
+pub fn long_boxes(setup: &Setup) -> Result<Results> {
+    shapes(setup, Solid::Cube, LONG)
+}
+
+/// What is cast. Each is twice [`RADIUS`] wide.
+#[derive(Clone, Copy)]
+enum Solid {
+    Sphere,
+    Capsule,
+    Cube,
+}
+
+impl Solid {
+    const HALF_CUBE: Vec3 = Vec3::splat(RADIUS);
+
+    /// The half height and the radius of an upright capsule that holds it.
+    fn envelope(self) -> (f32, f32) {
+        match self {
+            Self::Sphere => (0.0, RADIUS),
+            Self::Capsule => (HALF_HEIGHT, RADIUS),
+            Self::Cube => (0.0, Self::HALF_CUBE.length()),
+        }
+    }
+
+    fn to_muro(self) -> Result<Shape<D3>> {
+        Ok(match self {
+            Self::Sphere => Shape::ball(RADIUS.into())?,
+            Self::Capsule => Shape::capsule(RADIUS.into(), 2.0 * f64::from(HALF_HEIGHT + RADIUS))?,
+            Self::Cube => Shape::cuboid(to_muro(2.0 * Self::HALF_CUBE))?,
+        })
+    }
+
+    fn to_parry(self) -> SharedShape {
+        match self {
+            Self::Sphere => SharedShape::ball(RADIUS),
+            Self::Capsule => SharedShape::capsule_y(HALF_HEIGHT, RADIUS),
+            Self::Cube => SharedShape::cuboid(RADIUS, RADIUS, RADIUS),
+        }
+    }
+
+    /// Some points, and the radius by which their hull is rounded.
+    fn to_box3d(self) -> (Vec<Vec3>, f32) {
+        let corner = |corner: usize| Vec3::from_array([0, 1, 2].map(|axis| [-RADIUS, RADIUS][corner >> axis & 1]));
+        match self {
+            Self::Sphere => (vec![Vec3::ZERO], RADIUS),
+            Self::Capsule => (vec![Vec3::Y * -HALF_HEIGHT, Vec3::Y * HALF_HEIGHT], RADIUS),
+            Self::Cube => ((0..8).map(corner).collect(), 0.0),
+        }
+    }
+
+    #[cfg(feature = "jolt")]
+    fn to_jolt(self) -> Result<JoltShape> {
+        match self {
+            Self::Sphere => JoltShape::ball(RADIUS),
+            Self::Capsule => JoltShape::capsule(HALF_HEIGHT, RADIUS),
+            Self::Cube => JoltShape::cuboid(Self::HALF_CUBE),
+        }
+    }
+}
+
+fn shapes(setup: &Setup, solid: Solid, length: f32) -> Result<Results> {
     const TOLERANCE: f64 = 0.005;
     // Box3D stops about 5 mm later than the others, which shows over a short way.
     let box3d_tolerance = if length < LONG { 0.07 } else { 0.02 };
     let (level, survey) = (&setup.level, Survey::of(&setup.level)?);
-    let casts = choose(level, &survey, half_height, RADIUS, length)?;
+    let (half_height, radius) = solid.envelope();
+    let casts = choose(level, &survey, half_height, radius, length)?;
     let (muro_level, box3d_data) = (level.to_muro()?, MeshData::new(level, false)?);
     let placed = muro_level.at([0.0; 3])?;
     let box3d_mesh = b3Mesh { data: box3d_data.0, scale: to_b3(Vec3::ONE) };
-    let (muro_shape, parry_shape, point_count) = if half_height > 0.0 {
-        let height = 2.0 * f64::from(half_height + RADIUS);
-        (Shape::<D3>::capsule(RADIUS.into(), height)?, SharedShape::capsule_y(half_height, RADIUS), 2)
-    } else {
-        (Shape::ball(RADIUS.into())?, SharedShape::ball(RADIUS), 1)
+    let (muro_shape, parry_shape, (corners, rounding)) = (solid.to_muro()?, solid.to_parry(), solid.to_box3d());
+    #[cfg(feature = "jolt")]
+    let jolt = {
+        let (mesh, shape) = (JoltShape::mesh(level)?, solid.to_jolt()?);
+        let settings = unsafe { written(|settings| JPH_ShapeCastSettings_Init(settings)) };
+        move |cast: Cast| Ok(mesh.cast(&shape, &settings, cast.origin, cast.shift))
     };
 
     let muro = |cast: Cast| {
@@ -153,8 +225,9 @@ fn shapes(setup: &Setup, half_height: f32, length: f32) -> Result<Results> {
     };
     let parry = |cast: Cast| Ok(survey.cast(&*parry_shape, cast.origin, cast.shift));
     let box3d = |cast: Cast| {
-        let points = [-half_height, half_height].map(|y| to_b3(cast.origin + Vec3::Y * y));
-        let proxy = b3ShapeProxy { points: points.as_ptr(), count: point_count, radius: RADIUS };
+        let mut points = [to_b3(Vec3::ZERO); 8];
+        points.iter_mut().zip(&corners).for_each(|(point, corner)| *point = to_b3(cast.origin + corner));
+        let proxy = b3ShapeProxy { points: points.as_ptr(), count: corners.len() as i32, radius: rounding };
         let input = b3ShapeCastInput { proxy, translation: to_b3(cast.shift), maxFraction: 1.0, canEncroach: false };
         let output = unsafe { b3ShapeCastMesh(&box3d_mesh, &input) };
         Ok(output.hit.then_some(output.fraction))
@@ -166,6 +239,8 @@ fn shapes(setup: &Setup, half_height: f32, length: f32) -> Result<Results> {
             (MURO, &|watch| play(watch, &casts, TOLERANCE, muro)),
             ("Parry", &|watch| play(watch, &casts, TOLERANCE, parry)),
             ("Box3D", &|watch| play(watch, &casts, box3d_tolerance, box3d)),
+            #[cfg(feature = "jolt")]
+            (crate::race::JOLT, &|watch| play(watch, &casts, TOLERANCE, &jolt)),
         ],
     )
 }

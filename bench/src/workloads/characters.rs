@@ -1,9 +1,9 @@
 //! Capsule characters that wander over the closed level. They do not meet each other.
 
-use super::load::Load;
 use crate::box3d::*;
 use crate::convert::{from_muro, to_muro};
 use crate::level::{Level, Survey, gather};
+use crate::load::Load;
 use crate::race::{Evidence, MURO, Results, Setup, Stopwatch, TICK, Work};
 use crate::random::Random;
 use anyhow::Result;
@@ -11,8 +11,6 @@ use muro::d3;
 use rapier3d::control::{CharacterAutostep, KinematicCharacterController};
 use rapier3d::math::Vector as Vec3;
 use rapier3d::prelude::*;
-use std::ffi::c_void;
-use std::ptr::null_mut;
 
 const COUNT: usize = 1_000;
 const TICKS: usize = 30;
@@ -46,6 +44,8 @@ pub fn run(setup: &Setup) -> Result<Results> {
             (MURO, &|watch| muro(&scene, Load::PLAIN, watch)),
             ("Box3D on the ground", &|watch| box3d(&scene, watch)),
             ("Rapier", &|watch| rapier(&scene, watch)),
+            #[cfg(feature = "jolt")]
+            (crate::race::JOLT, &|watch| jolt(&scene, watch)),
         ],
     )
 }
@@ -145,40 +145,33 @@ fn rapier(scene: &Scene, watch: &mut Stopwatch) -> Work {
     })
 }
 
-/// Box3D's documented loop: gather planes, solve and cast, up to five times. It has no steps or snapping.
+/// Box3D's mover has no steps or snapping.
 fn box3d(scene: &Scene, watch: &mut Stopwatch) -> Work {
-    unsafe extern "C" fn collect(_: b3ShapeId, found: *const b3PlaneResult, count: i32, planes: *mut c_void) -> bool {
-        let planes: &mut Vec<b3CollisionPlane> = unsafe { &mut *planes.cast() };
-        for result in unsafe { std::slice::from_raw_parts(found, count as usize) } {
-            planes.push(b3CollisionPlane { plane: result.plane, pushLimit: f32::MAX, push: 0.0, clipVelocity: true });
-        }
-        true
-    }
     let mut world = Box3dWorld::new(Vec3::ZERO);
     world.add_level(&scene.level, &unsafe { b3DefaultShapeDef() })?;
     world.step();
-    let filter = unsafe { b3DefaultQueryFilter() };
-    let capsule =
-        b3Capsule { center1: to_b3(Vec3::Y * -HALF_HEIGHT), center2: to_b3(Vec3::Y * HALF_HEIGHT), radius: RADIUS };
-    let mut planes: Vec<b3CollisionPlane> = Vec::new();
-    let mut advance = |walker: &mut Walker| unsafe {
-        let target = walker.position + walker.velocity * TICK;
-        walker.grounded = false;
-        for _ in 0..5 {
-            planes.clear();
-            let origin = to_b3(walker.position);
-            b3World_CollideMover(world.id, origin, &capsule, filter, Some(collect), (&raw mut planes).cast());
-            walker.grounded |= planes.iter().any(|found| found.plane.normal.y > 0.7);
-            let shift = b3SolvePlanes(to_b3(target - walker.position), planes.as_mut_ptr(), planes.len() as i32).delta;
-            let moved = from_b3(shift) * b3World_CastMover(world.id, origin, &capsule, shift, filter, None, null_mut());
-            walker.position += moved;
-            if moved.length_squared() < 0.01 * 0.01 {
-                break;
-            }
-        }
-    };
+    let mut mover = Mover::new(HALF_HEIGHT, RADIUS);
     scene.play(1, watch, |walkers| {
-        walkers.iter_mut().for_each(&mut advance);
+        for walker in walkers {
+            walker.grounded = mover.advance(&world, &mut walker.position, walker.velocity * TICK);
+        }
+        Ok(())
+    })
+}
+
+#[cfg(feature = "jolt")]
+fn jolt(scene: &Scene, watch: &mut Stopwatch) -> Work {
+    use crate::jolt::{JoltCharacter, JoltShape, JoltWorld};
+    let (world, capsule) = (JoltWorld::new(Vec3::Y * -GRAVITY, 1), JoltShape::capsule(HALF_HEIGHT, RADIUS)?);
+    world.add_body(&JoltShape::mesh(&scene.level)?, |_| {})?;
+    world.optimize();
+    let mut characters: Vec<_> =
+        scene.walkers.iter().map(|walker| JoltCharacter::new(&world, &capsule, walker.position)).collect();
+    scene.play(1, watch, |walkers| {
+        for (walker, character) in walkers.iter_mut().zip(&mut characters) {
+            walker.grounded = character.advance(&world, walker.velocity);
+            walker.position = character.position();
+        }
         Ok(())
     })
 }

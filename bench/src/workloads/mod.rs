@@ -1,4 +1,4 @@
-//! The workloads. Each file holds one scene, and every engine's way of running it.
+//! The workloads. Each is a scene for the stage, or else holds every engine's way of running it.
 
 mod billiards;
 mod build;
@@ -6,17 +6,20 @@ mod bullets;
 mod casts;
 mod characters;
 mod crowd;
+mod evidence;
 mod flat;
 mod glitches;
 mod jointed;
-mod load;
+mod junkyard;
 mod memory;
+pub mod ordinary;
 mod pairs;
 mod pile;
 mod props;
 mod pyramid;
 mod rollback;
 mod scaling;
+mod shards;
 mod sleeping;
 mod threads;
 
@@ -31,6 +34,7 @@ pub const ALL: &[Workload] = &[
     ("sphere-cast-long", casts::long_spheres),
     ("capsule-cast-long", casts::long_capsules),
     ("capsule-cast-short", casts::short_capsules),
+    ("box-cast-long", casts::long_boxes),
     ("rays", casts::rays),
     ("build", build::run),
     ("pairs-equal", pairs::equal),
@@ -42,6 +46,8 @@ pub const ALL: &[Workload] = &[
     ("boxes-on-level", props::boxes),
     ("hulls-on-level", props::hulls),
     ("cylinders-on-level", props::cylinders),
+    ("shards", shards::run),
+    ("junkyard-3d", junkyard::run),
     ("joint-grid-2d", jointed::grid::run),
     ("ragdolls-2d", jointed::ragdolls_2d::run),
     ("ragdolls-3d", jointed::ragdolls_3d::run),

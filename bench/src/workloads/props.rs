@@ -1,11 +1,11 @@
 //! Loose props of one kind, dropped from just above the level's floors. Default solvers, with sleeping off.
 
+use super::evidence::{median_fall, stalls};
 use crate::level::{Level, Survey, gather};
-use crate::race::{Evidence, MURO, Results, Setup, Stopwatch, Work};
+use crate::race::{Evidence, Results, Setup};
 use crate::random::Random;
-use crate::stage::{self, Form, Prop, Scene, Sleeping, Stage, Sweeping};
+use crate::stage::{self, Form, IN_3D, Prop, Scene};
 use anyhow::Result;
-use muro::D3;
 use rapier3d::math::Vector as Vec3;
 use rapier3d::prelude::Ball;
 
@@ -36,15 +36,10 @@ fn race(setup: &Setup, form: fn(&mut Random) -> Form) -> Result<Results> {
         scene.props.push(Prop { spin: random.direction() * SPIN, ..Prop::free(form(&mut random), position) });
     }
     scene.props.push(Prop::fixed(Form::Mesh(level), Vec3::ZERO));
-    setup.race(
-        "a tick",
-        1,
-        &[
-            (MURO, &|watch| play(&scene, stage::muro::<D3>(&scene, Sleeping::Off)?, watch)),
-            ("Box3D", &|watch| play(&scene, stage::box3d(&scene, Sweeping::Stock)?, watch)),
-            ("Rapier", &|watch| play(&scene, stage::rapier(&scene, Sweeping::Stock)?, watch)),
-        ],
-    )
+    stage::race(setup, IN_3D, &scene, &|_, mut stage, watch| {
+        let frame = stage.run(TICKS, watch)?;
+        Ok(vec![Evidence::within("median fall", median_fall(&scene, &frame), 0.05), stalls(&stage)])
+    })
 }
 
 /// Places that are clear of the level and of each other.
@@ -59,16 +54,4 @@ fn places(level: &Level, random: &mut Random) -> Result<Vec<Vec3>> {
         taken.extend(is_free.then_some(place));
         is_free.then_some(place)
     })
-}
-
-/// The median leaves out the few that roll off a ledge in one engine and not in another.
-fn play(scene: &Scene, mut step: Stage, watch: &mut Stopwatch) -> Work {
-    let frames = (0..TICKS).map(|_| step(watch)).collect::<Result<Vec<_>>>()?;
-    let ends = frames[TICKS - 1].poses.iter().zip(&scene.props).take(COUNT);
-    let mut falls: Vec<_> = ends.map(|(pose, prop)| prop.position.y - pose.translation.y).collect();
-    falls.sort_by(f32::total_cmp);
-    Ok(vec![
-        Evidence::within("median fall", falls[COUNT / 2].into(), 0.05),
-        Evidence::shown("stalls", frames.iter().map(|frame| frame.stalls).sum::<usize>() as f64),
-    ])
 }

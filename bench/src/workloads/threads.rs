@@ -1,15 +1,18 @@
 //! The bullets and the pile on two threads, against one.
 
-use super::load::Load;
-use super::{bullets, pile};
+use super::bullets::Bullets;
+use super::pile;
+use crate::load::Load;
 use crate::race::{Evidence, Results, Setup, Stopwatch, Work};
 use anyhow::{Result, ensure};
 
 pub fn run(setup: &Setup) -> Result<Results> {
-    let scene = bullets::Scene::new(&setup.level, false)?;
-    let bullets = |load, watch: &mut Stopwatch| bullets::muro(&scene, load, watch);
+    let scene = Bullets::new(&setup.level, false)?;
+    let bullets = |load, watch: &mut Stopwatch| scene.muro(load, watch);
     let bullets = compare(setup, ["Muro, bullets, 2 threads", "Muro, bullets, 1 thread"], &bullets)?;
-    let pile = compare(setup, ["Muro, pile, 2 threads", "Muro, pile, 1 thread"], &pile::muro)?;
+    let scene = pile::scene();
+    let pile = |load, watch: &mut Stopwatch| pile::muro(&scene, load, watch);
+    let pile = compare(setup, ["Muro, pile, 2 threads", "Muro, pile, 1 thread"], &pile)?;
     Results::join("a tick", [bullets, pile])
 }
 

@@ -91,10 +91,7 @@ impl Cave {
         let body = world.add_body(|_| {});
         for outline in &self.loops {
             let points: Vec<_> = outline.iter().map(|&point| to_b2(from_muro(point))).collect();
-            let mut chain = unsafe { b2DefaultChainDef() };
-            (chain.points, chain.count, chain.isLoop) = (points.as_ptr(), points.len() as i32, true);
-            (chain.materials, chain.materialCount) = (&material, 1);
-            unsafe { b2CreateChain(body, &chain) };
+            add_chain(body, &points, &material);
         }
         unsafe { b2World_RebuildStaticTree(world.id) };
         world

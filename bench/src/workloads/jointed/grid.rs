@@ -2,7 +2,7 @@
 
 use super::{GRAVITY, Race, mean_height};
 use crate::race::{Evidence, Results, Setup};
-use crate::stage::{Form, Frame, Joint, Prop, Scene};
+use crate::stage::{Form, Frame, IN_2D, Joint, Prop, Scene};
 use anyhow::Result;
 use rapier3d::math::Vector as Vec3;
 
@@ -14,7 +14,7 @@ const RADIUS: f32 = 0.4;
 const FIXED: usize = 3;
 
 pub fn run(setup: &Setup) -> Result<Results> {
-    Race { scene: scene(), ticks: TICKS, judge }.run_2d(setup)
+    Race { scene: scene(), ticks: TICKS, judge }.run(setup, IN_2D)
 }
 
 fn scene() -> Scene {

@@ -5,10 +5,10 @@ pub mod ragdolls_2d;
 pub mod ragdolls_3d;
 pub mod tumbler;
 
-use crate::race::{Evidence, MURO, Results, Setup, Stopwatch, Work};
-use crate::stage::{self, Frame, Kind, Scene, Sleeping, Stage, Sweeping};
+use super::evidence;
+use crate::race::{Evidence, Results, Setup, Stopwatch, Work};
+use crate::stage::{self, Cast, Frame, Scene, Stage};
 use anyhow::Result;
-use muro::{D2, D3};
 use rapier3d::math::Vector as Vec3;
 
 const GRAVITY: Vec3 = Vec3::new(0.0, -10.0, 0.0);
@@ -21,52 +21,30 @@ struct Race {
 }
 
 impl Race {
-    fn run_2d(&self, setup: &Setup) -> Result<Results> {
-        setup.race(
-            "a tick",
-            1,
-            &[
-                (MURO, &|watch| self.play(stage::muro::<D2>(&self.scene, Sleeping::Off)?, watch)),
-                ("Box2D", &|watch| self.play(stage::box2d(&self.scene)?, watch)),
-                ("Rapier", &|watch| self.play(stage::rapier2d(&self.scene)?, watch)),
-            ],
-        )
+    fn run(&self, setup: &Setup, cast: Cast) -> Result<Results> {
+        stage::race(setup, cast, &self.scene, &|_, stage, watch| self.play(stage, watch))
     }
 
-    fn run_3d(&self, setup: &Setup) -> Result<Results> {
-        setup.race(
-            "a tick",
-            1,
-            &[
-                (MURO, &|watch| self.play(stage::muro::<D3>(&self.scene, Sleeping::Off)?, watch)),
-                ("Box3D", &|watch| self.play(stage::box3d(&self.scene, Sweeping::Stock)?, watch)),
-                ("Rapier", &|watch| self.play(stage::rapier(&self.scene, Sweeping::Stock)?, watch)),
-            ],
-        )
-    }
-
-    fn play(&self, mut step: Stage, watch: &mut Stopwatch) -> Work {
-        let frames = (0..self.ticks).map(|_| step(watch)).collect::<Result<Vec<_>>>()?;
+    fn play(&self, mut stage: Stage, watch: &mut Stopwatch) -> Work {
+        let frames = stage.film(self.ticks, watch)?;
         let anchors =
             frames.iter().flat_map(|frame| self.scene.joints.iter().map(|joint| joint.anchors(&self.scene, frame)));
         let widest = anchors.map(|[first, second]| first.distance(second)).fold(0.0, f32::max);
         let mut evidence = (self.judge)(&self.scene, &frames);
         evidence.push(Evidence::shown("widest gap in mm", 1e3 * f64::from(widest)));
-        evidence.push(Evidence::shown("stalls", frames.iter().map(|frame| frame.stalls).sum::<usize>() as f64));
+        evidence.push(evidence::stalls(&stage));
         Ok(evidence)
     }
 }
 
 /// Where the free props are, in each of the frames.
 fn free_positions(scene: &Scene, frames: &[Frame]) -> impl Iterator<Item = Vec3> {
-    let all = frames.iter().flat_map(|frame| frame.poses.iter().zip(&scene.props));
-    all.filter(|(_, prop)| prop.kind == Kind::Free).map(|(pose, _)| pose.translation)
+    frames.iter().flat_map(|frame| scene.free_positions(frame))
 }
 
 /// The mean over the free props and the frames.
 fn mean_height(scene: &Scene, frames: &[Frame]) -> f64 {
-    let sum: f64 = free_positions(scene, frames).map(|position| f64::from(position.y)).sum();
-    sum / free_positions(scene, frames).count() as f64
+    evidence::mean_height(&free_positions(scene, frames).collect::<Vec<_>>())
 }
 
 fn last(frames: &[Frame]) -> &[Frame] {

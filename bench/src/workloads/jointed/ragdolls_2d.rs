@@ -2,7 +2,7 @@
 
 use super::{GRAVITY, Race, judge_ragdolls};
 use crate::race::{Results, Setup};
-use crate::stage::{Form, Joint, Kind, Prop, Scene};
+use crate::stage::{Form, IN_2D, Joint, Kind, Prop, Scene};
 use anyhow::Result;
 use rapier3d::math::Vector as Vec3;
 use std::f32::consts::PI;
@@ -39,7 +39,7 @@ const ARM: Bone = Bone { ends: [1.1, 1.35], radius: 0.035, pivot: 1.35, limits: 
 const FOREARM: Bone = Bone { ends: [0.85, 1.1], radius: 0.03, pivot: 1.1, limits: [0.05, 0.55], friction: 0.005 };
 
 pub fn run(setup: &Setup) -> Result<Results> {
-    Race { scene: scene(), ticks: TICKS, judge: judge_ragdolls }.run_2d(setup)
+    Race { scene: scene(), ticks: TICKS, judge: judge_ragdolls }.run(setup, IN_2D)
 }
 
 fn scene() -> Scene {

@@ -4,7 +4,7 @@ use super::{GRAVITY, Race, judge_ragdolls};
 use crate::convert::to_muro;
 use crate::level::Level;
 use crate::race::{Results, Setup};
-use crate::stage::{Form, Joint, Kind, Prop, Scene, Swivel};
+use crate::stage::{Form, IN_3D, Joint, Kind, Prop, Scene, Swivel};
 use anyhow::Result;
 use rapier3d::math::Vector as Vec3;
 use std::f32::consts::TAU;
@@ -58,7 +58,7 @@ const FOREARM: Bone =
     Bone { side: 0.25, ends: [1.13, 0.85], radius: 0.05, cone: None, limits: [-60.0, 5.0], is_trunk: false };
 
 pub fn run(setup: &Setup) -> Result<Results> {
-    Race { scene: scene(), ticks: TICKS, judge: judge_ragdolls }.run_3d(setup)
+    Race { scene: scene(), ticks: TICKS, judge: judge_ragdolls }.run(setup, IN_3D)
 }
 
 fn scene() -> Scene {
@@ -93,13 +93,7 @@ fn surface(quads: u32, point: impl Fn(f32, f32) -> Vec3) -> Prop {
     let share = |place: u32| place as f32 / quads as f32;
     let vertices: Vec<_> =
         (0..side * side).map(|index| to_muro(point(share(index % side), share(index / side)))).collect();
-    let corners = (0..quads * quads).map(|quad| quad / quads * side + quad % quads);
-    let mut level = Level::default();
-    level.add_quads(
-        &vertices,
-        &corners.map(|first| [0, 1, side + 1, side].map(|step| first + step)).collect::<Vec<_>>(),
-    );
-    Prop::fixed(Form::Mesh(level), Vec3::ZERO)
+    Prop::fixed(Form::Mesh(Level::sheet(&vertices, side)), Vec3::ZERO)
 }
 
 fn add_ragdoll(scene: &mut Scene, feet: Vec3, group: u8) {

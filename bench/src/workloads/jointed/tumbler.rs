@@ -2,9 +2,9 @@
 
 use super::{GRAVITY, Race, free_positions, last, mean_height};
 use crate::race::{Evidence, Results, Setup};
-use crate::stage::{Form, Frame, Joint, Prop, Scene, Swivel};
+use crate::stage::{Form, Frame, IN_2D, Joint, Prop, Scene, Swivel};
 use anyhow::Result;
-use rapier3d::math::Vector as Vec3;
+use rapier3d::math::{Pose, Vector as Vec3};
 
 /// The boxes start in a square of so many to a side.
 const SIDE: usize = 14;
@@ -18,7 +18,7 @@ const TORQUE: f32 = 1e8;
 const DRUM: usize = 1;
 
 pub fn run(setup: &Setup) -> Result<Results> {
-    Race { scene: scene(), ticks: TICKS, judge }.run_2d(setup)
+    Race { scene: scene(), ticks: TICKS, judge }.run(setup, IN_2D)
 }
 
 /// From the axle, which is at the origin, to the middle of a wall.
@@ -27,8 +27,9 @@ fn half_drum() -> f32 {
 }
 
 fn scene() -> Scene {
-    let walls = [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y]
-        .map(|side| (side * half_drum(), Vec3::splat(half_drum()) - side.abs() * (half_drum() - HALF_WALL)));
+    let walls = [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y].map(|side| {
+        (Pose::from_translation(side * half_drum()), Vec3::splat(half_drum()) - side.abs() * (half_drum() - HALF_WALL))
+    });
     let drum = Prop { density: 50.0, ..Prop::free(Form::Boxes(walls.into()), Vec3::ZERO) };
     let cargo = (0..SIDE * SIDE).map(|index| {
         let [x, y] = [index % SIDE, index / SIDE].map(|place| PITCH * (place as f32 - 0.5 * SIDE as f32));
@@ -41,9 +42,9 @@ fn scene() -> Scene {
 }
 
 fn judge(scene: &Scene, frames: &[Frame]) -> Vec<Evidence> {
-    let spoke = |frame: &Frame| (frame.poses[DRUM].rotation * Vec3::X).truncate();
+    let spoke = |frame: &Frame| (frame[DRUM].rotation * Vec3::X).truncate();
     let turned: f32 = frames.windows(2).map(|pair| spoke(&pair[0]).angle_to(spoke(&pair[1]))).sum();
-    let to_drum = last(frames)[0].poses[DRUM].inverse();
+    let to_drum = last(frames)[0][DRUM].inverse();
     let is_inside = |centre: &Vec3| to_drum.transform_point(*centre).abs().max_element() < half_drum();
     vec![
         Evidence::within("degrees turned", turned.to_degrees().into(), 0.01),
