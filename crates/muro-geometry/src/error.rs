@@ -111,6 +111,7 @@ refusals! {
     POLYGON_WITHOUT_AREA(points): "a polygon needs at least three points that do not lie on one line",
     NO_SUCH_MIRRORED_AXIS(axis): "the mirrored axis must be 0 (x), 1 (y) or, in 3D, 2 (z)",
     HEIGHT_FIELD_NOT_A_GRID(columns): "a height field needs at least two whole rows of at least two columns",
+    TOO_MANY_FACETS: "a mesh has at most 100,000,000 triangles, and a polyline as many segments",
 
     TOO_MANY_TILE_PARTS(shape): "a tile has at most 1,024 parts",
     TOO_MANY_TILE_KINDS: "a grid has at most 65,536 kinds",

@@ -60,8 +60,8 @@ pub mod raw {
     pub use crate::separation::{Separation, closest, gap, separation, touch_point};
     pub use crate::shape::hull::{Face, Hull};
     pub use crate::shape::mass::{Moments, rotation_matrix};
-    pub use crate::shape::mesh::Whereabouts;
     pub use crate::shape::probe::{Found, GO_ON, Probe, STOP, Visit};
+    pub use crate::shape::store::Whereabouts;
     pub use crate::simd;
     pub use crate::sweep::{Touch, first_touch, first_within, probe_of, search_moving, tolerance};
 }

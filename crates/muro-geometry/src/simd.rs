@@ -2,7 +2,9 @@
 //! operations, so the instruction set changes their speed and never their bits.
 
 pub use fearless_simd::prelude::*;
-pub use fearless_simd::{Level, Simd, dispatch, f32x4, f32x8, f64x4, i32x8, mask32x8, u16x8, u16x16};
+pub use fearless_simd::{
+    Level, Simd, dispatch, f32x4, f32x8, f64x4, i32x8, mask32x8, u8x16, u8x32, u16x8, u16x16, u32x8,
+};
 
 /// Eight numbers in memory, aligned for one load.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

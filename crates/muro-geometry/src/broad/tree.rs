@@ -149,7 +149,7 @@ impl<D: Dim> Tree<D> {
         let Some(beam) = Beam::part::<D>(centre, half, path.shift, part, 2.0 * path.margin) else {
             return self.items.iter().fold(limit, |limit, item| offer(item.key, limit));
         };
-        with_simd!(simd => self.bvh.walk(simd, &beam, beam.limit(limit), &[(); 0], |key, _| {
+        with_simd!(simd => self.bvh.walk(simd, &beam, beam.limit(limit), |_| std::ptr::null(), |key, _| {
             limit = offer(key as u32, limit);
             beam.limit(limit)
         }));

@@ -4,6 +4,7 @@
 //! never too little.
 
 mod build;
+mod collapse;
 mod part;
 
 use crate::simd::*;
@@ -13,8 +14,10 @@ use std::hint::select_unpredictable;
 
 /// Marks a child as a leaf; the other bits are the leaf's number.
 pub const LEAF: u32 = 1 << 31;
+/// How many bytes of a child are fetched ahead. They hold a node, or a mesh's leaf with its corners.
+pub const FETCHED: usize = 8 * 64;
 /// The builder's depth limit keeps a traversal within this many levels.
-const LEVELS: usize = 24;
+const LEVELS: usize = 40;
 /// Sixteen roundings of an `f32`, relative to the largest number in a query. A slab test makes at most eight.
 const ROUNDING: f64 = 1e-6;
 
@@ -93,15 +96,15 @@ impl<D: Dim> Bvh<D> {
     }
 
     /// Visits the leaves that the beam meets up to `limit`, each node's children nearest first. `visit` gets a leaf's number and
-    /// the limit, and returns the new limit; a negative one ends the walk. If `visit` reads `leaves`, at an
-    /// eighth of a leaf's number, they are fetched ahead.
+    /// the limit, and returns the new limit; a negative one ends the walk. `address` says where `visit` will
+    /// read for a leaf, so that this is fetched ahead. It may get any number.
     #[inline(always)]
-    pub fn walk<S: Simd, T>(
+    pub fn walk<S: Simd>(
         &self,
         simd: S,
         beam: &Beam,
         mut limit: f32,
-        leaves: &[T],
+        address: impl Fn(usize) -> *const u8,
         mut visit: impl FnMut(usize, f32) -> f32,
     ) {
         let zero = f32x8::splat(simd, 0.0);
@@ -132,8 +135,8 @@ impl<D: Dim> Bvh<D> {
                 if lanes == 0 {
                     break;
                 }
-                self.expect(node.children[lanes.trailing_zeros() as usize & 7], leaves);
-                self.expect(node.children[lanes.ilog2() as usize & 7], leaves);
+                self.expect(node.children[lanes.trailing_zeros() as usize & 7], &address);
+                self.expect(node.children[lanes.ilog2() as usize & 7], &address);
                 let mut queue = Queue::new(simd, enter, met);
                 child = node.children[queue.take_first(simd)];
                 above.push((queue, node));
@@ -154,11 +157,10 @@ impl<D: Dim> Bvh<D> {
 
     /// Has a child fetched before it is known whether that comes next.
     #[inline(always)]
-    fn expect<T>(&self, child: u32, leaves: &[T]) {
+    fn expect(&self, child: u32, address: impl Fn(usize) -> *const u8) {
         let node = self.nodes.as_ptr().wrapping_add(child as usize).cast::<u8>();
-        let leaf = leaves.as_ptr().wrapping_add((child ^ LEAF) as usize / 8).cast();
-        // Five cache lines hold a mesh's leaf, and a node wherever it starts.
-        prefetch_at(select_unpredictable(child & LEAF == 0, node, leaf), 5 * 64);
+        let leaf = address((child ^ LEAF) as usize);
+        prefetch_at(select_unpredictable(child & LEAF == 0, node, leaf), FETCHED);
     }
 }
 

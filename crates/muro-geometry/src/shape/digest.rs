@@ -12,7 +12,10 @@ impl<D: Dim> Shape<D> {
     pub fn digest(&self) -> u64 {
         *self.0.digest.get_or_init(|| match &self.0.kind {
             Kind::Convex(_) | Kind::Compound(..) => with_parts(Digest::NEW.word(0), self.parts()).finish(),
-            Kind::Mesh(mesh) => Digest::NEW.word(1).vectors(mesh.corners()).finish(),
+            Kind::Mesh(mesh) => mesh
+                .corners()
+                .fold(Digest::NEW.word(1).word((mesh.facet_count() * D::N) as u64), Digest::vector)
+                .finish(),
             Kind::Tiles(tiles) => Digest::NEW.word(2).word(tiles.digest()).finish(),
         })
     }

@@ -5,9 +5,9 @@
 //! and rounding in the choice of direction do not matter; NaN narrows nothing.
 
 use super::probe::Probe;
+use super::store::Eight;
 use crate::bvh::Beam;
 use crate::simd::*;
-use crate::wide::Wide;
 use crate::{Dim, Vector};
 use glam::Vec3;
 
@@ -16,25 +16,10 @@ const EDGE_STEPS: usize = 3;
 /// A wider margin means lengths of over 10¹⁰, and a product of three of those could overflow.
 const WIDEST_MARGIN: f32 = 1e4;
 
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(64))]
-pub struct Leaf {
-    /// By corner, then axis.
-    pub corners: [[Lanes; 3]; 3],
-    pub facets: [u32; 8],
-}
-
-type Eight<D, S> = Wide<D, f32x8<S>>;
-
 impl<D: Dim, S: Simd> Eight<D, S> {
     #[inline(always)]
     fn splat(simd: S, [x, y, z]: [f32; 3]) -> Self {
         Self::new(f32x8::splat(simd, x), f32x8::splat(simd, y), f32x8::splat(simd, z))
-    }
-
-    #[inline(always)]
-    fn load(simd: S, [x, y, z]: &[Lanes; 3]) -> Self {
-        Self::new(x.load(simd), y.load(simd), z.load(simd))
     }
 
     #[inline(always)]
@@ -54,6 +39,8 @@ pub struct Sieve<'a> {
     radius: f32,
     /// A point or a thin ball, whose time is all but given by the facet's plane.
     thin: bool,
+    /// A box that goes farther than its size. Its exact test is so dear that it pays to try every separating direction.
+    travels_far: bool,
     /// The shift as a unit vector, or zero.
     heading: [f32; 3],
 }
@@ -94,25 +81,22 @@ impl<'a> Sieve<'a> {
             // A test along a slanted direction rounds twice as often as one along an axis.
             radius: probe.radius as f32 + 2.0 * beam.margin,
             thin: probe.arm_count == 0 && probe.radius < 16.0 * f64::from(beam.margin),
+            travels_far: probe.shift.abs().max_element() > probe.half().max_element(),
             heading: narrow(probe.shift * (1.0 / (probe.shift.length() + 1e-150))),
         }
     }
 
     /// For each lane a time before which the probe cannot touch, and those of `lanes` in which it may by `limit`.
-    /// `expect` is told early of the lanes that are likely among them.
     #[inline(always)]
     pub fn sift<D: Dim, S: Simd>(
         &self,
         simd: S,
-        leaf: &Leaf,
+        corners: [Eight<D, S>; 3],
         mut lanes: u64,
         limit: f32,
-        expect: impl Fn(usize),
     ) -> (f32x8<S>, u64) {
         let origin = Eight::<D, S>::splat(simd, self.origin);
-        let a = Eight::load(simd, &leaf.corners[0]).minus(origin);
-        let b = Eight::load(simd, &leaf.corners[1]).minus(origin);
-        let c = if D::N == 2 { a } else { Eight::load(simd, &leaf.corners[2]).minus(origin) };
+        let [a, b, c] = [corners[0].minus(origin), corners[1].minus(origin), corners[2].minus(origin)];
         let (enter, leave) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, limit));
         let mut windows = Windows { corners: [a, b, c], edges: [b.minus(a), c.minus(b), a.minus(c)], enter, leave };
         if D::N == 3 && self.thin && self.heading != [0.0; 3] {
@@ -124,9 +108,6 @@ impl<'a> Sieve<'a> {
         if lanes == 0 || self.beam.margin > WIDEST_MARGIN {
             return (windows.enter, lanes);
         }
-        if self.thin {
-            expect(lanes.trailing_zeros() as usize);
-        }
         let [first, second, _] = windows.edges;
         let normal = if D::N == 2 { Eight::new(-first.0[1], first.0[0], enter) } else { first.cross(second) };
         self.along(simd, &mut windows, normal);
@@ -134,11 +115,11 @@ impl<'a> Sieve<'a> {
         if lanes == 0 || self.thin {
             return (windows.enter, lanes);
         }
-        set_lanes(lanes).for_each(expect);
         match self.arm_count {
             0 => self.approach_edges::<D, S, false>(simd, &mut windows, lanes),
             1 => self.approach_edges::<D, S, true>(simd, &mut windows, lanes),
             _ if D::N == 2 => self.along(simd, &mut windows, first),
+            _ if self.travels_far => self.across_box_edges(simd, &mut windows, lanes),
             _ => {
                 for edge in windows.edges {
                     self.along(simd, &mut windows, edge.cross(normal));
@@ -183,6 +164,23 @@ impl<'a> Sieve<'a> {
         let speed = direction.dot(Eight::splat(simd, self.beam.shift));
         let inverse = f32x8::splat(simd, 1.0) / (speed + f32x8::splat(simd, 1e-37).copysign(speed));
         windows.keep((a.min(b).min(c) - reach) * inverse, (a.max(b).max(c) + reach) * inverse);
+    }
+
+    /// Narrows the windows of a box along its own axes, and across each of those and each edge.
+    #[inline(always)]
+    fn across_box_edges<D: Dim, S: Simd>(&self, simd: S, windows: &mut Windows<D, S>, lanes: u64) {
+        for arm in self.arms {
+            let (arm, is_slanted) = (Eight::splat(simd, arm), arm.iter().filter(|&&part| part != 0.0).count() > 1);
+            if is_slanted {
+                self.along(simd, windows, arm);
+            }
+            for edge in windows.edges {
+                self.along(simd, windows, edge.cross(arm));
+            }
+            if lanes & windows.open() == 0 {
+                break;
+            }
+        }
     }
 
     /// Narrows the windows of a ball or capsule along the way to the nearest edge, taken when each window opens.

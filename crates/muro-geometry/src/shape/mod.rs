@@ -10,6 +10,7 @@ mod outline;
 mod polygon;
 pub mod primitive;
 pub mod probe;
+pub mod store;
 mod stretch;
 pub mod tiles;
 
@@ -18,9 +19,10 @@ use crate::convex::{Core, Part};
 use crate::error::check;
 use crate::{Aabb, Dim, GeometryError, Pose, Rotation, with_simd};
 use mass::Moments;
-use mesh::{Mesh, Whereabouts};
+use mesh::Mesh;
 use probe::{Found, GO_ON, Probe, Visit};
 use std::sync::{Arc, OnceLock};
+use store::Whereabouts;
 use tiles::Tiles;
 
 /// A shape in its own frame. Cloning one shares its data, so many bodies can use one shape for nothing.
@@ -55,7 +57,7 @@ impl<D: Dim> std::fmt::Debug for Shape<D> {
         match &self.0.kind {
             Kind::Convex([part]) => part.fmt(formatter),
             Kind::Compound(parts, _) => write!(formatter, "Compound({} parts)", parts.len()),
-            Kind::Mesh(mesh) => write!(formatter, "Mesh({} facets)", mesh.corners().len() / D::N),
+            Kind::Mesh(mesh) => write!(formatter, "Mesh({} facets)", mesh.facet_count()),
             Kind::Tiles(tiles) => write!(formatter, "Tiles({:?})", tiles.bounds()),
         }
     }
@@ -104,7 +106,7 @@ impl<D: Dim> Shape<D> {
         check::finite("scaled shape", bounds.min * factor)?;
         check::finite("scaled shape", bounds.max * factor)?;
         if let Kind::Mesh(mesh) = &self.0.kind {
-            return Self::from_facets(mesh.corners().iter().map(|&corner| corner * factor).collect(), "the mesh");
+            return Self::from_facets(mesh.corners().map(|corner| corner * factor).collect(), "the mesh");
         }
         Self::from_parts(self.parts_at(&Pose::IDENTITY)?.iter().map(|part| part.scaled(factor)).collect())
     }
@@ -142,7 +144,7 @@ impl<D: Dim> Shape<D> {
             [] => Err(GeometryError::Empty("the compound")),
             [only] => Ok(Self::from_part(only.clone())),
             _ => {
-                let bvh = Bvh::build(&parts.iter().map(Part::bounds).collect::<Vec<_>>(), 1, &mut |leaf| leaf[0]);
+                let bvh = Bvh::build(parts.iter().map(Part::bounds), 1, &mut |leaf| leaf[0]);
                 Ok(Self::of(Kind::Compound(parts, bvh)))
             }
         }
@@ -152,12 +154,21 @@ impl<D: Dim> Shape<D> {
         if corners.is_empty() {
             return Err(GeometryError::Empty(what));
         }
-        Ok(Self::of(Kind::Mesh(Mesh::new(corners))))
+        if corners.len() / D::N > store::MOST_FACETS {
+            return Err(GeometryError::TOO_MANY_FACETS);
+        }
+        Ok(Self::of(Kind::Mesh(Mesh::new(&corners))))
     }
 
-    /// A mesh's corners, [`Dim::N`] for each facet. Other shapes have none.
-    pub fn facets(&self) -> &[D::Vector] {
-        self.as_mesh().map_or(&[], Mesh::corners)
+    /// A copy of a mesh's corners, [`Dim::N`] for each facet. Other shapes have none.
+    pub fn facets(&self) -> Vec<D::Vector> {
+        self.as_mesh().into_iter().flat_map(Mesh::corners).collect()
+    }
+
+    /// How many facets a mesh has. Other shapes have none.
+    #[inline]
+    pub fn facet_count(&self) -> usize {
+        self.as_mesh().map_or(0, Mesh::facet_count)
     }
 
     /// The parts of a convex shape or a compound. Meshes and grids have none.
@@ -205,7 +216,7 @@ impl<D: Dim> Shape<D> {
     pub fn for_each_piece<'a>(&'a self, pose: &Pose<D>, visit: &mut dyn FnMut(&Found<'a, D>)) {
         let mut plain = |index: usize, piece| visit(&Found { piece, part: index as u64, one_way: None });
         match &self.0.kind {
-            Kind::Mesh(mesh) => (0..mesh.corners().len() / D::N).for_each(|i| plain(i, mesh.facet(i).placed(pose))),
+            Kind::Mesh(mesh) => (0..mesh.facet_count()).for_each(|i| plain(i, mesh.facet(i).placed(pose))),
             Kind::Tiles(tiles) => tiles.search(pose, &Probe::covering(&tiles.bounds()), GO_ON, &mut |found| {
                 visit(found);
                 GO_ON
@@ -251,5 +262,5 @@ fn search_compound<'a, D: Dim>(
     let Some(beam) = bvh.beam(probe.centre, probe.half(), probe.shift) else { return };
     let mut report =
         |index: usize, _| beam.limit(visit(&Found { piece: parts[index].at(pose), part: index as u64, one_way: None }));
-    with_simd!(simd => bvh.walk(simd, &beam, beam.limit(limit), &[(); 0], &mut report));
+    with_simd!(simd => bvh.walk(simd, &beam, beam.limit(limit), |_| std::ptr::null(), &mut report));
 }

@@ -38,9 +38,7 @@ impl<D: Dim> Shape<D> {
         check::finite("scaled shape", bounds.min * factors)?;
         check::finite("scaled shape", bounds.max * factors)?;
         match &self.0.kind {
-            Kind::Mesh(mesh) => {
-                Self::from_facets(mesh.corners().iter().map(|&corner| corner * factors).collect(), "the mesh")
-            }
+            Kind::Mesh(mesh) => Self::from_facets(mesh.corners().map(|corner| corner * factors).collect(), "the mesh"),
             Kind::Tiles(tiles) => stretched_grid(tiles, factors).map(Self::from),
             _ => stretched_parts(self.parts(), factors),
         }

@@ -4,6 +4,7 @@ mod broad;
 mod casts;
 mod manifolds;
 mod mask;
+mod meshes;
 mod models;
 mod oracle;
 mod polygons;

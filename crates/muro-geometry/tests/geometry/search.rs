@@ -8,10 +8,10 @@ use muro_geometry::{Pose, Shape, TileKind, Tiles, Vector};
 use std::collections::BTreeSet;
 
 in_both_dimensions! {
-    a_search_visits_every_touched_piece_once: 120,
-    a_cast_gives_the_very_hit_that_trying_every_piece_does: 100,
+    a_search_visits_every_touched_piece_once: 150,
+    a_cast_gives_the_very_hit_that_trying_every_piece_does: 125,
     a_search_leaves_distant_pieces_alone: 10,
-    a_clear_way_touches_nothing: 150,
+    a_clear_way_touches_nothing: 225,
     a_clear_way_mostly_reaches_the_first_touch: 10,
 }
 
@@ -21,7 +21,7 @@ fn level<D: Space>(random: &mut Random, style: Style) -> Shape<D> {
         let kind = random.below(CONVEX);
         Model::<D>::new(random, style, kind).shape
     };
-    match random.below(4) {
+    match random.below(5) {
         0 => Shape::compound((0..150).map(|_| (member(random), style.pose::<D>(random, 6.0)))).unwrap(),
         1 => {
             let mut tiles = Tiles::<D>::new(style.vector::<D::Vector>(random, 0.4, 1.0)).unwrap();
@@ -35,7 +35,8 @@ fn level<D: Space>(random: &mut Random, style: Style) -> Shape<D> {
             }
             tiles.into()
         }
-        _ => mesh(random, style),
+        2 | 3 => mesh(random, style),
+        _ => ribbon(random, style),
     }
 }
 
@@ -46,6 +47,19 @@ fn mesh<D: Space>(random: &mut Random, style: Style) -> Shape<D> {
         let size = D::Vector::from_fn(|_| random.pick(&[0.0, 1e-7, 1.0, 1.0, 1.0, 2.0]));
         corners.extend((0..D::N).map(|_| centre + style.vector::<D::Vector>(random, -1.0, 1.0) * size));
     }
+    in_either_precision(random, corners)
+}
+
+/// Each facet has all its corners but one from the facet before.
+fn ribbon<D: Space>(random: &mut Random, style: Style) -> Shape<D> {
+    let step = |last: &D::Vector| {
+        Some((*last + style.vector(random, -1.5, 1.5)).min(Vector::splat(7.0)).max(Vector::splat(-7.0)))
+    };
+    let path: Vec<_> = std::iter::successors(Some(Vector::ZERO), step).take(150).collect();
+    in_either_precision(random, path.windows(D::N).flatten().copied().collect())
+}
+
+fn in_either_precision<D: Space>(random: &mut Random, corners: Vec<D::Vector>) -> Shape<D> {
     let single = |corner: &D::Vector| D::lower(D::lift(*corner + Vector::splat(3.0)).as_vec3().as_dvec3());
     D::facets(&if random.below(2) == 0 { corners.iter().map(single).collect() } else { corners })
 }
@@ -127,7 +141,8 @@ fn least_gap<D: Space>(level: &Shape<D>, pose: &Pose<D>, ball: &Probe<D>, fracti
 
 fn a_clear_way_touches_nothing<D: Space>(random: &mut Random) {
     let (style, far) = (Style::any(random), random.pick(&[0.0, 5.0, 1e5]));
-    let (level, pose) = (mesh::<D>(random, style), style.pose::<D>(random, far));
+    let make = random.pick(&[mesh::<D>, mesh::<D>, ribbon::<D>]);
+    let (level, pose) = (make(random, style), style.pose::<D>(random, far));
     for _ in 0..20 {
         let shift = style.vector::<D::Vector>(random, -1.0, 1.0) * random.pick(&[0.0, 1e-9, 0.5, 4.0, 20.0, 1e4]);
         let start = pose.apply(style.vector(random, -6.0, 6.0)) - shift * random.pick(&[0.0, 0.5, 1.0]);

@@ -45,7 +45,7 @@ pub(crate) fn list_hits<D: Dim>(
         let is_known = |known: &CharacterHit<D>| {
             known.collider == hit.collider
                 && known.normal.dot(normal) > SAME_HIT
-                && (known.part == hit.part || !other.shape().facets().is_empty())
+                && (known.part == hit.part || other.shape().facet_count() > 0)
         };
         if !hits.iter().any(is_known) {
             hits.push(hit);

@@ -69,7 +69,7 @@ fn evened<D: Dim>(mut scale: DVec3) -> DVec3 {
 }
 
 fn mapped_mesh<D: Dim>(mesh: &Shape<D>, linear: DMat3, shift: D::Vector) -> Result<Shape<D>, Error> {
-    let corners = mesh.facets().iter().map(|&corner| D::lower(linear * D::lift(corner)) + shift);
+    let corners = mesh.facets().into_iter().map(|corner| D::lower(linear * D::lift(corner)) + shift);
     let corners = corners.map(|corner| muro::geometry::raw::check::finite("scaled shape", corner));
     Ok(Shape::from_facets(corners.collect::<Result<_, _>>()?, "the mesh")?)
 }

@@ -44,7 +44,7 @@ impl<'a, D: Dim> ShapeTable<'a, D> {
             (Some(body), _) => format::Shape::Level(body.id.0),
             (None, Some(tiles)) => self.store_tiles(tiles, shape, owner),
             _ if shape.parts().is_empty() => {
-                format::Shape::Facets(shape.facets().iter().copied().map(store_vector).collect())
+                format::Shape::Facets(shape.facets().into_iter().map(store_vector).collect())
             }
             _ => format::Shape::Parts(store_parts(shape.parts())),
         }

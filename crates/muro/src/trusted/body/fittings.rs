@@ -142,7 +142,7 @@ impl<D: Dim> Fittings<D> {
 
 /// Of anything but a grid.
 pub(super) fn part_count<D: Dim>(shape: &Shape<D>) -> u64 {
-    (shape.parts().len() + shape.facets().len() / D::N) as u64
+    (shape.parts().len() + shape.facet_count()) as u64
 }
 
 impl<D: Dim> Colliders<D> {
