@@ -1,5 +1,6 @@
 //! Questions about shapes, without a world.
 
+mod box_sweep;
 mod moving;
 mod still;
 pub mod touch;

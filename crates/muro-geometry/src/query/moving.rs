@@ -1,12 +1,13 @@
 //! Rays, casts and times of impact of whole shapes, from those of their pieces. Ties go to the lowest part.
 
+use super::box_sweep::patch_middle;
 use super::touch::query_touch;
 use super::{Caster, Counts, Course, Hit, Impact, Placed, Sweep};
 use crate::certificate::{Motion, Moving};
 use crate::convex::{Core, Piece};
 use crate::separation::{Separation, touch_point};
 use crate::shape::probe::{Found, GO_ON, Probe};
-use crate::sweep::{Touch, probe_of, search_moving};
+use crate::sweep::{Touch, probe_of, search_moving, tolerance};
 use crate::{Dim, Vector};
 
 /// The earliest touch so far, with the pieces as they are at that moment.
@@ -40,8 +41,11 @@ fn sweep_piece<'a, D: Dim>(
 #[inline]
 fn impact<D: Dim>(best: &Earliest<D>, motions: [&Motion<D>; 2]) -> Option<Impact<D>> {
     let (Touch { fraction, normal, .. }, parts, a, b) = best.as_ref()?;
-    let (a, b) = (Moving::new(a, motions[0]).at(*fraction), Moving::new(b, motions[1]).at(*fraction));
-    let point = touch_point(&a, &b, &Separation { distance: 0.0, normal: *normal });
+    let (a, b) = (Moving::new(a, motions[0]), Moving::new(b, motions[1]));
+    let (tolerance, a, b) = (tolerance(&a, &b), a.at(*fraction), b.at(*fraction));
+    // Pieces that touch from the start may overlap, and then their deepest point is wanted.
+    let point = (*fraction > 0.0).then(|| patch_middle(&a, &b, tolerance)).flatten();
+    let point = point.unwrap_or_else(|| touch_point(&a, &b, &Separation { distance: 0.0, normal: *normal }));
     Some(Impact { fraction: *fraction, point, normal: *normal, parts: *parts })
 }
 

@@ -1,5 +1,6 @@
 //! The first touch of two pieces as a query means it: what starts, ends or passes in mere contact is no hit.
 
+use super::box_sweep::box_touch;
 use crate::certificate::Moving;
 use crate::convex::Core;
 use crate::round_sweep::round_touch;
@@ -30,6 +31,9 @@ fn swept_touch<D: Dim>(a: &Moving<D>, b: &Moving<D>, limit: f64) -> Option<Touch
     let (tolerance, turning) = (tolerance(a, b), 1e-7 * (a.swing + b.swing));
     if let Some(touch) = round_touch(a, b, 0.0, tolerance) {
         return (touch.fraction < 1.0 && touch.fraction <= limit && !grazes(a, b, &touch, tolerance)).then_some(touch);
+    }
+    if let Some(touch) = box_touch(a, b, tolerance) {
+        return (touch.fraction < 1.0 && touch.fraction <= limit).then_some(touch);
     }
     let start = separation(a.piece, b.piece);
     if start.distance > 2.0 * tolerance {

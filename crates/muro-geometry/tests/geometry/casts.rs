@@ -19,6 +19,50 @@ fn casts_stop_at_the_first_touch<D: Space>(random: &mut Random) {
     if is_ray {
         pair.models[0] = Model::new(random, pair.style, 0);
     }
+    assert_stops_at_the_first_touch(random, pair, is_ray);
+}
+
+/// A box and some triangles.
+fn box_and_mesh(random: &mut Random, style: Style) -> Pair<D3> {
+    let mut pair = Pair::<D3>::new(random, style, CONVEX);
+    let kind = random.pick(&[6, 7]);
+    pair.models = [Model::new(random, style, 2), Model::new(random, style, kind)];
+    pair
+}
+
+#[test]
+fn a_box_stops_at_its_first_touch_of_a_triangle() {
+    for_seeds(1500, |random| {
+        let style = Style::any(random);
+        let pair = box_and_mesh(random, style);
+        assert_stops_at_the_first_touch(random, pair, false);
+    });
+}
+
+/// A box has a closed form against triangles, and a hull does not. On the lattice many casts only graze.
+#[test]
+fn a_box_meets_just_the_triangles_that_its_hull_does() {
+    for_seeds(1500, |random| {
+        let style = random.pick(&[Style::General, Style::Lattice, Style::Lattice]);
+        let (pair, shift) = (box_and_mesh(random, style), style.vector::<DVec3>(random, -1.0, 1.0) * 4.0);
+        let (cuboid, mesh) = (&pair.models[0].shape, pair.placed(1));
+        let hull = Shape::hull(Solid::<D3>::cuboid(cuboid.bounds().min, cuboid.bounds().max).points).unwrap();
+        let start = Pose::<D3> { position: pair.poses[0].position - shift, ..pair.poses[0] };
+        let [found, expected] = [cuboid, &hull]
+            .map(|shape| shape.at(start).unwrap().cast(shift, 20.0, &mesh).unwrap().map_or(20.0, |hit| hit.distance));
+        assert_near!(found, expected, 100.0 * pair.tolerance(), pair);
+    });
+}
+
+#[test]
+fn a_box_that_lands_flat_touches_in_the_middle_of_its_face() {
+    let floor = D3::facets(&[[-9.0, 0.0, -9.0], [9.0, 0.0, -9.0], [0.0, 0.0, 9.0]].map(DVec3::from));
+    let cuboid = Shape::<D3>::cuboid([1.0, 2.0, 0.5]).unwrap();
+    let hit = cuboid.at([1.0, 4.0, -2.0]).unwrap().cast(-DVec3::Y, 9.0, &floor.at(DVec3::ZERO).unwrap());
+    assert_near!(hit.unwrap().unwrap().point, DVec3::new(1.0, 0.0, -2.0), 1e-12);
+}
+
+fn assert_stops_at_the_first_touch<D: Space>(random: &mut Random, mut pair: Pair<D>, is_ray: bool) {
     let Some(direction) = pair.style.vector::<D::Vector>(random, -1.0, 1.0).unit() else { return };
     pair.poses[0].position -= direction * random.pick(&[0.0, 2.0, 4.0, 4.0]);
     let (a, b, length, tolerance) = (pair.placed(0), pair.placed(1), random.pick(&[0.5, 3.0, 20.0]), pair.tolerance());
