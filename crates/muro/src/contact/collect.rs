@@ -295,7 +295,7 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
         for_part_pairs(bodies, bodies.map(|body| &*body.pose), reach, &mut |parts, own, theirs| {
             let before = self.out.len();
             let distance = self.with_piece(other_slot, parts, [own, theirs], plans, closing).distance;
-            // Any distance beyond the reach may stand for another, which a search has left out.
+
             least.distance = least.distance.min(distance);
             may_last &=
                 self.out.len() > before || f64::from(distance) > CLEARANCE_ROUNDING * 2.0 * pair_skin(bodies, parts);

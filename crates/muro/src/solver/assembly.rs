@@ -6,7 +6,8 @@ use muro_geometry::{Dim, Pose, Vector};
 
 use super::jam::{Jam, JamCheck};
 use crate::base::tolerance::{
-    FRICTION_SPREAD, JAM_GIVE, MOST_FRICTION_LOAD, NORMAL_ROUNDING, STIRRED_GRAZES, STIRRED_PRECISION,
+    ALWAYS_RIGID, FRICTION_SPREAD, HEAP_GIVE, JAM_GIVE, MOST_FRICTION_LOAD, NORMAL_ROUNDING, STIRRED_GRAZES,
+    STIRRED_PRECISION,
 };
 use crate::base::{StepContext, Twist};
 use crate::body::{Body, Coast, Mobility};
@@ -254,16 +255,24 @@ impl<D: Dim> Assembly<D> {
                 .any(|link| link.wall.mean != Twist::ZERO || link.contact.surface_velocity != Vec3::ZERO)
     }
 
-    /// How much deeper two bodies may give way to a jam.
-    fn room(&self, link: &Link<D>) -> f64 {
+    /// The inradii by which its bodies may give way to a jam. A wall that turns pushes a row aside if that gives enough, while any
+    /// other would only squash it.
+    fn give(&self) -> f64 {
+        let turns = self.links.iter().any(|link| link.wall.mean.angular != Vector::ZERO);
+        if turns && self.bodies.len() > ALWAYS_RIGID { HEAP_GIVE } else { JAM_GIVE }
+    }
+
+    /// How much deeper two bodies may give way by so many inradii.
+    fn room(&self, link: &Link<D>, give: f64) -> f64 {
         let [Some(own), Some(other)] = link.members.map(|member| self.bodies.get(member as usize)) else { return 0.0 };
-        JAM_GIVE * own.inradius.min(other.inradius) + link.contact.least_gap()
+        give * own.inradius.min(other.inradius) + link.contact.least_gap()
     }
 
     /// Lets the links of a jam give way, each by its share of the room that they have. False if they have none.
     pub(super) fn soften(&mut self, jam: &Jam<D>) -> bool {
+        let give = self.give();
         let room = |own: &Self, link: &Link<D>| {
-            if jam.includes(link.contact.total_normal_impulse.into()) { own.room(link).max(0.0) } else { 0.0 }
+            if jam.includes(link.contact.total_normal_impulse.into()) { own.room(link, give).max(0.0) } else { 0.0 }
         };
         let most = self.links.iter().map(|link| room(self, link)).fold(0.0, f64::max);
         for index in (0..self.links.len()).filter(|_| most > 0.0) {
@@ -274,10 +283,11 @@ impl<D: Dim> Assembly<D> {
 
     /// Whether a link that has been softened was solved to give way by more than it may.
     pub(super) fn gives_too_much(&self) -> bool {
+        let give = self.give();
         let sinking =
             |link: &Link<D>| link.contact.points().iter().fold(0.0, |most: f32, point| most.max(point.impulse));
         self.links.iter().any(|link| {
-            link.softness > 0.0 && link.softness * f64::from(sinking(link)) * self.seconds > self.room(link)
+            link.softness > 0.0 && link.softness * f64::from(sinking(link)) * self.seconds > self.room(link, give)
         })
     }
 

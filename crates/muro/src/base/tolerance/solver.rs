@@ -178,7 +178,7 @@ pub const FRICTION_SPREAD: f64 = 3.0;
 /// between a paddle and a wall would halt a mixer.
 pub const JAM_GIVE: f64 = 0.1;
 
-/// The same in a soft heap, whose bodies overlap more anyway. With much less, a row of six boxes would not buckle in time.
+/// The same in a soft heap, whose bodies overlap more anyway, and before a wall that turns. With much less, a row of six boxes would not buckle in time.
 pub const HEAP_GIVE: f64 = 0.4;
 
 /// They give way at this share of the wall's speed under a load of their island's weight. It must be well above the
