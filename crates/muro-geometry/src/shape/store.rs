@@ -19,7 +19,7 @@ pub const MOST_FACETS: usize = 100_000_000;
 /// How many words a byte can name.
 const PLACES: usize = 256;
 /// A record begins with the index of each lane's facet. Eight bytes follow for each of a facet's corners.
-const INDEX_BYTES: usize = 8 * size_of::<u32>();
+const INDEX_BYTES: usize = size_of::<[u32; 8]>();
 /// The index in a lane that holds no facet. Its corners are those of the lane before.
 const UNUSED: u32 = u32::MAX;
 /// A leaf shares only corners that begin among so many words before its own. More would save memory, and miss the cache.
