@@ -1,4 +1,4 @@
-//! Every engine must read a scene in the same way. The expected places are worked out by hand.
+//! Every engine must read a scene in the same way. The expected places follow from plain geometry.
 
 use super::*;
 use rapier3d::math::Rotation;
