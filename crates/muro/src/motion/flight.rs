@@ -240,12 +240,13 @@ impl<'a, 'w, D: Dim> Flight<'a, 'w, D> {
     fn ease_out(&mut self, tools: &mut Tools<'w, D>, track: &mut Track<D>) {
         let skin = tools.near.iter().map(|one| self.body.form.skin_of(one.part)).fold(self.body.form.skin, f64::min);
         let until = self.time + EASE_TIME;
-        if !(EASE_FROM * skin..2.0 * skin).contains(&self.allowance.sunk) || until >= 1.0 {
+        // The tip of a needle can be many skins deep, and is lifted by degrees. A body that was forced in finds its own way out.
+        let sunk = self.allowance.sunk;
+        if sunk < EASE_FROM * skin || (sunk >= 2.0 * skin && self.body.memory.overlaps_wall) || until >= 1.0 {
             return;
         }
-        if let Some(shift) =
-            self.way_out(tools, EASED_DEPTH * skin).filter(|shift| shift.length() < LONGEST_EASE * skin)
-        {
+        let depth = f64::max(EASED_DEPTH * skin, sunk - 2.0 * skin);
+        if let Some(shift) = self.way_out(tools, depth).filter(|shift| shift.length() < LONGEST_EASE * skin) {
             sweep_walls(track, &self.straight(shift, until), self.heading(), &self.allowance);
             self.catch_up(track);
         }

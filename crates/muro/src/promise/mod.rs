@@ -189,7 +189,7 @@ fn survey(name: &str, worlds: u64, conditions: Conditions) -> Shares {
 fn nothing_gets_through_at_everyday_speeds_and_hardly_anything_stalls() {
     let Shares { stalled, moved, paced } =
         survey("everyday speeds", 150, Conditions { top_speed: 20.0, densest: 10.0, ..HARSH });
-    assert!(stalled < 2e-5 && moved > 0.8 && paced > 0.98, "{stalled} stalled, {moved} moved, {paced} kept pace");
+    assert!(stalled < 1e-5 && moved > 0.8 && paced > 0.98, "{stalled} stalled, {moved} moved, {paced} kept pace");
 }
 
 #[test]
@@ -223,10 +223,18 @@ fn a_cornered_character_does_not_hold_others_still() {
 }
 
 #[test]
+fn a_needle_whose_tip_is_in_the_floor_comes_loose() {
+    // In this world one starts with its tip ten skins deep. Turning about that tip, it would stall in every tick.
+    let mut tally = Tally::default();
+    run::<D3>(1_549_002_892, Conditions { top_speed: 20.0, densest: 10.0, ..HARSH }, &mut tally);
+    assert_eq!(tally.stalls, 0);
+}
+
+#[test]
 fn nothing_gets_through_everyday_moving_walls_and_little_stalls() {
     let everyday = Conditions { top_speed: 20.0, densest: 10.0, bounciest: 0.5, ..MOVING };
     let Shares { stalled, moved, paced } = survey("everyday moving walls", 30, everyday);
-    assert!(stalled < 2e-4 && moved > 0.8 && paced > 0.98, "{stalled} stalled, {moved} moved, {paced} kept pace");
+    assert!(stalled < 1e-4 && moved > 0.8 && paced > 0.98, "{stalled} stalled, {moved} moved, {paced} kept pace");
 }
 
 #[test]
