@@ -1,22 +1,31 @@
-//! Loads a level of any format, and makes its shapes.
+//! Loads a level of any format, as it is and with every convention, and makes its shapes.
 //!
 //! The input is the level, and then each file that it refers to after a line `=== NAME`.
 
-use muro_levels::{ErrorKind, Level, Loader};
+use muro_levels::{Convention, ErrorKind, Level, Loader};
 
 const SEPARATOR: &[u8] = b"\n=== ";
 /// Far below the fuzzer's own limit, so that it notices memory that the loader does not count.
 const MEMORY_LIMIT: usize = 1 << 20;
 
 pub fn check(bytes: &[u8]) {
-    let (level, others) = split(bytes, SEPARATOR);
-    let load = |name| Loader::new().memory_limit(MEMORY_LIMIT).load_bytes(name, level, |path| find(others, path));
+    use Convention::{Colliders, Collision, Extras, Godot, Skins, Tags, Unreal, Walkable};
+    match load(&Loader::new(), bytes) {
+        Some(Level::Map(_)) => load(&Loader::new().follow([Collision, Walkable, Tags]), bytes),
+        Some(Level::Model(_)) => load(&Loader::new().follow([Godot, Unreal, Extras, Colliders, Skins]).z_up(true), bytes),
+        None => None,
+    };
+}
+
+fn load(loader: &Loader, bytes: &[u8]) -> Option<Level> {
+    let ((level, others), loader) = (split(bytes, SEPARATOR), loader.clone().memory_limit(MEMORY_LIMIT));
+    let load = |name| loader.load_bytes(name, level, |path| find(others, path));
     // Every format but OBJ is known by its contents.
     let level = match load("level") {
         Err(error) if error.kind() == ErrorKind::Unsupported => load("level.obj"),
         level => level,
     };
-    match level {
+    match &level {
         Ok(Level::Map(map)) => {
             assert!(map.bounds().iter().all(|corner| corner.is_finite()));
             drop(map.colliders());
@@ -28,6 +37,7 @@ pub fn check(bytes: &[u8]) {
         }
         Err(error) => assert!(!error.path().as_os_str().is_empty(), "no file is named: {error}"),
     }
+    level.ok().inspect(|level| assert!(level.landmarks().iter().all(|landmark| landmark.position.is_finite())))
 }
 
 fn find(mut files: &[u8], path: &str) -> Option<Vec<u8>> {

@@ -16,6 +16,7 @@ pub fn check(bytes: &[u8]) {
 pub(crate) fn open(bytes: &[u8]) -> Option<SceneFile> {
     let file = SceneFile::from_bytes("scene", bytes).ok()?;
     let file = file.with_file("hall.obj", include_str!("../../scenes/hall.obj"));
+    let file = file.with_file("../levels/physics.gltf", include_str!("../seeds/levels/physics.gltf"));
     Some(file.with_file("../levels/small.tmj", include_str!("../seeds/levels/small.tmj")))
 }
 

@@ -1,6 +1,6 @@
 //! The question that an audit asks.
 
-use muro::{Dim, Shape};
+use muro::{Aabb, Dim, Shape};
 
 use crate::error::Result;
 use crate::{Gait, Wall};
@@ -19,6 +19,10 @@ pub struct Audit<'a, D: Dim> {
     pub(crate) tunnelling: Option<[f64; 2]>,
     pub(crate) corner_angle: Option<f64>,
     pub(crate) threads: usize,
+    pub(crate) region: Option<Aabb<D>>,
+    pub(crate) kill_volumes: &'a [Wall<D>],
+    /// `None` if coverage is not to be measured.
+    pub(crate) landmarks: Option<&'a [D::Vector]>,
 }
 
 impl<'a, D: Dim> Audit<'a, D> {
@@ -34,6 +38,9 @@ impl<'a, D: Dim> Audit<'a, D> {
             tunnelling: None,
             corner_angle: None,
             threads: 1,
+            region: None,
+            kill_volumes: &[],
+            landmarks: None,
         }
     }
 
@@ -62,6 +69,22 @@ impl<'a, D: Dim> Audit<'a, D> {
         Self { corner_angle: Some(sharper_than), ..self }
     }
 
+    /// Keeps the search to where the probe's centre is within a box. To leave the box is no leak.
+    pub fn region(self, region: Aabb<D>) -> Self {
+        Self { region: Some(region), ..self }
+    }
+
+    /// Shapes that kill the probe at a touch, as lava or a plane under the level does. A way that touches one is no
+    /// leak, and a pit that holds one is no trap.
+    pub fn kill_volumes(self, kill_volumes: &'a [Wall<D>]) -> Self {
+        Self { kill_volumes, ..self }
+    }
+
+    /// Also measures [how much was reached](crate::Coverage): of the floor, and of these places, which may be none.
+    pub fn coverage(self, landmarks: &'a [D::Vector]) -> Self {
+        Self { landmarks: Some(landmarks), ..self }
+    }
+
     /// Worker threads, up to 256; 0 is one for each core. It changes the speed, never the report.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
@@ -76,6 +99,10 @@ impl<'a, D: Dim> Audit<'a, D> {
     pub(crate) fn shape(&self) -> Result<Shape<D>> {
         let is_ball = self.height == 2.0 * self.radius;
         Ok(if is_ball { Shape::ball(self.radius)? } else { Shape::capsule(self.radius, self.height)? })
+    }
+
+    pub(crate) fn searches(&self, point: D::Vector) -> bool {
+        self.region.is_none_or(|region| crate::field::contains(&region, point))
     }
 
     /// An overlap that still counts as a touch. It is less than the engine's skin.

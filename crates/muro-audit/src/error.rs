@@ -21,6 +21,12 @@ pub enum AuditError {
     /// A flying probe starts outside the level's bounds, or a walking one falls past them.
     #[error("the probe starts outside the level's bounds, so nothing holds it in")]
     StartOutside,
+    /// The start is not in the [region](crate::Audit::region).
+    #[error("the probe starts outside the region to search")]
+    StartOutsideRegion,
+    /// The probe touches a [kill volume](crate::Audit::kill_volumes) at the start, or falls into one from there.
+    #[error("the probe starts in or over a kill volume")]
+    StartIsDeadly,
 }
 
 impl From<muro::GeometryError> for AuditError {

@@ -11,7 +11,12 @@ use crate::Wall;
 /// How much wider than the probe an opening must be, to be found for certain.
 pub const SURE_WIDTH: f64 = 1.15;
 
+/// In radii of clearance: the probe touches a kill volume. It is over 1, since a walker stands a little clear of the ground.
+pub const DEADLY_REACH: f64 = 1.05;
+
 const LEAF_SIZE: usize = 2;
+/// Newton's steps in lowering the probe onto a piece. A flat one takes two or three.
+const LOWERINGS: usize = 12;
 
 pub struct Field<'a, D: Dim> {
     pub radius: f64,
@@ -30,6 +35,8 @@ struct Named<'a, D: Dim> {
     piece: Piece<'a, D>,
     bounds: Aabb<D>,
     name: &'a str,
+    /// The index of its wall.
+    wall: usize,
 }
 
 struct Node<D: Dim> {
@@ -52,12 +59,31 @@ pub struct Near<D: Dim> {
 
 impl<'a, D: Dim> Field<'a, D> {
     pub fn new(walls: &'a [Wall<D>], radius: f64, height: f64, with_one_way: bool) -> Self {
+        Self::with_barriers(walls, &[], radius, height, with_one_way)
+    }
+
+    /// `barriers` block as walls do, and leave the bounds as they are.
+    pub fn with_barriers(
+        walls: &'a [Wall<D>],
+        barriers: &'a [Wall<D>],
+        radius: f64,
+        height: f64,
+        with_one_way: bool,
+    ) -> Self {
         let (mut pieces, mut bounds, mut lacks_one_way) = (Vec::new(), Aabb::empty(), false);
-        for wall in walls {
+        for (index, wall) in walls.iter().chain(barriers).enumerate() {
             wall.shape.for_each_piece(&wall.pose, &mut |found| {
-                let named = Named { piece: found.piece, bounds: found.piece.bounds(), name: wall.name_of(found.part) };
-                bounds = bounds.union(&named.bounds);
-                if with_one_way || found.one_way.or(wall.one_way).is_none() {
+                let named = Named {
+                    piece: found.piece,
+                    bounds: found.piece.bounds(),
+                    name: wall.name_of(found.part),
+                    wall: index,
+                };
+                let is_barrier = index >= walls.len();
+                if !is_barrier {
+                    bounds = bounds.union(&named.bounds);
+                }
+                if with_one_way || is_barrier || found.one_way.or(wall.one_way).is_none() {
                     pieces.push(named);
                 } else {
                     lacks_one_way = true;
@@ -89,6 +115,52 @@ impl<'a, D: Dim> Field<'a, D> {
 
     pub fn name(&self, piece: u32) -> &'a str {
         self.pieces[piece as usize].name
+    }
+
+    /// A piece's wall and corners, if it is a triangle.
+    pub fn triangle(&self, piece: u32) -> Option<(usize, [D::Vector; 3])> {
+        let named = &self.pieces[piece as usize];
+        if let Core::Triangle(corners) = named.piece.core { Some((named.wall, corners)) } else { None }
+    }
+
+    /// The pieces that come within `slack` of a point.
+    pub fn pieces_at(&self, point: D::Vector, slack: f64) -> Vec<u32> {
+        let mut found = self.overlapping(&Aabb::around(point, Vector::splat(slack)));
+        let dot = Piece { core: Core::Point(point), radius: 0.0 };
+        found.retain(|&piece| separation(&self.pieces[piece as usize].piece, &dot).distance <= slack);
+        found
+    }
+
+    /// The pieces whose boxes overlap a box.
+    pub fn overlapping(&self, bounds: &Aabb<D>) -> Vec<u32> {
+        let (mut found, mut pending) = (Vec::new(), Vec::from_iter((!self.nodes.is_empty()).then_some(0)));
+        while let Some(number) = pending.pop() {
+            let node = &self.nodes[number as usize];
+            if node.bounds.overlaps(bounds) {
+                let own = node.index..node.index + node.count;
+                found.extend(own.filter(|&piece| self.pieces[piece as usize].bounds.overlaps(bounds)));
+                pending.extend([number + 1, node.index].into_iter().filter(|_| node.count == 0));
+            }
+        }
+        found
+    }
+
+    /// Where the probe comes to rest on one piece, if it is lowered straight down through `point`, and how they then lie.
+    pub fn rest_on(&self, piece: u32, point: D::Vector) -> Option<(D::Vector, Near<D>)> {
+        let (up, top) = (D::Vector::axis(1), self.pieces[piece as usize].bounds.max.at(1));
+        let mut place = point + up * (top + self.arm.at(1) + 2.0 * self.radius - point.at(1));
+        // A piece is convex, so no step down to its tangent plane goes too far.
+        for _ in 0..LOWERINGS {
+            let near = self.measure(piece, place);
+            let gap = near.clearance - self.radius;
+            if gap < 0.01 * self.radius {
+                return Some((place, near));
+            } else if near.away.at(1) < 1e-6 {
+                return None;
+            }
+            place -= up * (gap / near.away.at(1));
+        }
+        None
     }
 
     /// The bounds for the probe's centre: beyond them its whole core is outside the level, and going straight on

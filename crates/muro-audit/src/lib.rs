@@ -17,22 +17,26 @@
 
 mod audit;
 mod crew;
+mod doubt;
 mod error;
 mod field;
 mod fly;
 mod gait;
+mod gratings;
 mod groups;
 mod puppet;
 mod report;
 mod run;
 mod start;
+mod survey;
 mod walk;
 mod wall;
 mod warnings;
 
 pub use audit::Audit;
 pub use crew::Progress;
+pub use doubt::Doubt;
 pub use error::AuditError;
 pub use gait::Gait;
-pub use report::{Command, Corner, Leak, Limit, Report, Route, ThinWall, Trap, Unexplored};
+pub use report::{Command, Corner, Coverage, FloorSample, Leak, Limit, Report, Route, ThinWall, Trap, Unexplored};
 pub use wall::Wall;

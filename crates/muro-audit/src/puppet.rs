@@ -83,9 +83,18 @@ impl<D: Dim> Puppet<D> {
         let sides = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, -1], [1, -1], [-1, 1]];
         let sides = sides.iter().take(if D::N == 2 { 2 } else { 8 });
         let sides = sides.map(|&[x, z]| D::Vector::from_fn(|axis| f64::from([x, 0, z][axis])));
-        std::iter::once(-D::Vector::axis(1)).chain(sides).all(|way| {
-            self.world.cast_ray(point, way, f64::INFINITY, Filter::new().except(PROBE)).is_ok_and(|hit| hit.is_some())
-        })
+        std::iter::once(-D::Vector::axis(1)).chain(sides).all(|way| self.ray(point, way, f64::INFINITY).is_some())
+    }
+
+    /// What a ray meets first within `reach`.
+    pub fn ray(&self, from: D::Vector, direction: D::Vector, reach: f64) -> Option<BodyHit<D>> {
+        self.world.cast_ray(from, direction, reach, Filter::new().except(PROBE)).ok().flatten()
+    }
+
+    /// Whether no wall lies between two points, other than within `slack` of the second.
+    pub fn sees(&self, from: D::Vector, to: D::Vector, slack: f64) -> bool {
+        let reach = (to - from).length() - slack;
+        reach <= 0.0 || self.ray(from, to - from, reach).is_none()
     }
 
     /// What is straight under the probe at `from`, however far.

@@ -6,7 +6,7 @@ use muro::{Aabb, Dim};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Report<D: Dim> {
-    /// One for each opening that leads out of the level, the widest first.
+    /// One for each opening or grating that leads out of the level, the widest first.
     pub leaks: Vec<Leak<D>>,
     /// Openings that the search found but that the engine's character did not get out through.
     pub unproven: Vec<D::Vector>,
@@ -20,6 +20,8 @@ pub struct Report<D: Dim> {
     pub unexplored: Option<Unexplored<D>>,
     /// Cells of the search that the probe's centre got into.
     pub reachable: Vec<Aabb<D>>,
+    /// See [`Audit::coverage`](crate::Audit::coverage).
+    pub coverage: Option<Coverage<D>>,
     /// The box around the level. To leave it is to leak.
     pub bounds: Aabb<D>,
     /// The side of the search's smallest cell.
@@ -36,6 +38,8 @@ pub struct Leak<D: Dim> {
     pub position: D::Vector,
     /// Flying: the diameter of the widest probe that fits there. Walking: about the length of the brink.
     pub width: f64,
+    /// How many openings it stands for: more than one for a grating.
+    pub openings: usize,
     /// The names of the walls around it, the nearest first.
     pub walls: Vec<String>,
     /// From the start, through the opening, to outside the bounds.
@@ -80,6 +84,46 @@ pub struct Corner<D: Dim> {
     pub walls: [String; 2],
     /// The angle between them, in radians.
     pub angle: f64,
+}
+
+/// How much of the level, or of its [region](crate::Audit::region), a search reached.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Coverage<D: Dim> {
+    /// Places spread evenly over all the floor on which the probe has room, roofs included. For flight in 2D, all the
+    /// free area within the bounds is floor.
+    pub floor: Vec<FloorSample<D>>,
+    /// The indices of the landmarks that the probe did not get to: within its height and its jump, and in plain sight.
+    pub missed: Vec<usize>,
+}
+
+/// One place on a floor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FloorSample<D: Dim> {
+    /// Where the probe's centre would be.
+    pub position: D::Vector,
+    /// Whether it has a roof over it, or in 2D flight walls all round it.
+    pub is_indoors: bool,
+    /// Whether the search got there.
+    pub is_reached: bool,
+}
+
+impl<D: Dim> Coverage<D> {
+    /// The share of the floor that was reached, from 0 to 1, or `None` if there is no floor.
+    pub fn floor_reached(&self) -> Option<f64> {
+        share_reached(self.floor.iter())
+    }
+
+    /// The same for the floor that is indoors, which leaves out the tops of roofs.
+    pub fn indoor_floor_reached(&self) -> Option<f64> {
+        share_reached(self.floor.iter().filter(|sample| sample.is_indoors))
+    }
+}
+
+fn share_reached<'a, D: Dim>(samples: impl Iterator<Item = &'a FloorSample<D>> + Clone) -> Option<f64> {
+    let all = samples.clone().count();
+    (all > 0).then(|| samples.filter(|sample| sample.is_reached).count() as f64 / all as f64)
 }
 
 /// What a search left open.
@@ -138,6 +182,7 @@ impl<D: Dim> Report<D> {
             corners: Vec::new(),
             unexplored: None,
             reachable: Vec::new(),
+            coverage: None,
             bounds,
             resolution,
             sure_width,

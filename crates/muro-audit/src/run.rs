@@ -7,9 +7,10 @@ use muro::{Dim, IntoVector, Vector};
 
 use crate::crew::Crew;
 use crate::error::{Result, ensure};
-use crate::field::Field;
+use crate::field::{DEADLY_REACH, Field};
 use crate::puppet::Puppet;
-use crate::{Audit, AuditError, Gait, Progress, Report, fly, start, walk, warnings};
+use crate::survey::Survey;
+use crate::{Audit, AuditError, Doubt, Gait, Progress, Report, doubt, fly, start, walk, warnings};
 
 impl<'a, D: Dim> Audit<'a, D> {
     /// Searches from `start`, the probe's centre.
@@ -30,10 +31,17 @@ impl<'a, D: Dim> Audit<'a, D> {
         if depth > self.touch() {
             return Err(AuditError::StartInWall { wall: field.name(near.piece).into(), depth });
         }
+        if !self.searches(start) {
+            return Err(AuditError::StartOutsideRegion);
+        }
+        let deadly = self.deadly();
+        if deadly.as_ref().is_some_and(|deadly| deadly.clearance(start) < DEADLY_REACH * self.radius) {
+            return Err(AuditError::StartIsDeadly);
+        }
         let crew = Crew::new(self.threads, &mut watcher);
         let (mut report, visited) = match &self.gait {
             None => fly::search(self, &field, start, &crew)?,
-            Some(gait) => walk::search(self, gait, &field, start, &crew)?,
+            Some(gait) => walk::search(self, gait, &field, deadly.as_ref(), start, &crew)?,
         };
         report.leaks.sort_by(|a, b| b.width.total_cmp(&a.width));
         warnings::add(self, &field, &visited, &crew, &mut report);
@@ -45,9 +53,29 @@ impl<'a, D: Dim> Audit<'a, D> {
         Ok(start::near(&self.field()?, check::finite("point", point.into_vector())?))
     }
 
-    /// A guess at a start, for a level without a spawn point: a roomy place above a floor, with walls around it.
+    /// A guess at a start, for a level without a spawn point: a place in the main part of the level, on a floor that
+    /// faces it, and not inside a solid.
     pub fn suggest_start(&self) -> Result<Option<D::Vector>> {
-        Ok(start::suggest(&self.field()?, &Puppet::new(self)?))
+        let (field, puppet, deadly) = (self.field()?, Puppet::new(self)?, self.deadly());
+        let is_safe = |place| deadly.as_ref().is_none_or(|deadly| deadly.clearance(place) >= 2.0 * self.radius);
+        Ok(start::suggest(&Survey::new(self, &field, &puppet), is_safe))
+    }
+
+    /// Reasons to distrust an audit from `start`, if one is given: a start inside a solid, and a probe that is absurd for
+    /// the level's scale.
+    pub fn doubts(&self, start: Option<D::Vector>) -> Result<Vec<Doubt>> {
+        let (field, puppet) = (self.field()?, Puppet::new(self)?);
+        let survey = Survey::new(self, &field, &puppet);
+        let start = start.map(|start| check::finite("start", start)).transpose()?;
+        let buried =
+            start.and_then(|start| survey.buried_in(start)).map(|wall| Doubt::StartInsideSolid { wall: wall.into() });
+        Ok(buried.into_iter().chain(doubt::about_scale(&survey)).collect())
+    }
+
+    /// Indexes the kill volumes, if they have any geometry.
+    fn deadly(&self) -> Option<Field<'a, D>> {
+        Some(Field::new(self.kill_volumes, self.radius, self.height, true))
+            .filter(|field| field.bounds.half().is_finite())
     }
 
     /// Checks the settings, and indexes the walls that are solid from all sides.
@@ -63,6 +91,11 @@ impl<'a, D: Dim> Audit<'a, D> {
         }
         let is_angle = |angle| angle > 0.0 && angle < std::f64::consts::PI;
         ensure(self.corner_angle.is_none_or(is_angle), "the corner angle must lie between 0° and 180°")?;
+        if let Some(region) = self.region {
+            let size = check::finite("region", region.max - region.min)?;
+            ensure(size.min_element() > 0.0, "the region must have a size above zero along each axis")?;
+        }
+        self.landmarks.into_iter().flatten().try_for_each(|&point| check::finite("landmarks", point).map(drop))?;
         Puppet::new(self)?;
         let field = Field::new(self.walls, self.radius, self.height, false);
         if !field.bounds.half().is_finite() {

@@ -36,6 +36,16 @@ impl<D: Dim> Wall<D> {
         self
     }
 
+    /// Its shape.
+    pub fn shape(&self) -> &Shape<D> {
+        &self.shape
+    }
+
+    /// Where that is.
+    pub fn pose(&self) -> Pose<D> {
+        self.pose
+    }
+
     /// Calls `draw` with the ends of each line of its outline.
     pub fn outline(&self, draw: impl FnMut(D::Vector, D::Vector)) {
         self.shape.outline(self.pose, draw);

@@ -2,7 +2,7 @@
 
 use std::error::Error;
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 /// How a subcommand that ran to its end turned out.
@@ -47,8 +47,7 @@ pub fn exit_status(result: Result<Outcome, Failure>) -> ExitCode {
         Ok(Outcome::Done) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
         Ok(Outcome::Found) => ExitCode::from(1),
         Err(Failure::Message(message)) => {
-            // With stderr gone too, the status is all that can be told.
-            let _ = writeln!(io::stderr(), "error: {message}");
+            crate::output::note(format_args!("error: {message}"));
             ExitCode::from(2)
         }
     }

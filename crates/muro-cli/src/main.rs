@@ -3,6 +3,7 @@
 mod audit;
 mod billiards;
 mod inspect;
+mod level;
 mod run;
 
 use std::path::Path;
@@ -33,7 +34,7 @@ enum Command {
     /// Play a billiards shot
     Billiards(billiards::Arguments),
     /// Show what a level file holds, and what of it is solid
-    Inspect(inspect::Arguments),
+    Inspect(Box<inspect::Arguments>),
     /// Print a completion script for a shell
     #[command(after_help = "Examples:
   source <(muro completions bash)
@@ -50,7 +51,7 @@ fn run(command: Command) -> Result<Outcome, Failure> {
         Command::Examples(arguments) => run::examples::run(arguments),
         Command::Audit(arguments) => audit::run(&arguments),
         Command::Billiards(arguments) => billiards::run(arguments),
-        Command::Inspect(arguments) => inspect::run(arguments),
+        Command::Inspect(arguments) => inspect::run(*arguments),
         Command::Completions { shell } => {
             // The generator panics if it cannot write, so it writes to memory.
             let mut script = Vec::new();

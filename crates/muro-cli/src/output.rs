@@ -1,5 +1,6 @@
 //! Where results go. Use this instead of `println!`, which panics on a closed pipe or a full disk.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
@@ -9,7 +10,23 @@ use tempfile::NamedTempFile;
 
 /// Prints a message or a warning to stderr. A closed stderr is no reason to stop.
 pub fn note(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{message}");
+    let _ = writeln!(io::stderr(), "{}", printable(&message.to_string()));
+}
+
+/// Prints a warning to stderr.
+pub fn warn(message: impl Display) {
+    note(format_args!("warning: {message}"));
+}
+
+/// One line of text that cannot steer a terminal: each control character is written out, as `\u001b`. Within a JSON
+/// string, that stands for the same character.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(char::is_control) {
+        return text.into();
+    }
+    let written =
+        |letter: char| if letter.is_control() { format!("\\u{:04x}", u32::from(letter)) } else { letter.into() };
+    text.chars().map(written).collect::<String>().into()
 }
 
 /// Writes a whole file, or leaves the old one as it was.
@@ -28,18 +45,25 @@ pub struct Output {
     writer: BufWriter<Box<dyn Write + Send>>,
     /// The nameless file, and its destination.
     spool: Option<(File, PathBuf)>,
+    /// Whether each line is made [`printable`].
+    is_text: bool,
 }
 
 impl Output {
-    /// Standard output.
+    /// Standard output, for text. Names in it come from files, so it lets no control character through but the line break.
     pub fn stdout() -> Self {
-        Self { name: "the output".into(), writer: BufWriter::new(Box::new(io::stdout())), spool: None }
+        Self { name: "the output".into(), writer: BufWriter::new(Box::new(io::stdout())), spool: None, is_text: true }
+    }
+
+    /// As [`create`](Self::create), for text.
+    pub fn create_text(path: &Path) -> io::Result<Self> {
+        Self::create(path).map(|output| Self { is_text: output.spool.is_none(), ..output })
     }
 
     /// A file, or standard output for `-`. Call it before long work, so that a wrong path fails at once.
     pub fn create(path: &Path) -> io::Result<Self> {
         if path == Path::new("-") {
-            return Ok(Self::stdout());
+            return Ok(Self { is_text: false, ..Self::stdout() });
         }
         let name = path.display().to_string();
         let open = || match fs::metadata(path) {
@@ -52,7 +76,7 @@ impl Output {
             }
         };
         let (file, spool) = open().map_err(|error| named(&name, error))?;
-        Ok(Self { name, writer: BufWriter::new(Box::new(file)), spool })
+        Ok(Self { name, writer: BufWriter::new(Box::new(file)), spool, is_text: false })
     }
 
     /// Writes what is buffered, and puts a file in its place.
@@ -74,7 +98,15 @@ impl Output {
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer.write(bytes).map_err(|error| named(&self.name, error))
+        // In UTF-8, the second block of control characters begins with this byte.
+        let may_steer = |&byte: &u8| byte == 0xc2 || (byte.is_ascii_control() && byte != b'\n');
+        let written = if self.is_text && bytes.iter().any(may_steer) {
+            let text = String::from_utf8_lossy(bytes);
+            self.writer.write_all(text.split('\n').map(printable).collect::<Vec<_>>().join("\n").as_bytes())
+        } else {
+            self.writer.write_all(bytes)
+        };
+        written.map(|()| bytes.len()).map_err(|error| named(&self.name, error))
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::error::{LevelError, Result, malformed};
+use crate::error::{ErrorKind, LevelError, Result};
 use crate::text::decode_text;
 
 /// glTF lets an integer be written `4.0` or `4e0`, and the last of two equal keys count. Few files need that, so it
@@ -53,11 +53,13 @@ fn blames_what_is_allowed(text: &str, error: &serde_json::Error) -> bool {
     after.trim_start().starts_with(':') || (is_float && token.parse().ok().and_then(as_integer).is_some())
 }
 
+/// The parser's limit on nesting, in its words and in ours.
+const TOO_DEEP: [&str; 2] = ["recursion limit exceeded", "is nested deeper than the limit of 128 levels"];
+
 pub(crate) fn malformed_json(error: serde_json::Error) -> LevelError {
-    match split_json_error(&error) {
-        (Some(line), message) => malformed(message).on_line(line),
-        (None, message) => malformed(message),
-    }
+    let (line, message) = split_json_error(&error);
+    let kind = if message == TOO_DEEP[1] { ErrorKind::TooLarge } else { ErrorKind::Malformed };
+    line.into_iter().fold(kind.error(message), LevelError::on_line)
 }
 
 /// The line of an error, if it has one, and its message without the place.
@@ -65,5 +67,6 @@ pub fn split_json_error(error: &serde_json::Error) -> (Option<usize>, String) {
     // `serde_json` gives its message only with the place appended. Were that worded otherwise, it would merely stay.
     let place = format!(" at line {} column {}", error.line(), error.column());
     let message = error.to_string();
-    (Some(error.line()).filter(|&line| line > 0), message.trim_end_matches(&place).into())
+    let message = message.trim_end_matches(&place);
+    (Some(error.line()).filter(|&line| line > 0), if message == TOO_DEEP[0] { TOO_DEEP[1] } else { message }.into())
 }

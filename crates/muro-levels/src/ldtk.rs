@@ -1,6 +1,6 @@
 //! LDtk projects and their level files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use glam::{DVec2, IVec2};
@@ -27,9 +27,25 @@ struct Project {
     worlds: Vec<World>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Definitions {
     layers: Vec<LayerDefinition>,
+    #[serde(default)]
+    tilesets: Vec<TilesetDefinition>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct TilesetDefinition {
+    uid: i64,
+    enum_tags: Vec<EnumTag>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct EnumTag {
+    enum_value_id: String,
+    tile_ids: Vec<u32>,
 }
 
 #[derive(Default, Deserialize)]
@@ -96,6 +112,8 @@ struct Layer {
     #[serde(rename = "__pxTotalOffsetY", default)]
     offset_y: f64,
     layer_def_uid: i64,
+    #[serde(rename = "__tilesetDefUid")]
+    tileset: Option<i64>,
     #[serde(default)]
     int_grid_csv: Vec<u32>,
     #[serde(default)]
@@ -119,6 +137,8 @@ struct Entity {
     name: String,
     #[serde(rename = "__pivot", default)]
     pivot: [f64; 2],
+    #[serde(rename = "__tags", default)]
+    tags: Vec<String>,
     #[serde(default)]
     iid: String,
     px: [f64; 2],
@@ -157,6 +177,18 @@ impl<'a> Legend<'a> {
     }
 }
 
+/// The enum tags of each tile of a tileset.
+type Tags<'a> = BTreeMap<u32, Vec<&'a str>>;
+
+fn tags_by_tile<'a>(tileset: &'a TilesetDefinition, budget: &mut Budget) -> Result<Tags<'a>> {
+    let mut tags = Tags::new();
+    for tag in &tileset.enum_tags {
+        budget.spend::<(Vec<&str>, [&str; 4])>(tag.tile_ids.len())?;
+        tag.tile_ids.iter().for_each(|&tile| tags.entry(tile).or_default().push(&tag.enum_value_id));
+    }
+    Ok(tags)
+}
+
 pub(crate) fn read(
     path: &Path,
     bytes: &[u8],
@@ -165,7 +197,10 @@ pub(crate) fn read(
 ) -> Result<Vec<LayerDraft>> {
     source.budget.spend_on_json(bytes)?;
     let (definitions, worlds) = parse_project(bytes)?;
-    let legends: BTreeMap<i64, Legend<'_>> = definitions.iter().map(|layer| (layer.uid, Legend::new(layer))).collect();
+    let legends: BTreeMap<i64, Legend<'_>> =
+        definitions.layers.iter().map(|layer| (layer.uid, Legend::new(layer))).collect();
+    let tags = definitions.tilesets.iter().map(|tileset| Ok((tileset.uid, tags_by_tile(tileset, &mut source.budget)?)));
+    let (tags, untagged) = (tags.collect::<Result<BTreeMap<_, _>>>()?, Tags::new());
     let (mut drafts, mut first_plane) = (Vec::new(), None);
     for (index, world) in worlds.into_iter().enumerate() {
         let mut travelled = DVec2::ZERO;
@@ -189,7 +224,9 @@ pub(crate) fn read(
                 source.budget.spend::<u8>(place.len())?;
                 let unknown = Legend::default();
                 let legend = legends.get(&layer.layer_def_uid).unwrap_or(&unknown);
-                let draft = draft(layer, origin, legend, &mut source.budget).map_err(|error| error.within(place))?;
+                let tags = layer.tileset.and_then(|uid| tags.get(&uid)).unwrap_or(&untagged);
+                let draft =
+                    draft(layer, origin, legend, tags, &mut source.budget).map_err(|error| error.within(place))?;
                 drafts.push(LayerDraft {
                     level: Some(name.clone()),
                     set_aside: elsewhere.or(draft.set_aside),
@@ -202,16 +239,19 @@ pub(crate) fn read(
 }
 
 /// A level file on its own counts as a project of one level, without the names of its values.
-fn parse_project(bytes: &[u8]) -> Result<(Vec<LayerDefinition>, Vec<World>)> {
+fn parse_project(bytes: &[u8]) -> Result<(Definitions, Vec<World>)> {
     let Project { defs, world_layout, levels, mut worlds } = parse_json(bytes)?;
     if defs.is_none() && levels.is_empty() && worlds.is_empty() {
         let level: Level = parse_json(bytes).map_err(|error| error.within("not an LDtk project or level"))?;
         let is_unplaced = (level.world_x, level.world_y) == (-1.0, -1.0);
         let world_layout = is_unplaced.then(|| "LinearHorizontal".into());
-        return Ok((Vec::new(), vec![World { identifier: String::new(), world_layout, levels: vec![level] }]));
+        return Ok((
+            Definitions::default(),
+            vec![World { identifier: String::new(), world_layout, levels: vec![level] }],
+        ));
     }
     worlds.insert(0, World { identifier: String::new(), world_layout, levels });
-    Ok((defs.map_or(Vec::new(), |defs| defs.layers), worlds))
+    Ok((defs.unwrap_or_default(), worlds))
 }
 
 fn layers(level: Level, project: &Path, source: &mut Source<'_>) -> Result<Vec<Layer>> {
@@ -225,7 +265,7 @@ fn layers(level: Level, project: &Path, source: &mut Source<'_>) -> Result<Vec<L
     level.map_err(|error| error.in_file(&path))
 }
 
-fn draft(layer: Layer, origin: DVec2, legend: &Legend<'_>, budget: &mut Budget) -> Result<LayerDraft> {
+fn draft(layer: Layer, origin: DVec2, legend: &Legend<'_>, tags: &Tags<'_>, budget: &mut Budget) -> Result<LayerDraft> {
     if layer.cell_size <= 0.0 {
         return Err(malformed("the grid size must be above zero"));
     }
@@ -234,19 +274,17 @@ fn draft(layer: Layer, origin: DVec2, legend: &Legend<'_>, budget: &mut Budget) 
     let (kind, grid) = match layer.kind.as_str() {
         "Entities" => (LayerKind::Objects, None),
         "IntGrid" => (LayerKind::IntGrid, Some(int_grid(&layer, lattice, legend, budget)?)),
-        _ => (LayerKind::Art, Some(art(&layer, lattice, budget)?)),
+        _ => (LayerKind::Art, Some(art(&layer, lattice, tags, budget)?)),
     };
     Ok(LayerDraft {
         path: vec![layer.name],
         class: String::new(),
         level: None,
+        file: 0,
         kind,
         properties: BTreeMap::new(),
         marks: Marks::default(),
-        set_aside: legend
-            .has_parallax
-            .then_some(Reason::Parallax)
-            .or((kind == LayerKind::Art).then_some(Reason::Unmarked)),
+        set_aside: legend.has_parallax.then_some(Reason::Parallax),
         grid,
         objects: layer.entity_instances.into_iter().map(|entity| object(entity, &lattice)).collect(),
     })
@@ -267,14 +305,23 @@ fn int_grid(layer: &Layer, lattice: Lattice, legend: &Legend<'_>, budget: &mut B
     Ok(grid)
 }
 
-/// Where tiles are stacked, the top one counts.
-fn art(layer: &Layer, lattice: Lattice, budget: &mut Budget) -> Result<GridDraft> {
-    let cell = |tile: &Tile| (DVec2::from(tile.px) / lattice.size).round().as_ivec2().to_array();
-    let tops: BTreeMap<_, _> =
-        layer.auto_layer_tiles.iter().chain(&layer.grid_tiles).map(|tile| (cell(tile), tile.t)).collect();
-    let mut grid = GridDraft::new(lattice);
-    for (position, id) in tops {
-        grid.fill(position.into(), id, budget, || (id, Item::default()))?;
+/// Where tiles are stacked, the cell has the id of the top one and the tags of them all.
+fn art(layer: &Layer, lattice: Lattice, tags: &Tags<'_>, budget: &mut Budget) -> Result<GridDraft> {
+    let mut stacks = BTreeMap::<_, (u32, BTreeSet<&str>)>::new();
+    for tile in layer.auto_layer_tiles.iter().chain(&layer.grid_tiles) {
+        let own = tags.get(&tile.t).map_or(&[][..], Vec::as_slice);
+        budget.spend::<u8>(own.iter().map(|tag| size_of::<String>() + tag.len()).sum())?;
+        let stack = stacks.entry((DVec2::from(tile.px) / lattice.size).round().as_ivec2().to_array()).or_default();
+        stack.0 = tile.t;
+        stack.1.extend(own);
+    }
+    let (mut grid, mut keys) = (GridDraft::new(lattice), BTreeMap::new());
+    for (position, stack) in &stacks {
+        let next = keys.len() as u32;
+        grid.fill((*position).into(), *keys.entry(stack).or_insert(next), budget, || {
+            let tags: Vec<String> = stack.1.iter().map(|&tag| tag.into()).collect();
+            (stack.0, Item { name: tags.first().cloned().unwrap_or_default(), tags, ..Item::default() })
+        })?;
     }
     Ok(grid)
 }
@@ -288,7 +335,7 @@ fn object(entity: Entity, lattice: &Lattice) -> ObjectDraft {
         id: entity.iid,
         position,
         degrees: 0.0,
-        item: Item { name: entity.name, properties, outline, ..Item::default() },
+        item: Item { name: entity.name, tags: entity.tags, properties, outline, ..Item::default() },
     }
 }
 

@@ -2,7 +2,8 @@
 //!
 //! A [`Loader`] reads a file into plain data with y up: a [`Model`] of named triangles in 3D, or a [`Map`] of
 //! layers in 2D. [`Model::shape`] and [`Map::colliders`] turn that into shapes for static bodies.
-//! Images, textures and materials are never opened. With the `decompose` feature, a `Decomposer` cuts a closed mesh into
+//! Where a file is ambiguous, [`Level::warnings`] says what was assumed. The features `draco` and `meshopt` read compressed
+//! glTF. Images, textures and materials are never opened. With the `decompose` feature, a `Decomposer` cuts a closed mesh into
 //! convex parts for a dynamic body.
 //!
 //! ```
@@ -18,11 +19,13 @@
 //! ```
 
 mod collider;
+mod convention;
 #[cfg(feature = "decompose")]
 mod decompose;
 mod error;
 mod gltf;
 mod json;
+mod landmark;
 mod ldtk;
 mod loader;
 mod map;
@@ -35,17 +38,23 @@ mod selection;
 mod source;
 mod text;
 mod tiled;
+mod warning;
 
 pub use collider::{Collider, Kind};
+pub use convention::Convention;
 #[cfg(feature = "decompose")]
 pub use decompose::Decomposer;
 pub use error::{ErrorKind, LevelError};
 #[doc(hidden)]
 pub use json::split_json_error;
+pub use landmark::Landmark;
 pub use loader::Level;
 pub use map::{Cell, Figure, Grid, Layer, LayerKind, Map, Object, Piece, Reason, Tile};
 pub use model::{Marker, Model, Part};
 pub use options::Loader;
 pub use property::{Properties, Property};
 #[doc(hidden)]
+pub use selection::name_matches;
+#[doc(hidden)]
 pub use text::decode_text;
+pub use warning::{Warning, WarningKind};

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use glam::DVec2;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -9,7 +10,7 @@ use crate::error::{ErrorKind, Result};
 use crate::json::parse_json;
 use crate::selection::Selection;
 use crate::source::{Budget, Source, refuse_lfs_pointer};
-use crate::{Loader, Map, Model, decode_text, gltf, ldtk, map, obj, tiled};
+use crate::{Loader, Map, Model, Warning, decode_text, gltf, ldtk, map, obj, tiled};
 
 /// A loaded level, as plain data.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +25,14 @@ impl Level {
     /// Loads a file with the default options of [`Loader`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Loader::new().load(path)
+    }
+
+    /// What was guessed or left unread, and may change what is solid.
+    pub fn warnings(&self) -> &[Warning] {
+        match self {
+            Self::Map(map) => map.warnings(),
+            Self::Model(model) => model.warnings(),
+        }
     }
 
     /// The level, if it is 2D.
@@ -73,21 +82,21 @@ impl Loader {
             return Err(ErrorKind::Empty.error("the file is empty"));
         }
         refuse_lfs_pointer(bytes)?;
-        let mut levels = Selection::new("levels", &self.levels);
-        let layers = match Format::of(path, bytes)? {
-            Format::Obj | Format::Gltf if !(self.one_way.is_empty() && self.levels.is_empty()) => {
-                return Err(ErrorKind::BadOption.error("one-way platforms and a choice of levels need a 2D level"));
-            }
-            Format::Obj | Format::Gltf if self.y_down || self.tile_kinds || !self.sensors.is_empty() => {
-                return Err(ErrorKind::BadOption.error("y pointing down, kinds of tile and sensors need a 2D level"));
-            }
+        let format = Format::of(path, bytes)?;
+        self.check_dimensions(!matches!(format, Format::Obj | Format::Gltf))?;
+        if self.scene.is_some() && !matches!(format, Format::Gltf) {
+            return Err(ErrorKind::BadOption.error("a choice of scene needs a glTF file"));
+        }
+        let (mut levels, mut warnings) = (Selection::new("levels", &self.levels), Vec::new());
+        let layers = match format {
             Format::Obj => return obj::read(bytes, &mut source.budget)?.finish(self, path).map(Level::Model),
-            Format::Gltf => return gltf::read(path, bytes, source)?.finish(self, path).map(Level::Model),
-            Format::Tiled => tiled::read(path, bytes, source)?,
+            Format::Gltf => return gltf::read(path, bytes, source, self)?.finish(self, path).map(Level::Model),
+            Format::Tiled => tiled::read(path, bytes, source, DVec2::ZERO)?,
+            Format::World => tiled::world::read(path, bytes, source, &mut levels, &mut warnings)?,
             Format::Ldtk => ldtk::read(path, bytes, source, &mut levels)?,
         };
         levels.finish()?;
-        map::assemble(layers, self, path, &mut source.budget).map(Level::Map)
+        map::assemble(layers, warnings, self, path, &mut source.budget).map(Level::Map)
     }
 }
 
@@ -95,6 +104,7 @@ enum Format {
     Obj,
     Gltf,
     Tiled,
+    World,
     Ldtk,
 }
 
@@ -104,9 +114,11 @@ impl Format {
             Some("obj") => Ok(Self::Obj),
             Some("gltf" | "glb") => Ok(Self::Gltf),
             Some("tmx" | "tmj") => Ok(Self::Tiled),
+            Some("world") => Ok(Self::World),
             Some("ldtk" | "ldtkl") => Ok(Self::Ldtk),
             _ => Self::of_contents(bytes)?.ok_or_else(|| {
-                ErrorKind::Unsupported.error("is not a level: expected OBJ, glTF, GLB, Tiled (.tmx, .tmj) or LDtk")
+                ErrorKind::Unsupported
+                    .error("is not a level: expected OBJ, glTF, GLB, Tiled (.tmx, .tmj, .world) or LDtk")
             }),
         }
     }
@@ -118,6 +130,8 @@ impl Format {
         struct Keys {
             asset: Option<IgnoredAny>,
             layers: Option<IgnoredAny>,
+            maps: Option<IgnoredAny>,
+            patterns: Option<IgnoredAny>,
             defs: Option<IgnoredAny>,
             layer_instances: Option<IgnoredAny>,
         }
@@ -130,6 +144,7 @@ impl Format {
         }
         let keys: Keys = parse_json(bytes)?;
         let ldtk = keys.defs.or(keys.layer_instances).map(|_| Self::Ldtk);
-        Ok(keys.asset.map(|_| Self::Gltf).or(ldtk).or(keys.layers.map(|_| Self::Tiled)))
+        let world = keys.maps.or(keys.patterns).map(|_| Self::World);
+        Ok(keys.asset.map(|_| Self::Gltf).or(ldtk).or(keys.layers.map(|_| Self::Tiled)).or(world))
     }
 }

@@ -1,13 +1,15 @@
 //! Wavefront OBJ.
 
+use std::collections::BTreeMap;
 use std::str::SplitAsciiWhitespace;
 
 use glam::DVec3;
 
-use crate::error::{ErrorKind, Result, malformed};
-use crate::model::{ModelDraft, Part};
+use crate::error::{ErrorKind, LevelError, Result, malformed};
+use crate::model::draft::{Group, ModelDraft, Role, unused_vertices};
+use crate::model::surface::Surface;
 use crate::source::Budget;
-use crate::{decode_text, polygon};
+use crate::{Part, WarningKind, decode_text, polygon};
 
 pub(crate) fn read(bytes: &[u8], budget: &mut Budget) -> Result<ModelDraft> {
     let text = decode_text(bytes);
@@ -52,6 +54,10 @@ struct Names {
 #[derive(Default)]
 struct Reader {
     vertices: Vec<DVec3>,
+    /// The line and the fault of each vertex that could not be read. It is an error only if a face uses it.
+    bad_vertices: BTreeMap<usize, (usize, LevelError)>,
+    /// The lines of the faces with fewer than three corners.
+    flat_faces: Vec<usize>,
     corners: Vec<usize>,
     faces: Vec<Face>,
     current: Names,
@@ -64,11 +70,13 @@ impl Reader {
         match words.next() {
             Some("v") => {
                 budget.spend::<DVec3>(1)?;
-                self.vertices.push(DVec3::new(
-                    coordinate(words.next())?,
-                    coordinate(words.next())?,
-                    coordinate(words.next())?,
-                ));
+                let mut next = || coordinate(words.next());
+                let vertex = next().and_then(|x| Ok(DVec3::new(x, next()?, next()?)));
+                if let Err(fault) = &vertex {
+                    budget.spend::<u8>(2 * size_of::<LevelError>() + statement.len())?;
+                    self.bad_vertices.insert(self.vertices.len(), (line, fault.clone()));
+                }
+                self.vertices.push(vertex.unwrap_or_default());
             }
             Some("f" | "fo") => self.face(words, line, budget)?,
             Some(keyword @ ("o" | "g" | "usemtl")) => {
@@ -99,7 +107,10 @@ impl Reader {
         }
         let count = self.corners.len() - start;
         if count < 3 {
-            return Err(malformed(format!("a face needs at least 3 corners, and this one has {count}")));
+            budget.spend::<usize>(1)?;
+            self.corners.truncate(start);
+            self.flat_faces.push(line);
+            return Ok(());
         }
         polygon::check_corners(count)?;
         budget.spend::<[u32; 3]>(count - 2)?;
@@ -111,6 +122,7 @@ impl Reader {
         if self.current.first_face < self.faces.len() {
             let Names { object, group, material, .. } = &self.current;
             budget.spend::<u8>(size_of::<Part>() + 3 * (object.len() + group.len() + material.len()))?;
+            budget.spend::<String>(group.split(' ').count())?;
             self.earlier.push(self.current.clone());
             self.current.first_face = self.faces.len();
         }
@@ -119,21 +131,41 @@ impl Reader {
 
     fn finish(mut self, budget: &mut Budget) -> Result<ModelDraft> {
         self.end_run(budget)?;
-        let mut model = ModelDraft { vertices: self.vertices, ..ModelDraft::default() };
+        if let Some((line, fault)) = self.corners.iter().find_map(|corner| self.bad_vertices.get(corner)) {
+            return Err(fault.clone().on_line(*line));
+        }
+        let mut model = ModelDraft::default();
+        model.surface.vertices = self.vertices;
+        if let Some((line, fault)) = self.bad_vertices.values().next() {
+            model.warnings.push(unused_vertices(self.bad_vertices.len(), &format_args!("on line {line}, {fault}")));
+        }
+        if let [first, ..] = self.flat_faces[..] {
+            model.warnings.push(WarningKind::Damaged.warning(format!(
+                "faces with fewer than 3 corners were left out ({} in all): the first is on line {first}",
+                self.flat_faces.len()
+            )));
+        }
         let mut start = 0;
         for (run, names) in self.earlier.iter().enumerate() {
             let end = self.earlier.get(run + 1).map_or(self.faces.len(), |next| next.first_face);
             for face in &self.faces[names.first_face..end] {
-                add_face(&mut model, &self.corners[start..face.end]).map_err(|error| error.on_line(face.line))?;
+                add_face(&mut model.surface, &self.corners[start..face.end])
+                    .map_err(|error| error.on_line(face.line))?;
                 start = face.end;
             }
-            model.end_part(&names.group, &names.object, &names.material);
+            // A `g` line names several groups, though some exporters mean one name with spaces in it.
+            let each = names.group.split(' ').filter(|word| *word != names.group);
+            model.groups.push(Group {
+                names: [&*names.group].into_iter().chain(each).map(String::from).collect(),
+                ..Group::default()
+            });
+            model.end_part(run, &names.object, &names.material, Role::Mesh);
         }
         Ok(model)
     }
 }
 
-fn add_face(model: &mut ModelDraft, corners: &[usize]) -> Result<()> {
+fn add_face(model: &mut Surface, corners: &[usize]) -> Result<()> {
     let count = model.vertices.len();
     if let Some(index) = corners.iter().find(|&&index| index >= count) {
         return Err(malformed(format!("the face uses vertex {}, but the file has only {count}", index + 1)));

@@ -33,7 +33,13 @@ impl Budget {
         self.spend::<[u8; 256]>(text.iter().filter(|&&byte| byte == b'{').count())
     }
 
-    fn exceeded(&self) -> LevelError {
+    /// The bytes that are still to be had.
+    #[cfg(feature = "draco")]
+    pub fn left(&self) -> usize {
+        self.left
+    }
+
+    pub fn exceeded(&self) -> LevelError {
         let mebibytes = self.limit as f64 / f64::from(1 << 20);
         ErrorKind::TooLarge.error(format!("the level needs more than the memory limit of {mebibytes} MiB"))
     }
@@ -60,6 +66,14 @@ impl Source<'_> {
         file.take((self.budget.left as u64).saturating_add(1)).read_to_end(&mut bytes).map_err(unreadable)?;
         self.budget.spend::<u8>(bytes.len())?;
         Ok(bytes)
+    }
+
+    /// The names of the files in the folder of `path`, in order. A resolver cannot list them.
+    pub fn names_beside(&self, path: &Path) -> Option<Vec<String>> {
+        let entries = self.resolver.is_none().then(|| fs::read_dir(path.with_file_name(".")).ok())??;
+        let mut names: Vec<_> = entries.flatten().filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        names.sort();
+        Some(names)
     }
 
     /// Reads the file that `referrer` calls `reference`, and gives its path and contents.

@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use muro::{BodyDef, BodyId, BodyKind, Controller, Dim, Error, Pose, Shape, TileKind, World};
 
+use crate::SceneDim;
 use crate::build::values::{angular, not_negative, number, one_for_each_axis, rotation, spin, vector};
 use crate::build::{Stage, body, collider, hitbox, joint, shape};
 use crate::cast::Actor;
+use crate::file::Reading;
 use crate::format::{self, Table};
 use crate::mistake::{Locate, Mistake, Result, ensure, only_keys, optional};
 use crate::world_action::WorldAction;
-use crate::{SceneDim, SceneFile};
 
 #[derive(Debug)]
 pub(crate) struct Action<D: Dim> {
@@ -70,7 +71,7 @@ enum Change<D: Dim> {
 }
 
 impl<D: SceneDim> Action<D> {
-    pub fn new(file: &SceneFile, stage: &mut Stage<D>, action: &format::Action) -> Result<Self> {
+    pub fn new(file: &Reading<'_>, stage: &mut Stage<D>, action: &format::Action) -> Result<Self> {
         let idle =
             Self { tick: action.tick, actors: 0..0, changes: Vec::new(), colliders: None, joint: None, world: None };
         if action.tick_rate.is_some() || action.explosion.is_some() {
@@ -115,7 +116,7 @@ impl<D: SceneDim> Action<D> {
 }
 
 fn changes_that_need_room<D: SceneDim>(
-    file: &SceneFile,
+    file: &Reading<'_>,
     stage: &Stage<D>,
     actor: Option<&Actor<D>>,
     ignored: Option<Vec<BodyId>>,
@@ -155,7 +156,7 @@ fn change_of_pose<D: Dim>(action: &format::Action, within: Option<f64>) -> Resul
 }
 
 fn change_of_shape<D: SceneDim>(
-    file: &SceneFile,
+    file: &Reading<'_>,
     action: &format::Action,
     within: Option<f64>,
 ) -> Result<Option<Change<D>>> {

@@ -4,10 +4,10 @@ use muro::glam::DVec2;
 use muro::{D2, D3, Dim, Shape};
 use muro_levels::Level;
 
-use crate::SceneFile;
 use crate::build::shape::{Kind, Piece};
 use crate::build::values::{lengths, points};
 use crate::build::{decompose, grids};
+use crate::file::Reading;
 use crate::format::{self, ShapeType};
 use crate::mistake::{Locate, Mistake, Result, ensure, needed};
 
@@ -19,13 +19,13 @@ impl SceneDim for D2 {}
 impl SceneDim for D3 {}
 
 pub(crate) trait OwnShapes: Dim {
-    fn own_shape(file: &SceneFile, shape: &format::Shape) -> Result<Shape<Self>>;
+    fn own_shape(file: &Reading<'_>, shape: &format::Shape) -> Result<Shape<Self>>;
 
     fn level_pieces(level: &Level, shape: &format::Shape) -> Result<Vec<Piece<Self>>>;
 }
 
 impl OwnShapes for D2 {
-    fn own_shape(file: &SceneFile, shape: &format::Shape) -> Result<Shape<D2>> {
+    fn own_shape(file: &Reading<'_>, shape: &format::Shape) -> Result<Shape<D2>> {
         match shape.r#type {
             ShapeType::Polyline => {
                 Shape::polyline(needed!(shape.points, points::<D2>)?, shape.closed.unwrap_or(false)).under("points")
@@ -55,7 +55,7 @@ impl OwnShapes for D2 {
 }
 
 impl OwnShapes for D3 {
-    fn own_shape(file: &SceneFile, shape: &format::Shape) -> Result<Shape<D3>> {
+    fn own_shape(file: &Reading<'_>, shape: &format::Shape) -> Result<Shape<D3>> {
         match shape.r#type {
             ShapeType::Cylinder => Ok(Shape::cylinder(*needed!(shape.radius)?, *needed!(shape.height)?)?),
             ShapeType::Mesh => {

@@ -105,7 +105,7 @@ impl Document {
     }
 
     fn parse_toml<T: DeserializeOwned>(&self) -> Result<T, DocumentError> {
-        let failure = |key: &str, error: toml::de::Error| self.error(key, self.toml_line(&error), error.message());
+        let failure = |key: &str, error: toml::de::Error| self.error(key, self.toml_line(&error), toml_message(&error));
         let table = DeTable::parse(&self.text).map_err(|error| failure("", error))?;
         if let Some(key) = non_finite_in(table.get_ref()) {
             return Err(self.error_at(&key[1..], "must be a finite number"));
@@ -134,6 +134,12 @@ impl Document {
         let key = Some(key.trim_end_matches(['.', '?']).to_owned()).filter(|key| !key.is_empty());
         DocumentError { path: self.path.clone(), key, line, message: message.to_string() }
     }
+}
+
+/// The parser's own words, except that it does not name its limit on nesting.
+fn toml_message(error: &toml::de::Error) -> &str {
+    let is_too_deep = ["recursion limit", "cannot recurse"].iter().any(|start| error.message().starts_with(start));
+    if is_too_deep { "is nested deeper than the limit of 80 levels" } else { error.message() }
 }
 
 /// The key path, with a leading dot, of a `nan` or `inf`. The parser has already limited the depth.
@@ -310,7 +316,8 @@ mod tests {
         for (name, text) in
             [("a.json", format!("{{\"a\":{deep}")), ("a.toml", format!("a = {deep}")), ("a.toml", dotted)]
         {
-            assert!(Document::from_bytes(name, text.as_bytes()).parse::<serde_json::Value>().is_err());
+            let error = Document::from_bytes(name, text.as_bytes()).parse::<serde_json::Value>().unwrap_err();
+            assert!(error.message().contains(if name == "a.json" { "limit of 128" } else { "limit of 80" }), "{error}");
         }
     }
 }

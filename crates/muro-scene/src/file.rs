@@ -1,6 +1,7 @@
 //! A scene together with where it came from.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -113,7 +114,7 @@ impl SceneFile {
         self.document.error_at(&mistake.key, mistake.message)
     }
 
-    pub(crate) fn load_level(&self, loader: Loader, path: &str) -> Result<Level> {
+    fn load_level(&self, loader: Loader, path: &str) -> Result<Level> {
         let loader = self.memory_limit.into_iter().fold(loader, Loader::memory_limit);
         let path = path.replace('\\', "/");
         let Some(files) = &self.files else {
@@ -125,6 +126,32 @@ impl SceneFile {
         let bytes =
             files.find(&path).ok_or_else(|| Mistake::new("", format!("{path} was not given with the scene")))?;
         Ok(loader.load_bytes(&path, &bytes, |other| files.find(other))?)
+    }
+}
+
+/// A scene file while its world is built, with the warnings of the levels that it has loaded so far.
+pub(crate) struct Reading<'a> {
+    file: &'a SceneFile,
+    warnings: RefCell<BTreeSet<String>>,
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(file: &'a SceneFile) -> Self {
+        Self { file, warnings: RefCell::default() }
+    }
+
+    pub fn scene(&self) -> &'a Scene {
+        self.file.scene()
+    }
+
+    pub fn load_level(&self, loader: Loader, path: &str) -> Result<Level> {
+        let level = self.file.load_level(loader, path)?;
+        self.warnings.borrow_mut().extend(level.warnings().iter().map(|warning| format!("{path}: {warning}")));
+        Ok(level)
+    }
+
+    pub fn into_warnings(self) -> Vec<String> {
+        self.warnings.into_inner().into_iter().collect()
     }
 }
 

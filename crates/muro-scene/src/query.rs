@@ -5,12 +5,13 @@ use std::ops::Range;
 
 use muro::{BodyId, Dim, Error, Filter, Pose, Rotation, Shape, Targets};
 
+use crate::SceneDim;
 use crate::build::values::{direction, not_negative, rotation, vector};
 use crate::build::{Stage, shape};
+use crate::file::Reading;
 use crate::format::{self, QueryType};
 use crate::mistake::{Locate, Mistake, Result, ensure, needed, only_keys, optional};
 use crate::trace::{Answer, Contact, Hit};
-use crate::{SceneDim, SceneFile};
 
 #[derive(Debug)]
 pub(crate) struct Query<D: Dim> {
@@ -47,7 +48,7 @@ enum Question<D: Dim> {
 }
 
 impl<D: SceneDim> Query<D> {
-    pub fn new(file: &SceneFile, stage: &Stage<D>, query: &format::Query) -> Result<Self> {
+    pub fn new(file: &Reading<'_>, stage: &Stage<D>, query: &format::Query) -> Result<Self> {
         let kind = query.r#type;
         check_keys(query)?;
         let shape = || needed!(query.shape, |shape| shape::whole::<D>(file, shape));
@@ -159,7 +160,7 @@ fn check_keys(query: &format::Query) -> Result<()> {
 }
 
 /// Checks that a query asked at the tick `now` can rewind to `tick`.
-fn within_history(file: &SceneFile, now: u64, tick: f64) -> Result<f64> {
+fn within_history(file: &Reading<'_>, now: u64, tick: f64) -> Result<f64> {
     let history = file.scene().world.as_ref().and_then(|world| world.history).unwrap_or(0);
     let oldest = now.saturating_sub(history.into());
     let message =

@@ -8,6 +8,7 @@ use muro::{Blast, BodyId, BodyKind, Checkpoint, Vector, World};
 
 use crate::action::Action;
 use crate::build::Stage;
+use crate::file::Reading;
 use crate::mistake::{Locate, Result, ensure};
 use crate::query::Query;
 use crate::trace::{Answer, Event, Line, State, list};
@@ -27,6 +28,7 @@ pub struct Runner<D: SceneDim> {
     /// Of the actions just before the last tick.
     outcomes: Vec<Outcome<D>>,
     answers: BTreeMap<String, Answer>,
+    warnings: Vec<String>,
 }
 
 /// What an action has to report: a refusal, unless it has a blast.
@@ -52,6 +54,8 @@ impl<D: SceneDim> Runner<D> {
     }
 
     fn build(file: &SceneFile, threads: usize) -> Result<Self> {
+        let reading = Reading::new(file);
+        let file = &reading;
         let (scene, mut stage) = (file.scene(), Stage::new(file, threads)?);
         let (mut actions, mut queries, mut asked) = (Vec::new(), Vec::new(), BTreeSet::new());
         for (index, action) in scene.action.iter().enumerate() {
@@ -67,7 +71,9 @@ impl<D: SceneDim> Runner<D> {
         actions.sort_by_key(|action| action.tick);
         queries.sort_by_key(|query| query.tick);
         let ticks = scene.ticks.unwrap_or(DEFAULT_TICKS);
-        let mut runner = Self { stage, ticks, actions, queries, outcomes: Vec::new(), answers: BTreeMap::new() };
+        let warnings = reading.into_warnings();
+        let mut runner =
+            Self { stage, ticks, actions, queries, outcomes: Vec::new(), answers: BTreeMap::new(), warnings };
         runner.ask();
         Ok(runner)
     }
@@ -85,6 +91,11 @@ impl<D: SceneDim> Runner<D> {
         self.stage.world.restore(checkpoint);
         self.outcomes.clear();
         self.ask();
+    }
+
+    /// The [warnings](muro_levels::Level::warnings) of the scene's levels, each after its level's path.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// How many ticks the scene asks for.

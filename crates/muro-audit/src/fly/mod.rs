@@ -12,7 +12,8 @@ use crate::crew::Crew;
 use crate::error::Result;
 use crate::field::{Field, SURE_WIDTH, contains};
 use crate::puppet::{Puppet, TICK_RATE};
-use crate::{Audit, AuditError, Leak, Limit, Report, Route, Unexplored};
+use crate::survey::Survey;
+use crate::{Audit, AuditError, Leak, Limit, Report, Route, Unexplored, gratings};
 use openings::Opening;
 use sides::{Side, Sides};
 use tree::{FINEST, LINING, Tree};
@@ -35,14 +36,17 @@ pub fn search<D: Dim>(
     if !contains(&field.limits(), start) {
         return Err(AuditError::StartOutside);
     }
-    let found = Search::new(audit, field, start, crew).run()?;
+    let with_barriers =
+        |one_way| Field::with_barriers(audit.walls, audit.kill_volumes, audit.radius, audit.height, one_way);
+    let guarded = (!audit.kill_volumes.is_empty()).then(|| with_barriers(false));
+    let found = Search::new(audit, guarded.as_ref().unwrap_or(field), start, crew).run(field)?;
     if !field.lacks_one_way || found.0.unproven.is_empty() {
         return Ok(found);
     }
     // A route ran against a one-way wall, so look for routes that keep clear of them all.
     let (mut report, visited) = found;
-    let solid = Field::new(audit.walls, audit.radius, audit.height, true);
-    let (second, _) = Search::new(audit, &solid, start, crew).run()?;
+    let (solid, again) = (with_barriers(true), Audit { landmarks: None, ..*audit });
+    let (second, _) = Search::new(&again, &solid, start, crew).run(field)?;
     for leak in second.leaks {
         let is_here = |place: &D::Vector| field.is_clear(*place, leak.position, 0.4 * leak.width);
         report.unproven.retain(|place| !is_here(place));
@@ -64,10 +68,11 @@ struct Search<'s, 'a, 'c, D: Dim> {
 
 impl<'s, 'a, 'c, D: Dim> Search<'s, 'a, 'c, D> {
     fn new(audit: &'s Audit<'a, D>, field: &'s Field<'a, D>, start: D::Vector, crew: &'s Crew<'c>) -> Self {
-        Self { audit, crew, start, tree: Tree::new(field), unexplored: None }
+        Self { audit, crew, start, tree: Tree::new(field, audit.region), unexplored: None }
     }
 
-    fn run(mut self) -> Result<(Report<D>, Vec<D::Vector>)> {
+    /// `level` is the field of the walls without the kill volumes.
+    fn run(mut self, level: &Field<D>) -> Result<(Report<D>, Vec<D::Vector>)> {
         self.map_space();
         let sources = self.sources();
         let roomiest =
@@ -83,7 +88,7 @@ impl<'s, 'a, 'c, D: Dim> Search<'s, 'a, 'c, D> {
             let done = self.split("testing gaps", &doubts);
             sides.adopt(&self.tree, &doubts[..done]);
         }
-        self.report(&sides, &mut puppet)
+        self.report(&sides, &mut puppet, level)
     }
 
     /// Splits as many of the cells as the limits allow, and returns how many.
@@ -139,18 +144,23 @@ impl<'s, 'a, 'c, D: Dim> Search<'s, 'a, 'c, D> {
         cells
     }
 
-    fn report(self, sides: &Sides, puppet: &mut Puppet<D>) -> Result<(Report<D>, Vec<D::Vector>)> {
+    fn report(self, sides: &Sides, puppet: &mut Puppet<D>, level: &Field<D>) -> Result<(Report<D>, Vec<D::Vector>)> {
         let (tree, field) = (&self.tree, self.tree.field);
         let mut report = Report::new(field.bounds, FINEST * field.radius, 2.0 * SURE_WIDTH * field.radius);
         let openings = openings::find(tree, &sides.crossings(tree), self.crew);
-        for (index, opening) in openings.iter().enumerate() {
-            self.crew.goes_on("proving leaks", index, openings.len());
-            let (position, width) = (opening.throat, 2.0 * opening.clearance);
-            match self.fly(puppet, &self.way_out(sides, opening))? {
-                Some(route) => report.leaks.push(Leak { position, width, walls: field.names_around(position), route }),
-                None => report.unproven.push(position),
-            }
-        }
+        let passages: Vec<_> = openings.iter().map(|opening| (opening.extent, 2.0 * opening.clearance)).collect();
+        gratings::report(&passages, field.radius, self.crew, &mut report, |index| {
+            let (position, width) = (openings[index].throat, passages[index].1);
+            let leak = |route| Leak { position, width, openings: 1, walls: field.names_around(position), route };
+            Ok(self.fly(puppet, &self.way_out(sides, &openings[index]))?.map(leak).ok_or(position))
+        })?;
+        // Through a leak, the probe gets to the open air too.
+        let is_reached =
+            |&id: &u32| sides.side(id).is_some_and(|side| side == Side::Inside || !report.leaks.is_empty());
+        let reached =
+            |point, reach| tree.around(point, reach).into_iter().filter(is_reached).map(|id| tree.centre(id)).collect();
+        report.coverage =
+            self.audit.landmarks.map(|landmarks| Survey::new(self.audit, level, puppet).coverage(landmarks, reached));
         let inside = || tree.leaves().filter(|&id| sides.side(id) == Some(Side::Inside));
         let visited =
             inside().filter(|&id| tree.clearance(id) < 3.0 * field.radius).map(|id| tree.centre(id)).collect();
@@ -161,16 +171,13 @@ impl<'s, 'a, 'c, D: Dim> Search<'s, 'a, 'c, D> {
 
     /// The turning points of a flight through an opening, after the start.
     fn way_out(&self, sides: &Sides, opening: &Opening<D>) -> Vec<D::Vector> {
-        let field = self.tree.field;
         let [mut inner, outer]: [Vec<_>; 2] =
             opening.crossing.map(|id| sides.way_back(id).map(|id| self.tree.centre(id)).collect());
         inner.push(self.start);
         inner.reverse();
         // Each half is straightened alone, or the flight might take a short cut through another opening.
         let mut way = [self.straightened(&inner), self.straightened(&outer)].concat();
-        let (limits, last) = (field.limits(), way[way.len() - 1]);
-        let beyond = last - last.max(limits.min).min(limits.max);
-        way.push(last + beyond.unit().unwrap_or_default() * (3.0 * field.radius));
+        way.extend(sides.way_back(opening.crossing[1]).last().map(|id| self.tree.way_off(id)));
         way.split_off(1)
     }
 

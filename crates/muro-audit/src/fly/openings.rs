@@ -16,6 +16,8 @@ pub struct Opening<D: Dim> {
     pub crossing: [u32; 2],
     pub throat: D::Vector,
     pub clearance: f64,
+    /// The box round its crossings.
+    pub extent: Aabb<D>,
 }
 
 /// The openings, the widest first. `crossings` are in order of their inner cells.
@@ -25,8 +27,9 @@ pub fn find<D: Dim>(tree: &Tree<D>, crossings: &[[u32; 2]], crew: &Crew) -> Vec<
     let mut openings: Vec<Opening<D>> = Vec::new();
     for patch in patches {
         let least = SAME_OPENING * patch.clearance;
-        if !openings.iter().any(|wider| tree.field.is_clear(patch.throat, wider.throat, least)) {
-            openings.push(patch);
+        match openings.iter_mut().find(|wider| tree.field.is_clear(patch.throat, wider.throat, least)) {
+            Some(wider) => wider.extent = wider.extent.union(&patch.extent),
+            None => openings.push(patch),
         }
     }
     openings
@@ -68,7 +71,8 @@ fn describe<D: Dim>(tree: &Tree<D>, patch: &[[u32; 2]]) -> Opening<D> {
     let outward = patch.iter().map(area).fold(D::Vector::ZERO, |sum, area| sum + area).unit();
     let [inner, outer] = crossing.map(|id| tree.centre(id));
     let (clearance, throat) = throat(tree.field, (inner + outer) * 0.5, outward.unwrap_or(Vector::axis(1)));
-    Opening { crossing, throat, clearance }
+    let extent = patch.iter().fold(Aabb::around(throat, Vector::ZERO), |all, &own| all.union(&face(tree, own)));
+    Opening { crossing, throat, clearance, extent }
 }
 
 /// The saddle near `guess`: of the roomiest points of the planes across `outward`, the tightest.

@@ -3,7 +3,8 @@
 //!
 //! Each cell that neither side has reached is *claimed* by the nearer one, through cells that are not blocked. A way
 //! out of the sure width runs through such cells only, so somewhere on it the claim changes. Cells are split until
-//! the claim changes only across links between reached cells: the crossings.
+//! the claim changes only across links between reached cells: the crossings. They are also split until the inside claims
+//! no room that it has not reached.
 
 use std::collections::VecDeque;
 
@@ -14,6 +15,10 @@ use super::tree::{NONE, Tree};
 
 /// In radii of clearance: a narrower way into a yard is a hole, and is itself the leak.
 const GATE: f64 = 3.0;
+
+/// In radii of clearance: the way to a cell this roomy is decided even if it leads to no leak. The cells along a wall that
+/// are barely free have less, and deciding those would split every wall to the finest cells.
+const ROOMY: f64 = 1.3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Side {
@@ -123,6 +128,9 @@ impl Sides {
         self.claim(tree, &active);
         let (mut doubts, mut around) = (Vec::new(), Vec::new());
         for &id in &active {
+            if self.mark(id).side == Some(Side::Inside) && tree.clearance(id) >= ROOMY * tree.field.radius {
+                self.follow(tree, id, &mut doubts);
+            }
             tree.neighbours(id, &mut around);
             for &other in &around {
                 if self.mark(id).side != self.mark(other).side {

@@ -27,6 +27,7 @@ pub struct Cell {
     corner: [u32; 3],
     /// It is 2 to this power of the smallest cells wide.
     pub level: u8,
+    standing: Standing,
     clearance: f32,
     nearest: u32,
     /// The first of its children, which lie together; zero for a leaf.
@@ -35,23 +36,45 @@ pub struct Cell {
     ropes: [[u32; 2]; 3],
 }
 
+/// How a cell lies to the region that is searched.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Standing {
+    Within,
+    /// It is on the region's border, and the probe can fly straight out of the level from it: along axis `way / 2`,
+    /// backwards if `way` is odd.
+    Exit {
+        way: u8,
+    },
+    /// No part of it is in the region.
+    Beyond,
+}
+
 pub struct Tree<'f, 'a, D: Dim> {
     pub field: &'f Field<'a, D>,
     pub cells: Vec<Cell>,
     limits: Aabb<D>,
+    region: Option<Aabb<D>>,
     origin: D::Vector,
     unit: f64,
 }
 
 impl<'f, 'a, D: Dim> Tree<'f, 'a, D> {
-    pub fn new(field: &'f Field<'a, D>) -> Self {
+    pub fn new(field: &'f Field<'a, D>, region: Option<Aabb<D>>) -> Self {
         let (limits, unit) = (field.limits(), FINEST * field.radius);
         let least = 2.2 * limits.half().max_element() + 16.0 * field.radius;
         let level = ((least / unit) as u32).next_power_of_two().ilog2() as u8;
         let origin = limits.centre() - Vector::splat(0.5 * unit * f64::from(1u32 << level));
         let clearance = field.clearance(limits.centre()) as f32;
-        let root = Cell { corner: [0; 3], level, clearance, nearest: 0, children: 0, ropes: [[NONE; 2]; 3] };
-        Self { field, cells: vec![root], limits, origin, unit }
+        let root = Cell {
+            corner: [0; 3],
+            level,
+            standing: Standing::Within,
+            clearance,
+            nearest: 0,
+            children: 0,
+            ropes: [[NONE; 2]; 3],
+        };
+        Self { field, cells: vec![root], limits, region, origin, unit }
     }
 
     pub fn cell(&self, id: u32) -> &Cell {
@@ -89,11 +112,12 @@ impl<'f, 'a, D: Dim> Tree<'f, 'a, D> {
     }
 
     pub fn is_blocked(&self, id: u32) -> bool {
-        self.clearance(id) + self.reach(id) < BLOCKING * self.field.radius && !self.is_free(id)
+        self.cell(id).standing == Standing::Beyond
+            || (self.clearance(id) + self.reach(id) < BLOCKING * self.field.radius && !self.is_free(id))
     }
 
     pub fn is_free(&self, id: u32) -> bool {
-        self.clearance(id) >= self.least_clearance()
+        self.clearance(id) >= self.least_clearance() && self.cell(id).standing != Standing::Beyond
     }
 
     pub fn is_leaf(&self, id: u32) -> bool {
@@ -101,7 +125,36 @@ impl<'f, 'a, D: Dim> Tree<'f, 'a, D> {
     }
 
     pub fn is_outside(&self, id: u32) -> bool {
-        !contains(&self.limits, self.centre(id))
+        matches!(self.cell(id).standing, Standing::Exit { .. }) || !contains(&self.limits, self.centre(id))
+    }
+
+    /// Where a flight ends that leaves the level from a cell that is outside.
+    pub fn way_off(&self, id: u32) -> D::Vector {
+        let centre = self.centre(id);
+        let past =
+            if let Standing::Exit { way } = self.cell(id).standing { self.past_limits(centre, way) } else { centre };
+        let beyond = past - past.max(self.limits.min).min(self.limits.max);
+        past + beyond.unit().unwrap_or_default() * (3.0 * self.field.radius)
+    }
+
+    fn past_limits(&self, from: D::Vector, way: u8) -> D::Vector {
+        let (axis, limits) = (usize::from(way / 2), self.limits.grown(self.field.radius));
+        let end = if way.is_multiple_of(2) { limits.max } else { limits.min };
+        from + D::Vector::axis(axis) * (end - from).at(axis)
+    }
+
+    fn standing(&self, cell: &Cell) -> Standing {
+        let Some(region) = self.region else { return Standing::Within };
+        let centre = self.centre_of(cell);
+        let bounds = Aabb::around(centre, Vector::splat(0.5 * self.side(cell)));
+        if !region.overlaps(&bounds) {
+            return Standing::Beyond;
+        }
+        let is_on_border = !region.contains(&bounds.grown(0.5 * self.unit)) && contains(&self.limits, centre);
+        let leads_out =
+            |&way: &u8| self.field.is_clear(centre, self.past_limits(centre, way), BLOCKING * self.field.radius);
+        let way = is_on_border.then(|| (0..2 * D::N as u8).find(leads_out)).flatten();
+        way.map_or(Standing::Within, |way| Standing::Exit { way })
     }
 
     pub fn is_linked(&self, a: u32, b: u32) -> bool {
@@ -141,10 +194,10 @@ impl<'f, 'a, D: Dim> Tree<'f, 'a, D> {
         }
         let measures = crew.map(&self.cells[first..], |cell| {
             let near = self.field.nearest_from(self.centre_of(cell), cell.nearest);
-            (near.clearance as f32, near.piece)
+            (near.clearance as f32, near.piece, self.standing(cell))
         });
         for (cell, measure) in self.cells[first..].iter_mut().zip(measures) {
-            (cell.clearance, cell.nearest) = measure;
+            (cell.clearance, cell.nearest, cell.standing) = measure;
         }
     }
 

@@ -54,6 +54,8 @@ impl<D: Dim> Brink<D> {
 
 pub struct Opening<D: Dim> {
     pub span: f64,
+    /// The box round its brinks.
+    pub extent: Aabb<D>,
     /// Its falls, those without a jump and then those nearest to its middle first.
     pub falls: Vec<Fall<D>>,
 }
@@ -95,7 +97,7 @@ pub fn openings<D: Dim>(
             (matches!(fall.action, Move::Jump { .. }), (fall.brink.position - extent.centre()).length().to_bits())
         };
         falls.sort_by_key(rank);
-        Opening { span: 2.0 * (level::<D>(extent.half()).length() + lattice.radius), falls }
+        Opening { span: 2.0 * (level::<D>(extent.half()).length() + lattice.radius), extent, falls }
     };
     groups.lists().into_iter().map(opening).collect()
 }

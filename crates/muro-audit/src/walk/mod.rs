@@ -14,7 +14,8 @@ use crate::crew::{Crew, map_with};
 use crate::error::Result;
 use crate::field::{Field, SURE_WIDTH, contains};
 use crate::puppet::Puppet;
-use crate::{Audit, AuditError, Gait, Leak, Limit, Report, Route, Trap, Unexplored};
+use crate::survey::Survey;
+use crate::{Audit, AuditError, Coverage, Gait, Leak, Limit, Report, Route, Trap, Unexplored, gratings};
 use falls::{Brink, Fall, Opening};
 use lattice::{Key, Lattice};
 use moves::{End, Move, Walker};
@@ -43,9 +44,12 @@ struct Place<D: Dim> {
 enum Outcome<D: Dim> {
     Stands(D::Vector),
     FallsOut(Brink<D>),
+    /// It died, or left the region. Either way it is not trapped.
+    Leaves,
 }
 
 struct Search<'s, 'c, D: Dim> {
+    audit: &'s Audit<'s, D>,
     start: D::Vector,
     lattice: &'s Lattice<D>,
     crew: &'s Crew<'c>,
@@ -62,30 +66,34 @@ pub fn search<D: Dim>(
     audit: &Audit<D>,
     gait: &Gait,
     field: &Field<D>,
+    deadly: Option<&Field<D>>,
     start: D::Vector,
     crew: &Crew,
 ) -> Result<(Report<D>, Vec<D::Vector>)> {
     let lattice = &Lattice::new(field, start);
-    let walkers = (0..crew.threads).map(|_| Ok(Walker::new(Puppet::new(audit)?, *gait, lattice)));
+    let walkers = (0..crew.threads).map(|_| Ok(Walker::new(Puppet::new(audit)?, *gait, lattice, deadly)));
     let (walkers, numbers, falls) = (walkers.collect::<Result<_>>()?, HashMap::new(), BTreeMap::new());
-    let mut search = Search { start, lattice, crew, walkers, places: Vec::new(), explored: 0, numbers, falls };
+    let mut search = Search { audit, start, lattice, crew, walkers, places: Vec::new(), explored: 0, numbers, falls };
     search.walkers[0].puppet.place(start)?;
     let mut report = Report::new(field.bounds, lattice.spacing, 2.0 * SURE_WIDTH * field.radius);
-    if search.walkers[0].play(Move::Land)? == End::FallsOut {
-        report.leaks.push(leak_under_start(search.walkers[0].puppet.route(), field)?);
-        return Ok((report, Vec::new()));
+    match search.walkers[0].play(Move::Land)? {
+        End::Dies => return Err(AuditError::StartIsDeadly),
+        End::FallsOut => {
+            report.leaks.push(leak_under_start(search.walkers[0].puppet.route(), field)?);
+            report.coverage = search.coverage(field);
+            return Ok((report, Vec::new()));
+        }
+        End::Stands | End::Hangs => {}
     }
     search.number(search.walkers[0].puppet.position(), (0, Move::Land));
     let limit = search.explore(audit.memory_limit / BYTES_A_PLACE);
 
     let openings = falls::openings(&search.falls, lattice, &search.walkers[0].puppet, &field.limits());
-    for (index, opening) in openings.iter().enumerate() {
-        crew.goes_on("proving leaks", index, openings.len());
-        match search.prove_leak(opening, field)? {
-            Some(leak) => report.leaks.push(leak),
-            None => report.unproven.push(opening.falls[0].brink.position),
-        }
-    }
+    let passages: Vec<_> = openings.iter().map(|opening| (opening.extent, opening.span)).collect();
+    gratings::report(&passages, field.radius, crew, &mut report, |index| {
+        Ok(search.prove_leak(&openings[index], field)?.ok_or(openings[index].falls[0].brink.position))
+    })?;
+    report.coverage = search.coverage(field);
     for members in search.traps().into_iter().filter(|_| limit.is_none()) {
         report.traps.extend(search.prove_trap(&members, field)?);
     }
@@ -100,7 +108,13 @@ fn leak_under_start<D: Dim>(route: &Route<D>, field: &Field<D>) -> Result<Leak<D
     let within = route.path.iter().filter(|&&point| contains(&field.limits().grown(field.radius), point));
     let tightest = within.map(|&point| (field.clearance(point), point)).min_by(|a, b| a.0.total_cmp(&b.0));
     let (clearance, position) = tightest.ok_or(AuditError::StartOutside)?;
-    Ok(Leak { position, width: 2.0 * clearance, walls: field.names_around(position), route: route.clone() })
+    Ok(Leak {
+        position,
+        width: 2.0 * clearance,
+        openings: 1,
+        walls: field.names_around(position),
+        route: route.clone(),
+    })
 }
 
 impl<D: Dim> Search<'_, '_, D> {
@@ -164,6 +178,7 @@ impl<D: Dim> Search<'_, '_, D> {
             let tried = &mut |action, end, puppet: &Puppet<D>| match end {
                 End::Stands => outcomes.push((action, Outcome::Stands(puppet.position()))),
                 End::FallsOut => outcomes.push((action, Outcome::FallsOut(Brink::of(puppet)))),
+                End::Dies => outcomes.push((action, Outcome::Leaves)),
                 End::Hangs => {}
             };
             let played = if is_struggle { walker.struggle(position, tried) } else { walker.explore(position, tried) };
@@ -181,12 +196,12 @@ impl<D: Dim> Search<'_, '_, D> {
 
     fn record(&mut self, from: u32, action: Move<D>, outcome: Outcome<D>) {
         match outcome {
-            Outcome::Stands(position) => {
+            Outcome::Stands(position) if self.audit.searches(position) => {
                 let to = self.number(position, (from, action));
                 let exits = &mut self.places[from as usize].exits;
                 exits.extend(Some(to).filter(|to| !exits.contains(to)));
             }
-            Outcome::FallsOut(brink) => {
+            Outcome::FallsOut(brink) if self.audit.searches(brink.position) => {
                 let fall = Fall { from, action, brink };
                 let known = self.falls.entry(self.lattice.key(brink.position)).or_insert(fall);
                 if matches!(known.action, Move::Jump { .. }) && !matches!(action, Move::Jump { .. }) {
@@ -194,7 +209,20 @@ impl<D: Dim> Search<'_, '_, D> {
                 }
                 self.places[from as usize].falls_out = true;
             }
+            _ => self.places[from as usize].exits.push(0),
         }
+    }
+
+    fn coverage(&self, field: &Field<D>) -> Option<Coverage<D>> {
+        let landmarks = self.audit.landmarks?;
+        let mut places: Vec<_> = self.places.iter().map(|place| place.position).collect();
+        places.sort_by(|a, b| a.at(0).total_cmp(&b.at(0)));
+        let reached = |point: D::Vector, distance: f64| {
+            let [first, end] =
+                [-distance, distance].map(|by| places.partition_point(|own| own.at(0) < point.at(0) + by));
+            places[first..end].iter().copied().filter(|&own| (own - point).length() <= distance).collect()
+        };
+        Some(Survey::new(self.audit, field, &self.walkers[0].puppet).coverage(landmarks, reached))
     }
 
     /// The largest first. A dead end with a way out of the level is a leak, and no trap.
@@ -226,7 +254,13 @@ impl<D: Dim> Search<'_, '_, D> {
             let route = route.clone();
             let position = Brink::of(&self.walkers[0].puppet).position;
             if end == End::FallsOut && (position - fall.brink.position).length() < 4.0 * self.lattice.spacing {
-                return Ok(Some(Leak { position, width: opening.span, walls: field.names_around(position), route }));
+                return Ok(Some(Leak {
+                    position,
+                    width: opening.span,
+                    openings: 1,
+                    walls: field.names_around(position),
+                    route,
+                }));
             }
         }
         Ok(None)

@@ -7,6 +7,7 @@ use muro::{Aabb, Dim, Vector};
 use super::lattice::{Key, Lattice, level};
 use crate::Gait;
 use crate::error::Result;
+use crate::field::{DEADLY_REACH, Field};
 use crate::puppet::{Puppet, TICK_RATE};
 
 /// No move takes more ticks than this, whatever the gait.
@@ -33,6 +34,8 @@ pub enum Move<D: Dim> {
 pub enum End {
     Stands,
     FallsOut,
+    /// It touched a kill volume, or would on its way down.
+    Dies,
     /// It neither found ground nor left the level in time.
     Hangs,
 }
@@ -49,6 +52,7 @@ pub struct Walker<'l, D: Dim> {
     pub puppet: Puppet<D>,
     gait: Gait,
     lattice: &'l Lattice<D>,
+    deadly: Option<&'l Field<'l, D>>,
     /// The height at which the probe comes to rest, from the top of a jump. It only saves casts.
     floors: HashMap<Key, Option<f64>>,
 }
@@ -57,8 +61,8 @@ pub struct Walker<'l, D: Dim> {
 pub type Tried<'t, D> = &'t mut dyn FnMut(Move<D>, End, &Puppet<D>);
 
 impl<'l, D: Dim> Walker<'l, D> {
-    pub fn new(puppet: Puppet<D>, gait: Gait, lattice: &'l Lattice<D>) -> Self {
-        Self { puppet, gait, lattice, floors: HashMap::new() }
+    pub fn new(puppet: Puppet<D>, gait: Gait, lattice: &'l Lattice<D>, deadly: Option<&'l Field<'l, D>>) -> Self {
+        Self { puppet, gait, lattice, deadly, floors: HashMap::new() }
     }
 
     pub fn play(&mut self, action: Move<D>) -> Result<End> {
@@ -78,7 +82,9 @@ impl<'l, D: Dim> Walker<'l, D> {
             let left = level::<D>(to - after).length();
             let is_stuck = (level::<D>(to - before).length() - left) * TICK_RATE <= 0.1 * walk.length();
             let is_still = (after - before).length() < 1e-6 * self.lattice.spacing;
-            if after.at(1) < self.lattice.abyss {
+            if self.dies(before, after) {
+                return Ok(End::Dies);
+            } else if after.at(1) < self.lattice.abyss {
                 return Ok(End::FallsOut);
             } else if stands && (has_flown || is_stuck || left < 0.02 * self.lattice.spacing) {
                 return Ok(End::Stands);
@@ -88,6 +94,14 @@ impl<'l, D: Dim> Walker<'l, D> {
             (has_flown, was_still) = (has_flown || !stands, is_still);
         }
         Ok(End::Hangs)
+    }
+
+    /// Whether a tick's move touches a kill volume. Once the probe is under the level, the rest of its fall counts too.
+    fn dies(&self, before: D::Vector, after: D::Vector) -> bool {
+        let Some(deadly) = self.deadly else { return false };
+        let drop = if after.at(1) < self.lattice.abyss { after.at(1) - deadly.bounds.min.at(1) } else { 0.0 };
+        let (bottom, least) = (after - D::Vector::axis(1) * drop.max(0.0), DEADLY_REACH * deadly.radius);
+        !(deadly.is_clear(before, after, least) && deadly.is_clear(after, bottom, least))
     }
 
     /// The step that takes the probe just clear of the edge that it stands on, if it stands on one.

@@ -1,13 +1,16 @@
 //! Tests of the audit, on levels whose holes are known because the tests cut them.
 
+mod coverage;
 mod flying;
 mod random_levels;
+mod scope;
 mod settings;
+mod starts;
 mod walking;
 mod warnings;
 
 use muro::{BodyDef, Dim, Settings, Shape, Vector, World};
-use muro_audit::{Route, Wall};
+use muro_audit::{Audit, Gait, Route, Wall};
 
 fn vector<D: Dim>(all: [f64; 3]) -> D::Vector {
     Vector::from_fn(|axis| all[axis])
@@ -39,6 +42,11 @@ fn pierced<D: Dim>(name: &str, [mut min, mut max]: [[f64; 3]; 2], axis: usize, h
         (min[across], max[across]) = (hole[0][across], hole[1][across]);
     }
     walls
+}
+
+/// A ball that flies, and one that walks.
+fn flying_and_walking<D: Dim>(walls: &[Wall<D>]) -> [Audit<'_, D>; 2] {
+    [Audit::new(walls, 0.3), Audit::new(walls, 0.3).walking(Gait::human(1.0))]
 }
 
 /// Where a flying ball ends that is given the route's commands in a world of its own.

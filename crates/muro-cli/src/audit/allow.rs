@@ -3,12 +3,12 @@
 use muro_cli::Failure;
 use muro_scene::document::Document;
 
-use super::arguments::{Arguments, numbers};
+use super::arguments::{Arguments, is_numeric, numbers};
 
 pub struct Allowance {
     /// As the user wrote it.
     pub text: String,
-    /// A centre and a distance; otherwise the text is a wall's name.
+    /// A centre and a distance; otherwise the text is a pattern for a wall's name.
     ball: Option<(Vec<f64>, f64)>,
 }
 
@@ -29,10 +29,9 @@ impl Allowance {
     }
 
     fn parse(text: &str, source: &str, dimensions: usize) -> Result<Self, Failure> {
-        let is_place = text.split_once(',').is_some_and(|(first, _)| numbers(first).is_some());
         let ball = numbers(text).and_then(|mut all| all.pop().map(|distance| (all, distance)));
         let ball = ball.filter(|(centre, distance)| centre.len() == dimensions && *distance > 0.0);
-        if is_place && ball.is_none() {
+        if is_numeric(text) && ball.is_none() {
             return Err(Failure::new(format!(
                 "{source}: `{text}` needs {dimensions} coordinates and a distance above 0"
             )));
@@ -45,7 +44,7 @@ impl Allowance {
             Some((centre, distance)) => {
                 centre.iter().zip(position).map(|(a, b)| (a - b) * (a - b)).sum::<f64>() <= distance * distance
             }
-            None => walls.iter().any(|wall| wall.to_lowercase() == self.text.to_lowercase()),
+            None => walls.iter().any(|wall| muro_levels::name_matches(&self.text, wall)),
         }
     }
 }

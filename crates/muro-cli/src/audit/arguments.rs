@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use muro::{Aabb, Dim, Vector};
+use muro_cli::Failure;
+
 #[derive(clap::Args)]
 #[command(
     allow_negative_numbers = true,
@@ -14,8 +17,8 @@ Examples:
 pub struct Arguments {
     /// An OBJ, glTF, GLB, Tiled or LDtk level, or a scene whose static bodies are the level
     pub file: PathBuf,
-    /// The probe's centre [default: the level's spawn point]
-    #[arg(long, value_name = "X,Y[,Z]", allow_hyphen_values = true)]
+    /// The probe's centre, or the name of a point of the level [default: the player's spawn point]
+    #[arg(long, value_name = "X,Y[,Z]|NAME", allow_hyphen_values = true)]
     pub start: Option<String>,
     /// The probe's radius
     #[arg(long, value_name = "R")]
@@ -33,24 +36,11 @@ pub struct Arguments {
     #[arg(long)]
     pub json: bool,
 
-    /// Multiply every length of the level
-    #[arg(long, value_name = "S", default_value_t = 1.0, help_heading = "Level")]
-    pub scale: f64,
     /// How many units make a metre after scaling [default: the scene's, or 1]
-    #[arg(long, value_name = "N", help_heading = "Level")]
+    #[arg(long, value_name = "N")]
     pub units_per_metre: Option<f64>,
-    /// Make exactly these layers, values or meshes solid
-    #[arg(long, value_name = "NAME", help_heading = "Level")]
-    pub solid: Vec<String>,
-    /// Keep these from being solid
-    #[arg(long, value_name = "NAME", help_heading = "Level")]
-    pub ignore: Vec<String>,
-    /// Make these solid from above only
-    #[arg(long, value_name = "NAME", help_heading = "Level")]
-    pub one_way: Vec<String>,
-    /// Load only these levels or worlds of an LDtk project
-    #[arg(long = "level", value_name = "NAME", help_heading = "Level")]
-    pub levels: Vec<String>,
+    #[command(flatten)]
+    pub level: crate::level::Options,
 
     /// Horizontal speed, on the ground and in jumps [default: 5]
     #[arg(long, help_heading = "Walking")]
@@ -78,12 +68,27 @@ pub struct Arguments {
     #[arg(long, value_name = "DEGREES", help_heading = "Warnings")]
     pub corner_angle: Option<f64>,
 
-    /// An intended opening or trap: X,Y[,Z],DISTANCE, or the name of a wall next to it. May be repeated
+    /// An intended opening or trap: X,Y[,Z],DISTANCE, or the name of a wall next to it, with `*` for any text. May be repeated
     #[arg(long, value_name = "PLACE", allow_hyphen_values = true, help_heading = "Automation")]
     pub allow: Vec<String>,
     /// A file of those, one a line; `#` starts a comment
     #[arg(long, value_name = "FILE", help_heading = "Automation")]
     pub allow_list: Option<PathBuf>,
+    /// A file of accepted findings, so that only new ones fail
+    #[arg(long, value_name = "FILE", help_heading = "Automation")]
+    pub baseline: Option<PathBuf>,
+    /// Accept all of this audit's findings, and write them to that file
+    #[arg(long, requires = "baseline", help_heading = "Automation")]
+    pub update_baseline: bool,
+    /// Search only this box, given by two corners: X,Y[,Z],X,Y[,Z]
+    #[arg(long, value_name = "BOX", allow_hyphen_values = true, help_heading = "Automation")]
+    pub region: Option<String>,
+    /// What kills the player, and so is no way out: a box, or the name of a layer, object, mesh or body. May be repeated
+    #[arg(long, value_name = "BOX|NAME", allow_hyphen_values = true, help_heading = "Automation")]
+    pub kill: Vec<String>,
+    /// Everything under this height kills the player
+    #[arg(long, value_name = "Y", help_heading = "Automation")]
+    pub kill_below: Option<f64>,
     /// End the search after this long, and say what is left
     #[arg(long, value_name = "SECONDS", help_heading = "Automation")]
     pub time_limit: Option<f64>,
@@ -107,4 +112,22 @@ pub enum Moves {
 /// Finite numbers with commas between them.
 pub fn numbers(text: &str) -> Option<Vec<f64>> {
     text.split(',').map(|word| word.trim().parse().ok().filter(|number: &f64| number.is_finite())).collect()
+}
+
+/// Whether the text is meant as numbers, and not as a name.
+pub fn is_numeric(text: &str) -> bool {
+    text.split_once(',').is_some_and(|(first, _)| first.trim().parse::<f64>().is_ok())
+}
+
+/// A box from two opposite corners, for the flag with this name.
+pub fn corners<D: Dim>(flag: &str, text: &str) -> Result<Aabb<D>, Failure> {
+    let given = numbers(text).filter(|numbers| numbers.len() == 2 * D::N);
+    let bounds = given
+        .map(|numbers| Aabb::<D>::of_points(numbers.chunks(D::N).map(|corner| Vector::from_fn(|axis| corner[axis]))));
+    bounds.filter(|bounds| bounds.half().min_element() > 0.0).ok_or_else(|| {
+        Failure::new(format!(
+            "{flag} `{text}`: a box needs {} finite numbers, for two corners that differ along each axis",
+            2 * D::N
+        ))
+    })
 }

@@ -11,6 +11,7 @@ use muro_scene::{Runner, SceneDim, SceneFile};
 
 use super::subject::Subject;
 use super::{Probe, list};
+use crate::level::LoadLimit;
 
 const PROBE: &str = "probe";
 
@@ -19,6 +20,7 @@ pub struct Replays {
     /// The level and the probe.
     scene: Scene,
     radius: f64,
+    limit: LoadLimit,
 }
 
 impl Replays {
@@ -47,7 +49,7 @@ impl Replays {
         (world.gravity, world.bounds) = (Some(gravity), subject.world().bounds);
         (world.units_per_metre, world.sleeping) = (Some(probe.units_per_metre), Some(false));
         scene.world = Some(world);
-        Ok(Self { folder: folder.into(), scene, radius: probe.radius })
+        Ok(Self { folder: folder.into(), scene, radius: probe.radius, limit: subject.limit })
     }
 
     pub fn path(&self, kind: &str, number: usize) -> PathBuf {
@@ -75,7 +77,7 @@ impl Replays {
             scene.action.push(action);
         }
         write_file(path, &serde_json::to_vec(&scene)?)?;
-        let mut runner = Runner::<D>::new(&SceneFile::open(path)?)?;
+        let mut runner = Runner::<D>::new(&self.limit.on(SceneFile::open(path)?))?;
         let probe = runner.ids_of(PROBE)[0];
         Ok(route.path[1..].iter().all(|&expected| {
             runner.step();

@@ -6,19 +6,24 @@ use glam::DVec3;
 use muro::{BodyKind, Pose};
 use muro_audit::Wall;
 use muro_cli::Failure;
-use muro_levels::{Level, Loader};
-use muro_scene::format::{self, Body, Kind, Numbers, Scene, Shape, ShapeType};
+use muro_levels::{Level, LevelError};
+use muro_scene::format::{self, Body, Kind, Numbers, Scene, Shape};
 use muro_scene::{Runner, SceneDim, SceneFile};
 
 use super::arguments::Arguments;
 use super::{blocking, scale};
+use crate::level::LoadLimit;
 
-/// Words in the name of a spawn point, the likeliest first.
-const SPAWN_WORDS: [&str; 4] = ["player", "spawn", "start", "hero"];
+/// Words in the name of the player's character, the likeliest first.
+const PLAYER_WORDS: [&str; 4] = ["player", "spawn", "start", "hero"];
 
+#[derive(Clone)]
 pub struct Subject {
     /// Once it is built, only the bodies that block the probe.
     pub file: SceneFile,
+    /// Whether the scene only wraps a level file.
+    pub is_level: bool,
+    pub limit: LoadLimit,
     /// The scene's characters, with their names.
     characters: Vec<(String, DVec3)>,
 }
@@ -26,49 +31,67 @@ pub struct Subject {
 /// The subject as the library takes it.
 pub struct Walls<D: SceneDim> {
     pub walls: Vec<Wall<D>>,
-    /// Possible starts with their names, the likeliest first.
-    pub spawns: Vec<(String, D::Vector)>,
+    /// The likeliest start comes first.
+    pub places: Vec<Place<D>>,
+    pub warnings: Vec<String>,
+    /// The least side of the cells of its 2D levels.
+    pub tile_size: Option<f64>,
+}
+
+/// A character of the scene, or a landmark of one of its levels.
+pub struct Place<D: SceneDim> {
+    pub name: String,
+    pub class: String,
+    pub position: D::Vector,
+    pub is_start: bool,
 }
 
 impl Subject {
     pub fn open(arguments: &Arguments) -> Result<Self, Failure> {
-        if !(arguments.scale > 0.0 && arguments.scale.is_finite()) {
+        if !(arguments.level.scale > 0.0 && arguments.level.scale.is_finite()) {
             return Err(Failure::new("--scale must be a finite number above zero"));
         }
         if is_scene(&arguments.file) { Self::of_scene(arguments) } else { Self::of_level(arguments) }
     }
 
     fn of_level(arguments: &Arguments) -> Result<Self, Failure> {
-        let mut shape = Shape::new(ShapeType::Level);
+        let (mut shape, limit) = (arguments.level.shape(), arguments.level.limit);
         shape.path = Some(arguments.file.file_name().unwrap_or_default().to_string_lossy().into());
-        (shape.scale, shape.levels) = (Some(arguments.scale), arguments.levels.clone());
-        (shape.solid, shape.ignore, shape.one_way) =
-            (arguments.solid.clone(), arguments.ignore.clone(), arguments.one_way.clone());
-        let level = loader(&shape).load(&arguments.file)?;
+        let level = limit.load(&shape, &arguments.file)?;
         level.as_map().map(|map| map.colliders()).transpose()?;
         let mut body = Body::new("level".into(), Kind::Static);
         body.shape = Some(shape);
         let mut scene = Scene::new(if level.as_map().is_some() { 2 } else { 3 });
         scene.body.push(body);
-        Ok(Self { file: SceneFile::from_scene(&arguments.file, scene), characters: Vec::new() })
+        let file = limit.on(SceneFile::from_scene(&arguments.file, scene));
+        Ok(Self { file, is_level: true, limit, characters: Vec::new() })
     }
 
     fn of_scene(arguments: &Arguments) -> Result<Self, Failure> {
-        if [&arguments.solid, &arguments.ignore, &arguments.one_way, &arguments.levels].iter().any(|it| !it.is_empty())
-        {
-            return Err(Failure::new("--solid, --ignore, --one-way and --level are for level files: a scene has keys"));
+        if arguments.level.are_for_a_level() {
+            return Err(Failure::new(
+                "flags such as --solid, --ignore and --level are for level files: a scene has keys",
+            ));
         }
-        let mut file = SceneFile::open(&arguments.file)?;
+        let limit = arguments.level.limit;
+        let mut file = limit.on(SceneFile::open(&arguments.file)?);
         let scene = file.scene_mut();
-        scale::scene(scene, arguments.scale);
+        scale::scene(scene, arguments.level.scale);
         let place = |body: &Body| {
             DVec3::from_array([0, 1, 2].map(|axis| body.position.iter().flatten().nth(axis).copied().unwrap_or(0.0)))
         };
         let characters = scene.body.iter().filter(|body| body.kind == Kind::Character);
         let mut characters: Vec<_> = characters.map(|body| (body.name.clone(), place(body))).collect();
-        characters.sort_by_key(|(name, _)| (spawn_rank(name).unwrap_or(usize::MAX), name.clone()));
+        let rank = |name: &str| PLAYER_WORDS.iter().position(|word| name.to_lowercase().contains(word));
+        characters.sort_by_key(|(name, _)| (rank(name).unwrap_or(usize::MAX), name.clone()));
         (scene.action, scene.query) = (Vec::new(), Vec::new());
-        Ok(Self { file, characters })
+        Ok(Self { file, is_level: false, limit, characters })
+    }
+
+    /// Loads the level of one of the scene's shapes.
+    pub fn load(&self, shape: &Shape) -> Result<Level, LevelError> {
+        let folder = self.file.path().parent().unwrap_or(Path::new(""));
+        self.limit.load(shape, &folder.join(shape.path.as_deref().unwrap_or_default().replace('\\', "/")))
     }
 
     pub fn world(&self) -> format::World {
@@ -87,20 +110,31 @@ impl Subject {
             scene.body.iter_mut().for_each(|body| body.ignore.clear());
         }
         let runner = Runner::<D>::new(&self.file)?;
-        let (mut walls, mut points) = (Vec::new(), Vec::new());
+        let character = |(name, at): &(String, DVec3)| Place {
+            name: name.clone(),
+            class: String::new(),
+            position: D::lower(*at),
+            is_start: true,
+        };
+        let mut places: Vec<_> = self.characters.iter().map(character).collect();
+        let (mut walls, mut sizes) = (Vec::new(), Vec::new());
         let bodies = self.file.scene().body.iter();
         let levels = bodies.filter_map(|body| Some((body, body.shape.as_ref().filter(|shape| shape.path.is_some())?)));
         let mut named = std::collections::BTreeMap::new();
         for (body, shape) in levels {
-            let folder = self.file.path().parent().unwrap_or(Path::new(""));
-            let level =
-                loader(shape).load(folder.join(shape.path.as_deref().unwrap_or_default().replace('\\', "/")))?;
+            let level = self.load(shape)?;
+            let grids = level.as_map().into_iter().flat_map(|map| map.layers()).flat_map(|layer| &layer.grid);
+            sizes.extend(grids.map(|grid| (grid.cell_size() * stretch(shape).truncate()).abs().min_element()));
             let (ids, pieces) = (runner.ids_of(&body.name), pieces(&level)?);
             if let (Some(&id), Some(piece)) = (ids.first(), pieces.first()) {
                 let pose = runner.world().body(id)?.pose();
                 let origin = Pose::<D> { position: pose.apply(-D::lower(piece.offset * stretch(shape))), ..pose };
-                let placed = |(name, at): (String, DVec3)| (name, origin.apply(D::lower(at * stretch(shape))));
-                points.extend(named_points(&level).into_iter().map(placed));
+                places.extend(level.landmarks().into_iter().map(|own| Place {
+                    position: origin.apply(D::lower(own.position * stretch(shape))),
+                    name: own.name,
+                    class: own.class,
+                    is_start: own.is_start,
+                }));
             }
             // Convex parts are not the triangles that have the names.
             if shape.decompose != Some(true) {
@@ -111,10 +145,8 @@ impl Subject {
             let names = named.remove(&body.id()).unwrap_or_default();
             walls.extend(blocking::walls(runner.name_of(body.id()).unwrap_or_default(), names, body)?);
         }
-        points.retain(|(name, _)| spawn_rank(name).is_some());
-        points.sort_by_key(|(name, _)| spawn_rank(name));
-        let characters = self.characters.iter().map(|(name, at)| (name.clone(), D::lower(*at)));
-        Ok(Walls { walls, spawns: characters.chain(points).collect() })
+        let (warnings, tile_size) = (runner.warnings().to_vec(), sizes.into_iter().reduce(f64::min));
+        Ok(Walls { walls, places, warnings, tile_size })
     }
 }
 
@@ -124,15 +156,11 @@ fn is_scene(path: &Path) -> bool {
     let is_map = || {
         let text = muro_levels::decode_text(&std::fs::read(path).unwrap_or_default()).into_owned();
         let keys = serde_json::from_str::<std::collections::BTreeMap<String, serde::de::IgnoredAny>>(&text);
-        keys.is_ok_and(|keys| ["layers", "levels", "asset"].iter().any(|&key| keys.contains_key(key)))
+        keys.is_ok_and(|keys| {
+            ["layers", "levels", "asset", "maps", "patterns"].iter().any(|&key| keys.contains_key(key))
+        })
     };
     ending == "toml" || (ending == "json" && !is_map())
-}
-
-fn loader(shape: &Shape) -> Loader {
-    let loader = Loader::new().scale(shape.scale.unwrap_or(1.0)).solid(&shape.solid).ignore(&shape.ignore);
-    let loader = loader.tile_kinds(shape.tile_kinds == Some(true)).y_down(shape.y_down == Some(true));
-    loader.one_way(&shape.one_way).levels(&shape.levels).sensors(&shape.sensors)
 }
 
 fn stretch(shape: &Shape) -> DVec3 {
@@ -143,10 +171,6 @@ fn stretch(shape: &Shape) -> DVec3 {
             DVec3::from_array([0, 1, 2].map(|axis| factors.get(axis).copied().unwrap_or(1.0)))
         }
     }
-}
-
-fn spawn_rank(name: &str) -> Option<usize> {
-    SPAWN_WORDS.iter().position(|word| name.to_lowercase().contains(word))
 }
 
 /// One of the bodies that a level is made into.
@@ -170,14 +194,4 @@ fn pieces(level: &Level) -> Result<Vec<Piece>, Failure> {
             colliders.map(|own| Piece { offset: own.position.extend(0.0), names: vec![(0, own.name)] }).collect()
         }
     })
-}
-
-fn named_points(level: &Level) -> Vec<(String, DVec3)> {
-    match level {
-        Level::Model(model) => model.markers().iter().map(|marker| (marker.name.clone(), marker.position)).collect(),
-        Level::Map(map) => {
-            let named = map.objects().flat_map(|object| [&object.name, &object.class].map(|name| (name, object)));
-            named.map(|(name, object)| (name.clone(), object.centre().extend(0.0))).collect()
-        }
-    }
 }

@@ -9,7 +9,9 @@ use serde::Serialize;
 
 use super::allow::Allowance;
 use super::arguments::Moves;
+use super::baseline::{Baseline, Entry};
 use super::replay::Replays;
+use super::subject::Place;
 use super::{Probe, list};
 
 #[derive(Serialize)]
@@ -20,10 +22,19 @@ pub struct Summary {
     pub height: Option<f64>,
     pub start: Vec<f64>,
     pub bounds: [Vec<f64>; 2],
+    pub region: Option<[Vec<f64>; 2]>,
     pub resolution: f64,
     pub sure_width: f64,
     pub complete: bool,
     pub unexplored: Option<Unexplored>,
+    pub floor_reached: Option<f64>,
+    pub indoor_floor_reached: Option<f64>,
+    /// Whether next to nothing was reached under the open sky, where the floor is then the tops of roofs.
+    #[serde(skip)]
+    pub stayed_indoors: bool,
+    pub named_points: usize,
+    pub points_missed: Vec<Missed>,
+    pub warnings: Vec<String>,
     pub leaks: Vec<Finding>,
     pub traps: Vec<Finding>,
     pub allowed: Vec<Allowed>,
@@ -33,10 +44,15 @@ pub struct Summary {
 }
 
 #[derive(Serialize)]
-pub struct Finding {
+pub struct Missed {
+    pub name: String,
     pub position: Vec<f64>,
-    pub width: f64,
-    pub walls: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Finding {
+    #[serde(flatten)]
+    pub entry: Entry,
     pub replay: String,
     #[serde(skip)]
     pub path: Vec<DVec3>,
@@ -74,26 +90,32 @@ pub struct Corner {
 /// A leak or a trap whose replay has yet to be checked.
 pub struct Candidate<'r, D: SceneDim> {
     kind: &'static str,
-    position: Vec<f64>,
-    width: f64,
-    walls: &'r [String],
+    entry: Entry,
     route: &'r Route<D>,
 }
 
 pub fn candidates<D: SceneDim>(report: &Report<D>, radius: f64) -> Vec<Candidate<'_, D>> {
-    let leaks = report.leaks.iter().map(|leak| ("leak", leak.position, leak.width, &leak.walls, &leak.route));
+    let leaks = report.leaks.iter().map(|leak| Candidate {
+        kind: "leak",
+        entry: Entry {
+            position: list(leak.position),
+            width: leak.width,
+            openings: leak.openings,
+            walls: leak.walls.clone(),
+        },
+        route: &leak.route,
+    });
     let traps = report.traps.iter().map(|trap| {
         let width = 2.0 * (D::lift(trap.extent.half()).with_y(0.0).max_element() + radius);
-        ("trap", trap.position, width, &trap.walls, &trap.route)
+        let entry = Entry { position: list(trap.position), width, openings: 1, walls: trap.walls.clone() };
+        Candidate { kind: "trap", entry, route: &trap.route }
     });
-    let all = leaks.chain(traps);
-    all.map(|(kind, at, width, walls, route)| Candidate { kind, position: list(at), width, walls, route }).collect()
+    leaks.chain(traps).collect()
 }
 
 impl Summary {
-    /// Everything but the leaks and traps.
+    /// The question and the warnings of the search.
     pub fn new<D: SceneDim>(level: String, probe: &Probe, start: D::Vector, report: &Report<D>) -> Self {
-        let corners = |bounds: Aabb<D>| [list(bounds.min), list(bounds.max)];
         let unexplored = report.unexplored.as_ref().map(|left| Unexplored {
             limit: if left.limit == Limit::Memory { "memory" } else { "time" },
             cells: left.cells.len(),
@@ -117,10 +139,17 @@ impl Summary {
             height: probe.height,
             start: list(start),
             bounds: corners(report.bounds),
+            region: None,
             resolution: report.resolution,
             sure_width: report.sure_width,
             complete: unexplored.is_none(),
             unexplored,
+            floor_reached: None,
+            indoor_floor_reached: None,
+            stayed_indoors: false,
+            named_points: 0,
+            points_missed: Vec::new(),
+            warnings: Vec::new(),
             leaks: Vec::new(),
             traps: Vec::new(),
             allowed: Vec::new(),
@@ -130,25 +159,47 @@ impl Summary {
         }
     }
 
-    /// Files a candidate as allowed, as a finding, or as unproven.
-    pub fn add<D: SceneDim>(
+    pub fn add_coverage<D: SceneDim>(&mut self, report: &Report<D>, places: &[Place<D>]) {
+        let Some(coverage) = &report.coverage else { return };
+        (self.floor_reached, self.indoor_floor_reached) = (coverage.floor_reached(), coverage.indoor_floor_reached());
+        let reached = coverage.floor.iter().filter(|sample| sample.is_reached);
+        self.stayed_indoors = 20 * reached.clone().filter(|sample| !sample.is_indoors).count() < reached.count();
+        self.named_points = places.len();
+        let missed = coverage.missed.iter().map(|&index| &places[index]);
+        self.points_missed =
+            missed.map(|place| Missed { name: place.name.clone(), position: list(place.position) }).collect();
+    }
+
+    /// Files the candidates that are allowed or accepted, and returns the others.
+    pub fn sift<'r, D: SceneDim>(
         &mut self,
-        candidate: Candidate<D>,
+        candidates: Vec<Candidate<'r, D>>,
         allowances: &[Allowance],
-        replays: &Replays,
-    ) -> Result<(), Failure> {
-        let Candidate { kind, position, width, walls, route } = candidate;
-        if let Some(allowance) = allowances.iter().find(|allowance| allowance.covers(&position, walls)) {
-            self.allowed.push(Allowed { kind, position, by: allowance.text.clone() });
-            return Ok(());
+        baseline: &Baseline,
+    ) -> Vec<Candidate<'r, D>> {
+        let entries: Vec<_> = candidates.iter().map(|own| (own.kind, &own.entry)).collect();
+        let accepted = baseline.accepts(&entries, self.radius, self.complete);
+        let mut others = Vec::new();
+        for (own, is_accepted) in candidates.into_iter().zip(accepted) {
+            let allowance = allowances.iter().find(|allowance| allowance.covers(&own.entry.position, &own.entry.walls));
+            match allowance.map(|allowance| allowance.text.as_str()).or(is_accepted.then_some("baseline")) {
+                Some(by) => self.allowed.push(Allowed { kind: own.kind, position: own.entry.position, by: by.into() }),
+                None => others.push(own),
+            }
         }
+        others
+    }
+
+    /// Files a candidate as a finding, or as unproven.
+    pub fn add<D: SceneDim>(&mut self, candidate: Candidate<D>, replays: &Replays) -> Result<(), Failure> {
+        let Candidate { kind, entry, route } = candidate;
         let findings = if kind == "leak" { &mut self.leaks } else { &mut self.traps };
         let file = replays.path(kind, findings.len() + 1);
-        if replays.write_and_check(&file, format!("The way to a {kind} at {}.", point(&position)), route)? {
+        if replays.write_and_check(&file, format!("The way to a {kind} at {}.", point(&entry.position)), route)? {
             let path = route.path.iter().map(|&point| D::lift(point)).collect();
-            findings.push(Finding { position, width, walls: walls.to_vec(), replay: file.display().to_string(), path });
+            findings.push(Finding { entry, replay: file.display().to_string(), path });
         } else {
-            self.unproven.push(position);
+            self.unproven.push(entry.position);
         }
         Ok(())
     }
@@ -156,6 +207,10 @@ impl Summary {
     pub fn is_clean(&self) -> bool {
         self.complete && self.leaks.is_empty() && self.traps.is_empty()
     }
+}
+
+pub fn corners<D: SceneDim>(bounds: Aabb<D>) -> [Vec<f64>; 2] {
+    [list(bounds.min), list(bounds.max)]
 }
 
 /// To three decimals, or to five if it is small.

@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use muro_cli::output::printable;
+
 use super::arguments::Moves;
 use super::summary::{Finding, Summary, number, point};
 
@@ -10,8 +12,7 @@ use super::summary::{Finding, Summary, number, point};
 const MOST_LINES: usize = 10;
 
 pub fn write(output: &mut impl Write, summary: &Summary, page: &Path) -> io::Result<()> {
-    // Names come from the level, and must not be able to steer the terminal.
-    let mut line = |text: &str| writeln!(output, "{}", text.replace(char::is_control, " "));
+    let mut line = |text: &str| writeln!(output, "{}", printable(text));
     line(&format!("{}: {}", summary.level, verdict(summary)))?;
     method(summary).iter().try_for_each(|text| line(text))?;
     let findings = |findings: &[Finding]| -> Vec<_> {
@@ -40,7 +41,18 @@ pub fn verdict(summary: &Summary) -> String {
     if summary.moves == Moves::Walk {
         verdict += &format!(", {}", count(summary.traps.len(), "trap"));
     }
-    verdict + if summary.complete { "" } else { " so far" }
+    verdict += if summary.complete { "" } else { " so far" };
+    let (share, floor) = match summary.stayed_indoors {
+        true => (summary.indoor_floor_reached, "indoor floor"),
+        false => (summary.floor_reached, "floor"),
+    };
+    verdict + &share.map(|share| format!(", with {} of the {floor} reached", percent(share))).unwrap_or_default()
+}
+
+/// Only all is 100%, and only none is 0%.
+fn percent(share: f64) -> String {
+    let rounded = (100.0 * share).round();
+    format!("{}%", if share > 0.0 && share < 1.0 { rounded.clamp(1.0, 99.0) } else { rounded })
 }
 
 /// What was searched, how finely, and what was left.
@@ -58,6 +70,23 @@ pub fn method(summary: &Summary) -> Vec<String> {
         (Moves::Fly, false) => format!("{probe} flew from {start}. Cells down to {resolution}."),
         (Moves::Walk, _) => format!("{probe} walked from {start}. Moves were tried from places {resolution} apart."),
     }];
+    lines.extend(
+        summary
+            .region
+            .iter()
+            .map(|[min, max]| format!("Only the region from {} to {} was searched.", point(min), point(max))),
+    );
+    if let Some(share) = summary.floor_reached {
+        let indoors = summary.indoor_floor_reached.map(|share| format!(", and {} of that indoors", percent(share)));
+        lines.push(format!(
+            "It reached {} of all the floor, roofs included{}.",
+            percent(share),
+            indoors.unwrap_or_default()
+        ));
+    }
+    if summary.named_points > 0 {
+        lines.push(format!("It missed {} of the {} named points.", summary.points_missed.len(), summary.named_points));
+    }
     if let Some(left) = &summary.unexplored {
         let span = |[min, max]: &[Vec<f64>; 2]| format!(", between {} and {}", point(min), point(max));
         let span = left.bounds.as_ref().map(span).unwrap_or_default();
@@ -66,13 +95,15 @@ pub fn method(summary: &Summary) -> Vec<String> {
     lines
 }
 
-pub fn finding(finding: &Finding) -> String {
+pub fn finding(Finding { entry: finding, .. }: &Finding) -> String {
     let walls = if finding.walls.is_empty() { String::new() } else { format!(", by {}", finding.walls.join(", ")) };
-    format!("at {}, {} wide{walls}", point(&finding.position), number(finding.width))
+    let grating =
+        if finding.openings > 1 { format!("a grating of {} openings ", finding.openings) } else { String::new() };
+    format!("{grating}at {}, {} wide{walls}", point(&finding.position), number(finding.width))
 }
 
 /// The lists that do not change the exit status, with their titles.
-pub fn notes(summary: &Summary) -> [(&'static str, Vec<String>); 4] {
+pub fn notes(summary: &Summary) -> [(&'static str, Vec<String>); 5] {
     let allowed =
         summary.allowed.iter().map(|own| format!("{} at {}, by `{}`", own.kind, point(&own.position), own.by));
     let thin_walls = summary.thin_walls.iter().map(|own| {
@@ -83,6 +114,10 @@ pub fn notes(summary: &Summary) -> [(&'static str, Vec<String>); 4] {
         format!("at {}, {:.1}° between {} and {}", point(&own.position), own.degrees, own.walls[0], own.walls[1])
     });
     [
+        (
+            "Named points that were not reached",
+            summary.points_missed.iter().map(|own| format!("{} at {}", own.name, point(&own.position))).collect(),
+        ),
         ("Allowed", allowed.collect()),
         ("Suspected, but no replay got there", summary.unproven.iter().map(|at| format!("at {}", point(at))).collect()),
         ("Walls that discrete detection would tunnel through", thin_walls.collect()),

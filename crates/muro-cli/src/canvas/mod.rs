@@ -4,6 +4,7 @@
 //! legible at any scale. Later marks cover earlier ones, and marks with coordinates that are not finite are left out.
 
 mod animation;
+mod mask;
 mod raster;
 mod style;
 mod svg;
@@ -170,7 +171,8 @@ impl Canvas {
         }
     }
 
-    fn to_pixels(&self, point: DVec2) -> DVec2 {
+    /// A point's place in the picture, from its top left corner.
+    pub fn to_pixels(&self, point: DVec2) -> DVec2 {
         let middle = DVec2::new(self.size[0].into(), self.size[1].into()) / 2.0;
         let offset = (point - self.centre) * DVec2::new(self.scale, -self.scale);
         middle + offset * (REACH / offset.abs().max_element()).min(1.0)

@@ -10,7 +10,8 @@ use std::path::{Path, PathBuf};
 use muro_cli::canvas::Format;
 use muro_cli::output::Output;
 use muro_cli::{Failure, Outcome};
-use muro_levels::Loader;
+
+use crate::level;
 
 #[derive(clap::Args)]
 #[command(after_help = "Names ignore letter case, `*` stands for any text, and each option may be repeated.
@@ -20,6 +21,7 @@ Examples:
   muro inspect cave.tmx --solid Walls --one-way Bridges --picture cave.png")]
 pub struct Arguments {
     /// An OBJ, glTF, GLB, Tiled or LDtk file
+    #[arg(value_name = "LEVEL")]
     level: PathBuf,
     /// Print the report as JSON
     #[arg(long)]
@@ -27,27 +29,14 @@ pub struct Arguments {
     /// Draw the level as .svg, .png or .gif; a 3D level is seen from above
     #[arg(long, value_name = "FILE")]
     picture: Option<PathBuf>,
-    /// Multiply every length
-    #[arg(long, default_value_t = 1.0, allow_negative_numbers = true)]
-    scale: f64,
-    /// Make exactly these layers, values or meshes solid
-    #[arg(long, value_name = "NAME")]
-    solid: Vec<String>,
-    /// Keep these from being solid
-    #[arg(long, value_name = "NAME")]
-    ignore: Vec<String>,
-    /// Make these solid from above only
-    #[arg(long, value_name = "NAME")]
-    one_way: Vec<String>,
-    /// Load only these levels or worlds of an LDtk project
-    #[arg(long = "level", value_name = "NAME")]
-    levels: Vec<String>,
+    #[command(flatten)]
+    options: level::Options,
 }
 
 pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
-    let Arguments { level: path, json, picture, scale, solid, ignore, one_way, levels } = arguments;
+    let Arguments { level: path, json, picture, options } = arguments;
     picture.as_deref().map(Format::of).transpose()?;
-    let level = Loader::new().scale(scale).solid(solid).ignore(ignore).one_way(one_way).levels(levels).load(&path)?;
+    let level = options.limit.load(&options.shape(), &path)?;
     let title = Path::new(path.file_name().unwrap_or_default()).display().to_string();
     if let Some(picture) = picture {
         picture::draw(&level, &title)?.save(&picture)?;

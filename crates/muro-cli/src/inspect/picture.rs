@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 use muro_cli::Failure;
 use muro_cli::canvas::{Align, Canvas, Colour, Style, Text};
-use muro_levels::{ErrorKind, Figure, Layer, Level, Map, Model, Piece};
+use muro_levels::{ErrorKind, Figure, Grid, Layer, Level, Map, Model, Piece};
 
 const PIXELS: u32 = 1200;
 const SOLID: Colour = Colour::series(0);
@@ -12,6 +12,8 @@ const ONE_WAY: Colour = Colour::series(2);
 
 /// More labels than this would hide the level.
 const MOST_LABELS: usize = 60;
+/// A map with more cells is drawn by the pixel, without outlines. Its cells are a few pixels wide at most, or lie in heaps.
+const MOST_CELLS: usize = 200_000;
 
 pub fn draw(level: &Level, title: &str) -> Result<Canvas, Failure> {
     match level {
@@ -23,12 +25,20 @@ pub fn draw(level: &Level, title: &str) -> Result<Canvas, Failure> {
 fn draw_map(map: &Map, title: &str) -> Result<Canvas, Failure> {
     let [min, max] = map.bounds();
     let mut canvas = Canvas::fit(min, max, PIXELS);
-    map.layers().iter().for_each(|layer| draw_passable(&mut canvas, layer));
-    map.layers().iter().for_each(|layer| draw_solid(&mut canvas, layer));
+    let grids = || map.layers().iter().flat_map(|layer| &layer.grid);
+    let is_huge = grids().map(|grid| grid.cells().len()).sum::<usize>() > MOST_CELLS;
+    if is_huge {
+        draw_by_pixel(&mut canvas, &grids().collect::<Vec<_>>());
+    }
+    for draw in [draw_passable, draw_solid] {
+        map.layers().iter().for_each(|layer| draw(&mut canvas, layer, layer.grid.as_ref().filter(|_| !is_huge)));
+    }
     // The outlines are those of the finished shapes, so the picture shows what bodies will really meet.
-    let colliders =
-        map.colliders().or_else(|error| if error.kind() == ErrorKind::Empty { Ok(Vec::new()) } else { Err(error) })?;
-    for collider in colliders {
+    let colliders = match (!is_huge).then(|| map.colliders()) {
+        Some(Err(error)) if error.kind() != ErrorKind::Empty => return Err(error.into()),
+        colliders => colliders.into_iter().flatten().flatten(),
+    };
+    for collider in colliders.filter(|collider| !collider.sensor) {
         collider.shape.outline(collider.position, |from, to| canvas.line(from, to, Style::stroke(Colour::INK, 0.7)));
     }
     let points =
@@ -40,8 +50,21 @@ fn draw_map(map: &Map, title: &str) -> Result<Canvas, Failure> {
     Ok(canvas)
 }
 
-fn draw_passable(canvas: &mut Canvas, layer: &Layer) {
-    if let Some(grid) = &layer.grid {
+fn draw_by_pixel(canvas: &mut Canvas, grids: &[&Grid]) {
+    for (one_way, colour) in [(None, Colour::GREY.with_opacity(0.18)), (Some(true), ONE_WAY), (Some(false), SOLID)] {
+        let boxes = grids.iter().flat_map(|grid| {
+            let cells = grid.cells().iter();
+            let cells = cells.filter(move |cell| {
+                grid.tiles()[cell.tile as usize].pieces.first().map(|piece| piece.one_way) == one_way
+            });
+            cells.map(|cell| grid.corner(cell.position)).map(|corner| [corner, corner + grid.cell_size()])
+        });
+        canvas.mask(boxes, colour);
+    }
+}
+
+fn draw_passable(canvas: &mut Canvas, layer: &Layer, grid: Option<&Grid>) {
+    if let Some(grid) = grid {
         let cells = grid.cells().iter().filter(|cell| grid.tiles()[cell.tile as usize].pieces.is_empty());
         canvas.polygons(cells.map(|cell| grid.outline(cell.position)), Style::fill(Colour::GREY.with_opacity(0.18)));
     }
@@ -56,10 +79,10 @@ fn draw_passable(canvas: &mut Canvas, layer: &Layer) {
     }
 }
 
-fn draw_solid(canvas: &mut Canvas, layer: &Layer) {
+fn draw_solid(canvas: &mut Canvas, layer: &Layer, grid: Option<&Grid>) {
     let mut pieces: Vec<(&Piece, DVec2)> =
         layer.objects.iter().flat_map(|object| &object.pieces).map(|piece| (piece, DVec2::ZERO)).collect();
-    if let Some(grid) = &layer.grid {
+    if let Some(grid) = grid {
         for cell in grid.cells() {
             pieces.extend(
                 grid.tiles()[cell.tile as usize].pieces.iter().map(|piece| (piece, grid.corner(cell.position))),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use muro_levels::{Layer, LayerKind, Level, Map, Model, Piece, Reason};
+use muro_levels::{Layer, LayerKind, Level, Map, Model, Piece, Reason, Warning};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -12,6 +12,7 @@ pub struct Report<'a> {
     #[serde(flatten)]
     pub contents: Contents<'a>,
     pub points: Vec<Point<'a>>,
+    pub warnings: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -27,6 +28,7 @@ pub struct PartReport<'a> {
     pub material: &'a str,
     pub triangles: usize,
     pub solid: bool,
+    pub reason: String,
 }
 
 #[derive(Serialize)]
@@ -37,7 +39,7 @@ pub struct LayerReport<'a> {
     pub contents: Vec<Group>,
 }
 
-/// The cells or objects of a layer that share a verdict, and in an IntGrid a value.
+/// The cells or objects of a layer that share a verdict, and in LDtk a value or a tag.
 #[derive(Serialize)]
 pub struct Group {
     pub value: Option<u32>,
@@ -68,6 +70,7 @@ impl<'a> Report<'a> {
             material: &part.material,
             triangles: part.triangles.len(),
             solid: part.solid,
+            reason: part.reason.to_string(),
         });
         let points = model.markers().iter().map(|marker| Point {
             name: &marker.name,
@@ -78,6 +81,7 @@ impl<'a> Report<'a> {
             dimensions: 3,
             bounds: model.bounds().map(|corner| corner.to_array().into()),
             contents: Contents::Model { triangles: model.triangles().len(), parts: parts.collect() },
+            warnings: model.warnings().iter().map(Warning::to_string).collect(),
             points: points.collect(),
         }
     }
@@ -95,6 +99,7 @@ impl<'a> Report<'a> {
             dimensions: 2,
             bounds: map.bounds().map(|corner| corner.to_array().into()),
             contents: Contents::Map { cells, layers: map.layers().iter().map(layer_report).collect() },
+            warnings: map.warnings().iter().map(Warning::to_string).collect(),
             points: points.collect(),
         }
     }
@@ -106,13 +111,17 @@ fn layer_report(layer: &Layer) -> LayerReport<'_> {
         let mut uses = vec![0; grid.tiles().len()];
         grid.cells().iter().for_each(|cell| uses[cell.tile as usize] += 1);
         for (tile, count) in grid.tiles().iter().zip(uses) {
-            let (value, name) =
-                if layer.kind == LayerKind::IntGrid { (Some(tile.value), &*tile.name) } else { (None, "") };
-            *counts.entry((value, name, collision(&tile.pieces), tile.reason)).or_default() += count;
+            let (value, name) = match layer.kind {
+                LayerKind::IntGrid => (Some(tile.value), &*tile.name),
+                LayerKind::Art => (None, &*tile.name),
+                _ => (None, ""),
+            };
+            let pieces = [&tile.pieces, &tile.sensor_pieces];
+            *counts.entry((value, name, collision(pieces), tile.reason)).or_default() += count;
         }
     }
     for object in &layer.objects {
-        *counts.entry((None, "", collision(&object.pieces), object.reason)).or_default() += 1;
+        *counts.entry((None, "", collision([&object.pieces, &object.sensor_pieces]), object.reason)).or_default() += 1;
     }
     let groups = counts.into_iter().map(|((value, name, collision, reason), count)| Group {
         value,
@@ -130,8 +139,9 @@ fn layer_report(layer: &Layer) -> LayerReport<'_> {
     LayerReport { name: &layer.name, level: layer.level.as_deref(), kind, contents: groups.collect() }
 }
 
-fn collision(pieces: &[Piece]) -> &'static str {
-    match pieces {
+fn collision([pieces, sensor_pieces]: [&Vec<Piece>; 2]) -> &'static str {
+    match pieces[..] {
+        [] if !sensor_pieces.is_empty() => "sensor",
         [] => "passable",
         _ if pieces.iter().all(|piece| piece.one_way) => "one-way",
         _ => "solid",

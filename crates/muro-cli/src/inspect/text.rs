@@ -2,6 +2,9 @@
 
 use std::io::{self, Write};
 
+use muro_cli::output::printable;
+use muro_levels::Reason;
+
 use super::report::{Contents, LayerReport, Report};
 
 /// The longest list of parts or points that is printed in full.
@@ -18,18 +21,24 @@ pub fn write(out: &mut impl Write, title: &str, report: &Report<'_>) -> io::Resu
         Contents::Model { parts, .. } => {
             let rows = parts.iter().map(|part| {
                 let collision = if part.solid { "solid" } else { "passable" };
-                [part.name.into(), part.material.into(), part.triangles.to_string(), collision.into()]
+                let is_plain = part.reason == Reason::Unmarked.to_string();
+                let collision = if is_plain { collision.into() } else { format!("{collision} ({})", part.reason) };
+                [part.name.into(), part.material.into(), part.triangles.to_string(), collision]
             });
             table(out, ["Part", "Material", "Triangles", "Collision"], rows.collect(), MOST_ROWS)?;
         }
         Contents::Map { layers, .. } => {
             let rows = layers.iter().flat_map(layer_rows).collect();
             table(out, ["Layer", "Kind", "Count", "Collision"], rows, usize::MAX)?;
-            writeln!(out, "Change the choice with --solid, --ignore and --one-way.")?;
+            writeln!(out, "Change the choice with --solid, --also-solid, --ignore and --one-way.")?;
         }
     }
     let rows = report.points.iter().map(|point| [point.name.into(), point.class.into(), vector(&point.position)]);
-    table(out, ["Point", "Class", "Position"], rows.collect(), MOST_ROWS)
+    table(out, ["Point", "Class", "Position"], rows.collect(), MOST_ROWS)?;
+    if !report.warnings.is_empty() {
+        writeln!(out)?;
+    }
+    report.warnings.iter().try_for_each(|warning| writeln!(out, "warning: {}", printable(warning)))
 }
 
 fn layer_rows(layer: &LayerReport<'_>) -> Vec<[String; 4]> {
@@ -41,7 +50,8 @@ fn layer_rows(layer: &LayerReport<'_>) -> Vec<[String; 4]> {
         let (name, kind) = match group.value {
             Some(value) if group.name.is_empty() => (format!("{name}/{value}"), format!("value {value}")),
             Some(value) => (format!("{name}/{}", group.name), format!("value {value}")),
-            None => (name.clone(), layer.kind.into()),
+            None if group.name.is_empty() => (name.clone(), layer.kind.into()),
+            None => (format!("{name}/{}", group.name), "tag".into()),
         };
         [name, kind, group.count.to_string(), format!("{} ({})", group.collision, group.reason)]
     });
@@ -65,7 +75,7 @@ fn table<const N: usize>(out: &mut impl Write, head: [&str; N], rows: Vec<[Strin
     writeln!(out)?;
     for row in shown() {
         let line: String = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
-        writeln!(out, "{}", line.replace(char::is_control, " ").trim_end())?;
+        writeln!(out, "{}", printable(&line).trim_end())?;
     }
     if rows.len() > most {
         writeln!(out, "... and {} more; --json lists them all.", rows.len() - most)?;

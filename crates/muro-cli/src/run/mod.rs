@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use muro::{D2, D3};
-use muro_cli::output::Output;
+use muro_cli::output::{Output, warn};
 use muro_cli::{Failure, Outcome};
 use muro_scene::{Runner, SceneDim, SceneFile};
 
@@ -37,21 +37,24 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(0..=256))]
     threads: u16,
     #[command(flatten)]
+    limit: crate::level::LoadLimit,
+    #[command(flatten)]
     drawing: picture::Arguments,
     #[command(flatten)]
     snapshots: snapshot::Arguments,
 }
 
 pub fn run(arguments: Arguments) -> Result<Outcome, Failure> {
-    let file = SceneFile::open(&arguments.scene)?;
+    let file = arguments.limit.on(SceneFile::open(&arguments.scene)?);
     if file.scene().dimensions == 2 { play::<D2>(&file, &arguments) } else { play::<D3>(&file, &arguments) }
 }
 
 fn play<D: SceneDim>(file: &SceneFile, arguments: &Arguments) -> Result<Outcome, Failure> {
     let mut runner = Runner::<D>::with_threads(file, arguments.threads.into())?;
+    runner.warnings().iter().for_each(warn);
     let last = arguments.ticks.unwrap_or(runner.length());
     let snapshots = Snapshots::begin(&arguments.snapshots, &mut runner, last)?;
-    let mut trace = arguments.trace.as_deref().map(Output::create).transpose()?;
+    let mut trace = arguments.trace.as_deref().map(Output::create_text).transpose()?;
     let mut recorder = Recorder::new(&arguments.drawing, &runner)?;
     let mut summary = (arguments.trace.as_deref() != Some(Path::new("-"))).then(Summary::default);
     let mut progress = Progress::new("tick", last);

@@ -50,7 +50,7 @@ fn only_an_allowance_that_covers_the_opening_lets_it_pass() {
     write_room(&folder, "Hall");
     std::fs::write(folder.join("list.txt"), "# the front door\r\n10, 4.3, 0.5\r\n").unwrap();
     let status = |flags: &str| muro(&folder, &format!("audit room.json --radius 0.3 --moves fly {flags}")).0;
-    let flags = ["--allow-list list.txt", "--allow hall", "--allow -10,4.3,0.5", "--allow 10,4.3"];
+    let flags = ["--allow-list list.txt", "--allow h*l", "--allow -10,4.3,0.5", "--allow 10,4.3"];
     assert_eq!(flags.map(status), [0, 0, 1, 2]);
 }
 

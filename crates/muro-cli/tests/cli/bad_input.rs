@@ -120,3 +120,28 @@ fn a_full_disk_is_an_error_that_spares_the_old_file() {
         );
     }
 }
+
+#[test]
+fn names_cannot_steer_the_terminal() {
+    let (folder, name) = (scratch("escapes"), "red\u{1b}[31m\u{9b}2J");
+    let body = serde_json::json!({ "name": name, "kind": "dynamic", "shape": { "type": "ball", "radius": 1 } });
+    for (file, contents) in [
+        ("scene.json", serde_json::json!({ "dimensions": 2, "ticks": 0, "body": [body] })),
+        ("twice.json", serde_json::json!({ "dimensions": 2, "body": [body, body] })),
+        ("shot.json", serde_json::json!({ "game": "carom", "ball": [{ "name": name, "position": [1, 1] }] })),
+    ] {
+        fs::write(folder.join(file), contents.to_string()).unwrap();
+    }
+    for line in [
+        "run scene.json",
+        "run scene.json --trace -",
+        "run twice.json",
+        "billiards shot.json",
+        "billiards shot.json --json",
+    ] {
+        let (_, out, messages) = muro(&folder, line);
+        assert!((out + &messages).contains(r"red\u001b[31m\u009b2J"), "{line}");
+    }
+    let trace: serde_json::Value = serde_json::from_str(&succeed(&folder, "run scene.json --trace -")).unwrap();
+    assert!(trace["bodies"].get(name).is_some());
+}

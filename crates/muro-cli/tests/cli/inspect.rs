@@ -35,3 +35,14 @@ fn bad_input_exits_with_2_and_keeps_the_old_picture() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("a.tmx: solid: nothing in the level is named `Floor`"));
     assert_eq!(fs::read(folder.join("a.png")).unwrap(), b"old");
 }
+
+#[test]
+fn the_picture_of_a_huge_map_grows_with_its_pixels_and_not_its_cells() {
+    let folder = scratch("inspect-huge");
+    let data = vec![[vec![1; 250], vec![0; 250]].concat(); 1000].concat();
+    let layer = json!({ "type": "tilelayer", "name": "Walls", "width": 500, "height": 1000, "data": data });
+    fs::write(folder.join("a.tmj"), json!({ "tilewidth": 8, "tileheight": 8, "layers": [layer] }).to_string()).unwrap();
+    assert!(inspect(&folder, &["a.tmj", "--picture", "a.svg"]).status.success());
+    let paths = fs::read_to_string(folder.join("a.svg")).unwrap().matches('Z').count();
+    assert!((1000..1200).contains(&paths), "{paths}");
+}

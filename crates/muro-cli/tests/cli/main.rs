@@ -1,6 +1,7 @@
 //! Tests of the `muro` program, and of the output files and pictures that its subcommands share.
 
 mod audit;
+mod audit_levels;
 mod bad_input;
 mod billiards;
 mod canvas;

@@ -1,258 +1,246 @@
 //! glTF 2.0, as JSON or in the binary GLB container.
 
 mod accessor;
+mod compression;
+mod container;
+mod mesh;
+mod nodes;
+mod physics;
 mod schema;
+mod skin;
+mod solids;
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::path::Path;
+use std::rc::Rc;
 
-use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
+use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 
-use self::accessor::{Buffers, whole_index};
-use self::schema::{Header, Mesh, Node, Primitive, Root, item};
-use crate::error::{ErrorKind, Result, malformed};
-use crate::json::parse_json;
-use crate::model::{Marker, ModelDraft, Part};
+use self::accessor::Buffers;
+use self::mesh::Painted;
+use self::nodes::Placed;
+use self::physics::Form;
+use self::schema::{Node, item};
+use self::skin::Skin;
+use crate::error::{ErrorKind, Result};
+use crate::map::marks::Marks;
+use crate::model::draft::{Group, ModelDraft, Role};
+use crate::model::surface::Surface;
 use crate::property::table_from_json;
 use crate::source::Source;
+use crate::warning::listed;
+use crate::{Convention, Loader, Part, WarningKind};
 
 pub(crate) const MAGIC: &[u8] = b"glTF";
 
-/// Extensions that change how triangles are stored. Any other, required or not, leaves collision alone.
-const COMPRESSIONS: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
-
-const TRIANGLES: u32 = 4;
-const STRIP: u32 = 5;
-const FAN: u32 = 6;
-
-pub(crate) fn read(path: &Path, bytes: &[u8], source: &mut Source<'_>) -> Result<ModelDraft> {
-    let (json, binary_chunk) = if bytes.starts_with(MAGIC) { split_glb(bytes)? } else { (bytes, None) };
+pub(crate) fn read(path: &Path, bytes: &[u8], source: &mut Source<'_>, options: &Loader) -> Result<ModelDraft> {
+    let (json, binary_chunk) = if bytes.starts_with(MAGIC) { container::split_glb(bytes)? } else { (bytes, None) };
     source.budget.spend_on_json(json)?;
-    let root = parse_root(json)?;
-    let mut buffers = Buffers { root: &root, path, binary_chunk, source, loaded: BTreeMap::new() };
-    let mut model = ModelDraft::default();
-    let loose: Vec<Node> = (0..root.meshes.len()).map(|mesh| Node { mesh: Some(mesh), ..Node::default() }).collect();
+    let mut root = container::parse_root(json)?;
+    compression::check(&root)?;
     // A file without nodes is a library of meshes, each at the origin.
-    let placed = if root.nodes.is_empty() {
-        loose.iter().map(|node| (node, DAffine3::IDENTITY)).collect()
-    } else {
-        place_nodes(&root)?
-    };
-    let mut meshes = BTreeMap::new();
-    for (node, transform) in placed {
-        let name = node.name.as_deref().unwrap_or_default();
-        let Some(index) = node.mesh else {
-            model.markers.extend((!name.is_empty()).then(|| marker(name, node, transform)));
-            continue;
-        };
-        let mesh = item(&root.meshes, index, "mesh")?;
-        let weights = node.weights.as_ref().unwrap_or(&mesh.weights);
-        // Each instance goes through its mesh's weights and name, even if the mesh has no triangles.
-        buffers.source.budget.spend::<u8>(size_of_val(&weights[..]) + mesh.name.as_ref().map_or(0, String::len))?;
-        let surfaces = match meshes.entry((index, weights.iter().map(|weight| weight.to_bits()).collect::<Vec<_>>())) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(slot) => slot.insert(
-                surfaces(mesh, weights, &mut buffers).map_err(|error| error.within(format_args!("mesh {index}")))?,
-            ),
-        };
-        // The specification has a skinned mesh ignore its node's transform.
-        let transform = if node.skin.is_some() { DAffine3::IDENTITY } else { transform };
-        let instances = instances(node, &mut buffers)?;
-        let mesh_name = mesh.name.clone().unwrap_or_else(|| format!("mesh {index}"));
-        for surface in surfaces {
-            let bytes = size_of_val(&surface.vertices[..]) + size_of_val(&surface.triangles[..]);
-            let names = size_of::<Part>() + name.len() + 2 * mesh_name.len() + surface.material.len();
-            buffers.source.budget.spend::<u8>(bytes.max(1).saturating_mul(instances.len()).saturating_add(names))?;
-            instances.iter().for_each(|&instance| surface.add_to(&mut model, transform * instance));
-            model.end_part(name, &mesh_name, surface.material);
-        }
+    if root.nodes.is_empty() {
+        root.nodes = (0..root.meshes.len()).map(|mesh| Node { mesh: Some(mesh), ..Node::default() }).collect();
+        root.scenes.clear();
     }
-    Ok(model)
+    let mut model = ModelDraft::default();
+    model.warnings.extend(container::unread_extensions(&root));
+    let placed = nodes::of_scene(&root, options.scene.as_deref(), &mut model.warnings)?;
+    let mut transforms = vec![None; root.nodes.len()];
+    placed.iter().for_each(|own| transforms[own.index] = Some(own.transform));
+    let mut reader = Reader {
+        buffers: Buffers::new(&root, path, binary_chunk, source),
+        model,
+        meshes: BTreeMap::new(),
+        transforms,
+        poses_skins: options.follows(Convention::Skins),
+        unposed: Vec::new(),
+        faults: Vec::new(),
+        endless: Vec::new(),
+    };
+    let mut is_loose = Vec::new();
+    for (group, own) in placed.iter().enumerate() {
+        is_loose.push(physics::is_loose(own.node).unwrap_or(own.parent.is_some_and(|parent| is_loose[parent])));
+        reader.add_node(group, own, is_loose[group])?;
+    }
+    Ok(reader.finish())
 }
 
-/// The JSON chunk and the binary chunk.
-fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
-    let cut = || malformed(format!("the GLB file is cut short: it ends after {} bytes", bytes.len()));
-    let word = |from: &[u8], at: usize| {
-        from.get(at..).and_then(<[u8]>::first_chunk).map(|word| u32::from_le_bytes(*word) as usize).ok_or_else(cut)
-    };
-    if word(bytes, 4)? != 2 {
-        return Err(ErrorKind::Unsupported.error(format!("is GLB version {}; only 2 is supported", word(bytes, 4)?)));
-    }
-    let mut rest = bytes.get(12..word(bytes, 8)?).ok_or_else(cut)?;
-    let (mut json, mut binary) = (None, None);
-    while rest.len() >= 8 {
-        let (chunk, after) = rest[8..].split_at_checked(word(rest, 0)?).ok_or_else(cut)?;
-        match &rest[4..8] {
-            // Some exporters pad the JSON with zeros instead of spaces.
-            b"JSON" => json = json.or(chunk.split(|&byte| byte == 0).next()),
-            b"BIN\0" => binary = binary.or(Some(chunk)),
-            _ => {}
-        }
-        rest = after;
-    }
-    Ok((json.ok_or_else(|| malformed("the GLB file has no JSON chunk"))?, binary))
+struct Reader<'a, 'b> {
+    buffers: Buffers<'a, 'b>,
+    /// It has a group for each placed node.
+    model: ModelDraft,
+    /// By their index and the bits of their morph weights.
+    meshes: BTreeMap<(usize, Vec<u64>), Rc<[Painted<'a>]>>,
+    /// For each node of the file.
+    transforms: Vec<Option<DAffine3>>,
+    poses_skins: bool,
+    /// The names of the nodes whose joints have left the bind pose.
+    unposed: Vec<String>,
+    /// Why colliders were left out.
+    faults: Vec<String>,
+    /// Planes that wait for the size of the level.
+    endless: Vec<EndlessPlane>,
 }
 
-fn parse_root(json: &[u8]) -> Result<Root> {
-    let header: Header = parse_json(json).map_err(|error| error.within("not glTF"))?;
-    let version = header.asset.version.to_string();
-    if !(header.asset.version.is_null() || version.trim_matches('"').split('.').next() == Some("2")) {
-        return Err(ErrorKind::Unsupported.error(format!("is glTF version {version}; only 2 is supported")));
-    }
-    if let Some(least) = header.asset.min_version.filter(|least| least != "2.0") {
-        return Err(ErrorKind::Unsupported.error(format!("needs glTF version {least}; only 2.0 is supported")));
-    }
-    let root: Root = parse_json(json)?;
-    match root.extensions_required.iter().find(|name| COMPRESSIONS.contains(&name.as_str())) {
-        Some(name) => Err(ErrorKind::Unsupported.error(format!("needs {name}: export it without mesh compression"))),
-        None => Ok(root),
-    }
+struct EndlessPlane {
+    group: usize,
+    role: Role,
+    transform: DAffine3,
+    size: [Option<f64>; 2],
 }
 
-/// The nodes of the default scene with their transforms to the level's space, parents first.
-fn place_nodes(root: &Root) -> Result<Vec<(&Node, DAffine3)>> {
-    let tops = if root.scenes.is_empty() {
-        let mut children: Vec<usize> = root.nodes.iter().flat_map(|node| &node.children).copied().collect();
-        children.sort_unstable();
-        (0..root.nodes.len()).filter(|index| children.binary_search(index).is_err()).collect()
-    } else {
-        item(&root.scenes, root.scene.unwrap_or(0), "scene")?.nodes.clone()
-    };
-    let mut pending: Vec<_> = tops.into_iter().rev().map(|index| (index, DAffine3::IDENTITY)).collect();
-    let (mut placed, mut visited) = (Vec::new(), vec![false; root.nodes.len()]);
-    while let Some((index, parent)) = pending.pop() {
-        let node = item(&root.nodes, index, "node")?;
-        if std::mem::replace(&mut visited[index], true) {
-            return Err(malformed(format!("node {index} is part of a cycle, or has two parents")));
-        }
-        let transform = parent
-            * match &node.matrix {
-                Some(matrix) => DAffine3::from_mat4(DMat4::from_cols_array(matrix)),
-                None => compose(node.translation, node.rotation, node.scale),
+impl<'a> Reader<'a, '_> {
+    fn add_node(&mut self, group: usize, placed: &Placed<'a>, is_loose: bool) -> Result<()> {
+        let (node, root) = (placed.node, self.buffers.root);
+        let name = node.name.clone().unwrap_or_default();
+        let marked = Marks::of(&table_from_json(&node.extras)).solid;
+        self.model.groups.push(Group { names: vec![name.clone()], parent: placed.parent, marked });
+        let (mut forms, mut mesh_role) = (Vec::new(), Role::Mesh);
+        for (form, is_trigger) in physics::forms(root, node) {
+            let role = if is_trigger || is_loose { Role::NoWall } else { Role::Collider };
+            let is_own_mesh = match form {
+                Ok(Form::Mesh { index, as_hull }) => !as_hull && node.mesh == Some(index),
+                Ok(Form::Node { index, as_hull }) => !as_hull && index == placed.index && node.children.is_empty(),
+                _ => false,
             };
-        placed.push((node, transform));
-        pending.extend(node.children.iter().rev().map(|&child| (child, transform)));
-    }
-    // Without scenes every node is placed, unless it has no root above it.
-    match visited.iter().position(|&visited| !visited).filter(|_| root.scenes.is_empty()) {
-        Some(index) => Err(malformed(format!("node {index} is part of a cycle, or hangs from one"))),
-        None => Ok(placed),
-    }
-}
-
-fn compose(translation: [f64; 3], rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> DAffine3 {
-    let rotation = rotation.map_or(DQuat::IDENTITY, |rotation| unit_quaternion(rotation.into()));
-    DAffine3::from_scale_rotation_translation(scale.map_or(DVec3::ONE, DVec3::from), rotation, translation.into())
-}
-
-fn unit_quaternion(components: DVec4) -> DQuat {
-    components.try_normalize().map_or(DQuat::IDENTITY, DQuat::from_vec4)
-}
-
-fn marker(name: &str, node: &Node, transform: DAffine3) -> Marker {
-    let rotation = unit_quaternion(transform.to_scale_rotation_translation().1.into());
-    Marker { name: name.into(), position: transform.translation, rotation, properties: table_from_json(&node.extras) }
-}
-
-/// The node's own copies of its mesh: one, unless it uses `EXT_mesh_gpu_instancing`.
-fn instances(node: &Node, buffers: &mut Buffers<'_, '_>) -> Result<Vec<DAffine3>> {
-    let Some(instancing) = &node.extensions.instancing else { return Ok(vec![DAffine3::IDENTITY]) };
-    let attribute = |name: &str| instancing.attributes.get(name).copied();
-    let translations = attribute("TRANSLATION").map_or(Ok(vec![]), |index| buffers.read(index))?;
-    let rotations = attribute("ROTATION").map_or(Ok(vec![]), |index| buffers.read(index))?;
-    let scales = attribute("SCALE").map_or(Ok(vec![]), |index| buffers.read(index))?;
-    let count = translations.len().max(rotations.len()).max(scales.len()).max(1);
-    buffers.source.budget.spend::<DAffine3>(count)?;
-    let instance = |at| {
-        compose(translations.get(at).copied().unwrap_or_default(), rotations.get(at).copied(), scales.get(at).copied())
-    };
-    Ok((0..count).map(instance).collect())
-}
-
-/// A primitive's triangles, in the space of its mesh.
-struct Surface<'a> {
-    vertices: Vec<DVec3>,
-    triangles: Vec<[u32; 3]>,
-    material: &'a str,
-}
-
-impl Surface<'_> {
-    fn add_to(&self, model: &mut ModelDraft, transform: DAffine3) {
-        // More vertices than a `u32` can number are refused when the model is finished.
-        let first = model.vertices.len() as u32;
-        let mirrored = transform.matrix3.determinant() < 0.0;
-        model.vertices.extend(self.vertices.iter().map(|&vertex| transform.transform_point3(vertex)));
-        let wound = self.triangles.iter().map(|&[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] });
-        model.triangles.extend(wound.map(|triangle| triangle.map(|index| index.wrapping_add(first))));
-    }
-}
-
-/// The primitives that have triangles: points and lines block nothing.
-fn surfaces<'a>(mesh: &Mesh, weights: &[f64], buffers: &mut Buffers<'a, '_>) -> Result<Vec<Surface<'a>>> {
-    let mut surfaces = Vec::new();
-    // A mesh's primitives often share one list of vertices, of which each uses a little.
-    let (mut read, mut vertices) = (None, Vec::new());
-    buffers.source.budget.spend::<Surface<'_>>(mesh.primitives.len())?;
-    for primitive in &mesh.primitives {
-        let mode = primitive.mode.unwrap_or(TRIANGLES);
-        let Some(position) = primitive.attributes.position.filter(|_| mode >= TRIANGLES) else { continue };
-        let wanted = primitive.targets.is_empty().then_some(position);
-        if wanted.is_none() || wanted != read {
-            (read, vertices) = (wanted, morphed(primitive, position, weights, buffers)?);
-        }
-        let mut corners: Vec<u32> = match primitive.indices {
-            Some(indices) => {
-                let corner = |[index]: [f64; 1]| whole_index(index, vertices.len()).map(|index| index as u32);
-                buffers.read(indices)?.into_iter().map(corner).collect::<Result<_>>()?
+            if is_own_mesh && role == Role::Collider {
+                mesh_role = role;
+            } else {
+                forms.push((form, role));
             }
-            None => (0..vertices.len() as u32).collect(),
-        };
-        let vertices = used_vertices(&vertices, &mut corners);
-        buffers.source.budget.spend::<DVec3>(vertices.len())?;
-        let triangles = match mode {
-            TRIANGLES => corners.as_chunks().0.to_vec(),
-            STRIP => corners
-                .windows(3)
-                .enumerate()
-                .map(|(at, three)| [three[0], three[1 + at % 2], three[2 - at % 2]])
-                .collect(),
-            FAN => corners.windows(2).skip(1).map(|edge| [edge[0], edge[1], corners[0]]).collect(),
-            _ => return Err(malformed(format!("{mode} is not a primitive mode"))),
-        };
-        let material = primitive.material.and_then(|index| buffers.root.materials.get(index)?.name.as_deref());
-        surfaces.push(Surface { vertices, triangles, material: material.unwrap_or_default() });
-    }
-    Ok(surfaces)
-}
-
-/// A copy of the vertices. If there are more of them than corners, it has only those in use, and the corners are
-/// renumbered.
-fn used_vertices(vertices: &[DVec3], corners: &mut [u32]) -> Vec<DVec3> {
-    if vertices.len() <= corners.len() {
-        return vertices.to_vec();
-    }
-    let mut used = corners.to_vec();
-    used.sort_unstable();
-    used.dedup();
-    corners.iter_mut().for_each(|corner| *corner = used.partition_point(|other| other < corner) as u32);
-    used.into_iter().map(|index| vertices[index as usize]).collect()
-}
-
-/// The positions with the morph targets applied at their default weights, as a viewer shows them at rest.
-fn morphed(
-    primitive: &Primitive,
-    position: usize,
-    weights: &[f64],
-    buffers: &mut Buffers<'_, '_>,
-) -> Result<Vec<DVec3>> {
-    let mut vertices: Vec<DVec3> = buffers.read::<3>(position)?.into_iter().map(DVec3::from).collect();
-    for (target, &weight) in primitive.targets.iter().zip(weights) {
-        let Some(offsets) = target.position.filter(|_| weight != 0.0) else { continue };
-        for (vertex, offset) in vertices.iter_mut().zip(buffers.read::<3>(offsets)?) {
-            *vertex += DVec3::from(offset) * weight;
         }
+        match node.mesh {
+            Some(index) => self.add_mesh(group, placed, index, mesh_role)?,
+            None if name.is_empty() => {}
+            None => self.model.markers.push(nodes::marker(&name, node, placed.transform)),
+        }
+        for (form, role) in forms {
+            match form.and_then(|form| self.add_form(group, placed.transform, form, role)) {
+                Err(error) if error.kind() == ErrorKind::TooLarge => return Err(error),
+                Err(error) => self.faults.push(format!("node {} (`{name}`): {error}", placed.index)),
+                Ok(()) => {}
+            }
+        }
+        Ok(())
     }
-    Ok(vertices)
+
+    fn add_mesh(&mut self, group: usize, placed: &Placed<'a>, index: usize, role: Role) -> Result<()> {
+        let (node, mesh) = (placed.node, item(&self.buffers.root.meshes, index, "mesh")?);
+        let mesh_name = mesh.name.clone().unwrap_or_else(|| format!("mesh {index}"));
+        let own = &mut self.model.groups[group];
+        let extras = table_from_json(&mesh.extras);
+        self.buffers.source.budget.spend::<u8>(crate::property::weight(&extras))?;
+        own.marked = own.marked.or(Marks::of(&extras).solid);
+        let name = Some(own.names[0].clone()).filter(|name| !name.is_empty()).unwrap_or(mesh_name.clone());
+        let skin = node.skin.as_ref().map(|skin| Skin::read(skin, &self.transforms, &mut self.buffers));
+        let skin = match skin {
+            Some(skin) if self.poses_skins => Some(skin?),
+            Some(skin) if !skin.as_ref().is_ok_and(Skin::is_at_rest) => {
+                self.unposed.push(name.clone());
+                None
+            }
+            _ => None,
+        };
+        let surfaces = self.mesh(index, node.weights.as_deref(), skin.as_ref())?;
+        // The specification has a skinned mesh ignore its node's transform.
+        let transform = if node.skin.is_some() { DAffine3::IDENTITY } else { placed.transform };
+        let instances = nodes::instances(node, &mut self.buffers)?;
+        for (surface, material) in surfaces.iter() {
+            let names = size_of::<Part>() + name.len() + 2 * mesh_name.len() + material.len();
+            let bytes = surface.bytes().max(1).saturating_mul(instances.len());
+            self.buffers.source.budget.spend::<u8>(bytes.saturating_add(names))?;
+            instances.iter().for_each(|&instance| self.model.surface.append(surface, transform * instance));
+            self.model.end_part(group, &mesh_name, material, role);
+        }
+        Ok(())
+    }
+
+    fn mesh(&mut self, index: usize, weights: Option<&[f64]>, skin: Option<&Skin>) -> Result<Rc<[Painted<'a>]>> {
+        let mesh = item(&self.buffers.root.meshes, index, "mesh")?;
+        let weights = weights.unwrap_or(&mesh.weights);
+        // Each instance goes through its mesh's weights and name, even if the mesh has no triangles.
+        self.buffers.source.budget.spend::<u8>(size_of_val(weights) + mesh.name.as_ref().map_or(0, String::len))?;
+        let key = (index, weights.iter().map(|weight| weight.to_bits()).collect());
+        if let Some(known) = self.meshes.get(&key).filter(|_| skin.is_none()) {
+            return Ok(known.clone());
+        }
+        let surfaces = mesh::surfaces(mesh, weights, skin, &mut self.buffers);
+        let surfaces: Rc<[_]> = surfaces.map_err(|error| error.within(format_args!("mesh {index}")))?.into();
+        if skin.is_none() {
+            self.meshes.insert(key, surfaces.clone());
+        }
+        Ok(surfaces)
+    }
+
+    fn add_form(&mut self, group: usize, transform: DAffine3, form: Form, role: Role) -> Result<()> {
+        let surface = match form {
+            Form::Solid(surface) => surface,
+            Form::Plane([Some(x), Some(z)]) => solids::plane(DVec2::new(x, z)),
+            Form::Plane(size) => {
+                self.endless.push(EndlessPlane { group, role, transform, size });
+                return Ok(());
+            }
+            Form::Mesh { index, as_hull } => self.gather([(index, None, DAffine3::IDENTITY)], as_hull)?,
+            Form::Node { index, as_hull } => {
+                let top = item(&self.buffers.root.nodes, index, "node")?;
+                let below = nodes::place(self.buffers.root, &top.children)?;
+                self.buffers.source.budget.spend::<Placed<'_>>(below.len())?;
+                let all = below.iter().map(|own| (own.node, own.transform)).chain([(top, DAffine3::IDENTITY)]);
+                self.gather(all.filter_map(|(node, at)| Some((node.mesh?, node.weights.as_deref(), at))), as_hull)?
+            }
+        };
+        self.buffers.source.budget.spend::<u8>(surface.bytes() + size_of::<Part>())?;
+        self.add_collider(group, &surface, transform, role);
+        Ok(())
+    }
+
+    fn add_collider(&mut self, group: usize, surface: &Surface, transform: DAffine3, role: Role) {
+        self.model.surface.append(surface, transform);
+        self.model.end_part(group, "collider", "", role);
+    }
+
+    /// Meshes as one surface. Each is given by its index, its morph weights and its place.
+    fn gather<'w>(
+        &mut self,
+        meshes: impl IntoIterator<Item = (usize, Option<&'w [f64]>, DAffine3)>,
+        as_hull: bool,
+    ) -> Result<Surface> {
+        let mut whole = Surface::default();
+        for (index, weights, transform) in meshes {
+            for (surface, _) in self.mesh(index, weights, None)?.iter() {
+                self.buffers.source.budget.spend::<u8>(surface.bytes().max(1))?;
+                whole.append(surface, transform);
+            }
+        }
+        Ok(as_hull.then(|| whole.hull_of(&whole.triangles)).flatten().unwrap_or(whole))
+    }
+
+    fn finish(mut self) -> ModelDraft {
+        let finite = self.model.surface.vertices.iter().filter(|vertex| vertex.is_finite());
+        let reach = finite.fold(1.0, |reach: f64, vertex| reach.max(vertex.length()));
+        let planes = std::mem::take(&mut self.endless);
+        for &EndlessPlane { group, role, transform, size } in &planes {
+            let scale = DVec3::from_array([0, 1, 2].map(|axis| transform.matrix3.col(axis).length())).xz();
+            let across = 2.0 * (reach + transform.translation.length()) / scale.max(DVec2::splat(1e-6));
+            let size = DVec2::new(size[0].unwrap_or(across.x), size[1].unwrap_or(across.y));
+            self.add_collider(group, &solids::plane(size), transform, role);
+        }
+        let warnings = &mut self.model.warnings;
+        warnings.extend(listed(planes.iter().map(|plane| &self.model.groups[plane.group].names[0])).map(|names| {
+            WarningKind::Guess.warning(format!(
+                "endless planes end just past the rest of the level ({names}): give them a `sizeX` and a `sizeZ`"
+            ))
+        }));
+        warnings.extend(self.faults.first().map(|first| {
+            WarningKind::Damaged.warning(format!("colliders were left out ({} in all): {first}", self.faults.len()))
+        }));
+        warnings.extend(listed(&self.unposed).map(|names| {
+            WarningKind::Convention.warning(format!(
+                "skinned meshes keep their bind pose, although their joints stand elsewhere ({names}): set the option \
+                 `follow` to `skins`"
+            ))
+        }));
+        self.model
+    }
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use crate::error::{Result, malformed};
@@ -33,11 +32,16 @@ pub struct Root {
     pub buffer_views: Vec<View>,
     pub buffers: Vec<Buffer>,
     pub extensions_required: Vec<String>,
+    // These are checked where they are used, so that a fault in one fails no more than that use.
+    pub extensions_used: Value,
+    pub extensions: Value,
+    pub skins: Value,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Scene {
+    pub name: Value,
     pub nodes: Vec<usize>,
 }
 
@@ -47,7 +51,7 @@ pub struct Node {
     pub name: Option<String>,
     pub children: Vec<usize>,
     pub mesh: Option<usize>,
-    pub skin: Option<IgnoredAny>,
+    pub skin: Option<Value>,
     pub matrix: Option<Box<[f64; 16]>>,
     pub translation: [f64; 3],
     pub rotation: Option<[f64; 4]>,
@@ -58,7 +62,14 @@ pub struct Node {
 }
 
 #[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct NodeExtensions {
+    #[serde(rename = "KHR_physics_rigid_bodies")]
+    pub khr_body: Value,
+    #[serde(rename = "OMI_physics_body")]
+    pub omi_body: Value,
+    #[serde(rename = "OMI_physics_shape")]
+    pub omi_shape: Value,
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instancing: Option<Instancing>,
 }
@@ -74,6 +85,7 @@ pub struct Mesh {
     pub name: Option<String>,
     pub primitives: Vec<Primitive>,
     pub weights: Vec<f64>,
+    pub extras: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -90,12 +102,31 @@ pub struct Primitive {
     pub material: Option<usize>,
     pub mode: Option<u32>,
     pub targets: Vec<Attributes>,
+    pub extensions: PrimitiveExtensions,
+}
+
+/// The index of an accessor, or the id of a Draco attribute, by the attribute's name.
+#[derive(Default, Deserialize)]
+pub struct Attributes(pub BTreeMap<String, Value>);
+
+impl Attributes {
+    /// What is no index at all comes as one that is out of range, and so fails only where it is used.
+    pub fn get(&self, name: &str) -> Option<usize> {
+        self.0.get(name).filter(|value| !value.is_null()).map(|value| index(value).unwrap_or(usize::MAX))
+    }
 }
 
 #[derive(Default, Deserialize)]
-pub struct Attributes {
-    #[serde(rename = "POSITION")]
-    pub position: Option<usize>,
+pub struct PrimitiveExtensions {
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    pub draco: Option<Draco>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Draco {
+    pub buffer_view: usize,
+    pub attributes: Attributes,
 }
 
 #[derive(Deserialize)]
@@ -138,6 +169,28 @@ pub struct View {
     pub byte_offset: usize,
     pub byte_length: usize,
     pub byte_stride: Option<usize>,
+    #[serde(default)]
+    pub extensions: ViewExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub struct ViewExtensions {
+    #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
+    pub meshopt: Option<Meshopt>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(not(feature = "meshopt"), expect(dead_code, reason = "only the decoder reads the layout"))]
+pub struct Meshopt {
+    pub buffer: usize,
+    #[serde(default)]
+    pub byte_offset: usize,
+    pub byte_length: usize,
+    pub byte_stride: usize,
+    pub count: usize,
+    pub mode: String,
+    pub filter: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -148,4 +201,9 @@ pub struct Buffer {
 /// What an index in the file refers to, in the list of `what`.
 pub(super) fn item<'a, T>(items: &'a [T], index: usize, what: &str) -> Result<&'a T> {
     items.get(index).ok_or_else(|| malformed(format!("there is no {what} {index}")))
+}
+
+pub(super) fn index(value: &Value) -> Result<usize> {
+    let whole = value.as_f64().filter(|number| *number >= 0.0 && number.fract() == 0.0);
+    whole.map(|number| number as usize).ok_or_else(|| malformed(format!("{value} is not an index")))
 }

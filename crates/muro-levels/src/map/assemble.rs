@@ -7,15 +7,22 @@ use glam::DVec2;
 use super::draft::{GridDraft, Item, LayerDraft, ObjectDraft};
 use super::frame::Frame;
 use super::solidity::{self, Verdict};
-use super::{Figure, Grid, Layer, Map, Object, Piece, Tile};
-use crate::Loader;
+use super::{Figure, Grid, Layer, Map, Object, Piece, Tile, doubts};
 use crate::error::{ErrorKind, Result, malformed};
 use crate::options::MAX_COORDINATE;
 use crate::source::Budget;
+use crate::{Loader, Warning};
 
-pub(crate) fn assemble(drafts: Vec<LayerDraft>, options: &Loader, path: &Path, budget: &mut Budget) -> Result<Map> {
+pub(crate) fn assemble(
+    drafts: Vec<LayerDraft>,
+    mut warnings: Vec<Warning>,
+    options: &Loader,
+    path: &Path,
+    budget: &mut Budget,
+) -> Result<Map> {
     let frame = Frame { scale: options.scale, y_down: options.y_down };
     let verdicts = solidity::choose(&drafts, options)?;
+    warnings.extend(doubts::find(&drafts, &verdicts, options));
     let (mut layers, mut bounds) = (Vec::new(), [DVec2::MAX, DVec2::MIN]);
     for (draft, verdicts) in drafts.into_iter().zip(verdicts) {
         let name = draft.path.join("/");
@@ -26,7 +33,7 @@ pub(crate) fn assemble(drafts: Vec<LayerDraft>, options: &Loader, path: &Path, b
     if bounds[0].x > bounds[1].x {
         return Err(ErrorKind::Empty.error("has no cells and no objects"));
     }
-    Ok(Map { path: path.to_owned(), frame, keeps_kinds: options.tile_kinds, layers, bounds })
+    Ok(Map { path: path.to_owned(), frame, keeps_kinds: options.tile_kinds, layers, bounds, warnings })
 }
 
 fn layer(draft: LayerDraft, verdicts: &[Verdict], frame: Frame, budget: &mut Budget) -> Result<Layer> {
@@ -49,6 +56,7 @@ fn grid(draft: GridDraft, verdicts: &[Verdict], frame: Frame, budget: &mut Budge
         tiles.push(Tile {
             value,
             name: item.name,
+            tags: item.tags,
             properties: item.properties,
             pieces,
             sensor_pieces,

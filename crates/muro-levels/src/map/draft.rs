@@ -17,6 +17,8 @@ pub(crate) struct LayerDraft {
     pub path: Vec<String>,
     pub class: String,
     pub level: Option<String>,
+    /// Which of the maps of a Tiled world it is in. Each has its own habits.
+    pub file: usize,
     pub kind: LayerKind,
     pub properties: Properties,
     /// What its properties and its groups' say.
@@ -27,11 +29,26 @@ pub(crate) struct LayerDraft {
     pub objects: Vec<ObjectDraft>,
 }
 
+impl LayerDraft {
+    /// Its class, its name and those of its groups: the nearest first.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        [&self.class].into_iter().chain(self.path.iter().rev())
+    }
+
+    /// Its tiles with their values, followed by its objects.
+    pub fn items(&self) -> impl Iterator<Item = (Option<u32>, &Item)> {
+        let tiles = self.grid.iter().flat_map(|grid| &grid.tiles).map(|(value, item)| (Some(*value), item));
+        tiles.chain(self.objects.iter().map(|object| (None, &object.item)))
+    }
+}
+
 /// What tiles and objects have in common: the things that decide whether, and where, they are solid.
 #[derive(Default)]
 pub(crate) struct Item {
     pub name: String,
     pub class: String,
+    /// LDtk's enum tags of a tile, or its tags of an entity.
+    pub tags: Vec<String>,
     pub properties: Properties,
     /// The whole cell or object.
     pub outline: Option<Figure>,

@@ -4,6 +4,8 @@ use crate::{Properties, Property};
 
 const SOLID_PROPERTIES: &[&str] = &["solid", "issolid", "collides", "collide", "collision", "collider", "collidable"];
 const SENSOR_PROPERTIES: &[&str] = &["sensor", "issensor", "trigger", "istrigger"];
+const WALKABLE_PROPERTIES: &[&str] = &["walkable", "passable", "traversable", "canwalk"];
+const BLOCKED_PROPERTIES: &[&str] = &["blocked", "blocking", "blocks", "impassable", "unwalkable", "obstacle", "wall"];
 const ONE_WAY_NAMES: &[&str] = &["oneway", "jumpthrough", "jumpthru", "semisolid"];
 
 /// What custom properties say.
@@ -11,6 +13,8 @@ const ONE_WAY_NAMES: &[&str] = &["oneway", "jumpthrough", "jumpthru", "semisolid
 pub(crate) struct Marks {
     pub solid: Option<bool>,
     pub one_way: Option<bool>,
+    /// It counts only with [`Convention::Walkable`](crate::Convention::Walkable).
+    pub walkable: Option<bool>,
 }
 
 impl Marks {
@@ -23,6 +27,12 @@ impl Marks {
                 }
                 (name, _) if SOLID_PROPERTIES.contains(&name) => marks.solid = value.as_flag().or(marks.solid),
                 (name, _) if SENSOR_PROPERTIES.contains(&name) => passable |= value.as_flag() == Some(true),
+                (name, _) if is_one_of(name, WALKABLE_PROPERTIES) => {
+                    marks.walkable = value.as_flag().or(marks.walkable)
+                }
+                (name, _) if is_one_of(name, BLOCKED_PROPERTIES) => {
+                    marks.walkable = value.as_flag().map(|blocked| !blocked).or(marks.walkable)
+                }
                 _ if says_one_way(name) => marks.one_way = value.as_flag().or(marks.one_way),
                 _ => {}
             }
@@ -32,12 +42,20 @@ impl Marks {
 
     /// Falls back on what an enclosing layer or group says.
     pub fn or(self, outer: Self) -> Self {
-        Self { solid: self.solid.or(outer.solid), one_way: self.one_way.or(outer.one_way) }
+        Self {
+            solid: self.solid.or(outer.solid),
+            one_way: self.one_way.or(outer.one_way),
+            walkable: self.walkable.or(outer.walkable),
+        }
     }
 }
 
+fn is_one_of(name: &str, list: &[&str]) -> bool {
+    list.contains(&name.strip_prefix("is").unwrap_or(name))
+}
+
 /// The lower-case words of `oneWay_platforms2` and the like.
-pub(super) fn words(name: &str) -> Vec<String> {
+pub(crate) fn words(name: &str) -> Vec<String> {
     let (mut words, mut previous) = (Vec::<String>::new(), ' ');
     for letter in name.chars() {
         if letter.is_alphabetic() {

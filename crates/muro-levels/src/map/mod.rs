@@ -4,11 +4,13 @@
 //! and [`frame`] turn everything the right way up.
 
 mod assemble;
+mod doubts;
 pub(crate) mod draft;
 pub(crate) mod figure;
 pub(crate) mod frame;
 pub(crate) mod lattice;
 pub(crate) mod marks;
+mod names;
 mod reason;
 mod solidity;
 
@@ -22,7 +24,7 @@ pub use reason::Reason;
 
 use self::frame::Frame;
 use self::lattice::Lattice;
-use crate::Properties;
+use crate::{Properties, Warning};
 
 /// A 2D level. The editor's pixel (x, y) is the point (x, −y) times the scale: y points up, and a map that starts at
 /// the editor's origin hangs below the x axis. With [`Loader::y_down`](crate::Loader::y_down) it is the point (x, y) times
@@ -34,6 +36,7 @@ pub struct Map {
     pub(crate) keeps_kinds: bool,
     layers: Vec<Layer>,
     bounds: [DVec2; 2],
+    warnings: Vec<Warning>,
 }
 
 impl Map {
@@ -57,6 +60,11 @@ impl Map {
     pub fn bounds(&self) -> [DVec2; 2] {
         self.bounds
     }
+
+    /// What was guessed or left unread, and may change what is solid.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
 }
 
 /// What a layer holds.
@@ -67,7 +75,7 @@ pub enum LayerKind {
     Tiles,
     /// An IntGrid layer of LDtk.
     IntGrid,
-    /// A tile layer or auto-layer of LDtk, which is solid only when chosen by name.
+    /// A tile layer or auto-layer of LDtk, which is solid only by its enum tags or when chosen by name.
     Art,
     /// An object layer of Tiled, or an entity layer of LDtk.
     Objects,
@@ -79,7 +87,7 @@ pub enum LayerKind {
 pub struct Layer {
     /// Its name, after those of its groups: `Castle/Walls`.
     pub name: String,
-    /// The LDtk level that it belongs to.
+    /// The LDtk level, or the map of a Tiled world, that it belongs to.
     pub level: Option<String>,
     /// What it holds.
     pub kind: LayerKind,
@@ -150,8 +158,10 @@ pub struct Cell {
 pub struct Tile {
     /// Tiled's global tile id without its flip flags, or LDtk's IntGrid value or tile id.
     pub value: u32,
-    /// The tile's class or the value's name; may be empty.
+    /// The tile's class or first tag, or the value's name; may be empty.
     pub name: String,
+    /// LDtk's enum tags of the tiles in the cell, in alphabetical order.
+    pub tags: Vec<String>,
     /// The tile's custom properties.
     pub properties: Properties,
     /// What is solid, relative to [`Grid::corner`]; empty if nothing is.

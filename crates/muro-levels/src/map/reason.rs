@@ -1,8 +1,8 @@
-//! Why something in a map is solid.
+//! Why something in a level is solid.
 
 use std::fmt;
 
-/// Why a tile or object is solid, or is not.
+/// Why a tile, an object or a part of a model is solid, or is not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Reason {
@@ -20,8 +20,12 @@ pub enum Reason {
     Parallax,
     /// Its LDtk level is in another world or at another depth than the first one loaded.
     Elsewhere,
-    /// Nothing says that it is solid.
+    /// Nothing says whether it is solid. In a map it is then passable, and in a model solid.
     Unmarked,
+    /// A [`Convention`](crate::Convention) that is followed says so.
+    Convention,
+    /// It is a collider or a trigger of a glTF physics extension.
+    Physics,
 }
 
 impl fmt::Display for Reason {
@@ -35,6 +39,8 @@ impl fmt::Display for Reason {
             Self::Parallax => "parallax",
             Self::Elsewhere => "other world or depth",
             Self::Unmarked => "unmarked",
+            Self::Convention => "by convention",
+            Self::Physics => "by glTF physics",
         })
     }
 }

@@ -5,6 +5,7 @@ mod library;
 mod object;
 mod schema;
 mod tileset;
+pub(crate) mod world;
 mod xml;
 
 use std::path::Path;
@@ -22,13 +23,14 @@ use crate::map::marks::Marks;
 use crate::source::Source;
 use crate::{LayerKind, Reason};
 
-pub(crate) fn read(path: &Path, bytes: &[u8], source: &mut Source<'_>) -> Result<Vec<LayerDraft>> {
+/// `offset` is the map's place in its world, in pixels.
+pub(crate) fn read(path: &Path, bytes: &[u8], source: &mut Source<'_>, offset: DVec2) -> Result<Vec<LayerDraft>> {
     let map: schema::Map = schema::parse(bytes, "map", &mut source.budget)?;
     let (lattice, projection) = geometry(&map)?;
     let mut library = Library::new(source);
     let tilesets = library.tilesets(path, map.tilesets)?;
     let mut reader = Reader { path, library, tilesets, lattice, projection, drafts: Vec::new() };
-    reader.layers(map.layers, &Inherited::default())?;
+    reader.layers(map.layers, &Inherited { offset, ..Inherited::default() })?;
     Ok(reader.drafts)
 }
 
@@ -41,7 +43,11 @@ fn geometry(map: &schema::Map) -> Result<(Lattice, Projection)> {
     let staggered = |side: f64| {
         let axis = usize::from(map.staggeraxis.as_deref() != Some("x"));
         let parity = i32::from(map.staggerindex.as_deref() != Some("even"));
-        Lattice { layout: Layout::Staggered { axis, parity, side: side.clamp(0.0, size[axis]) }, ..lattice }
+        let side = side.clamp(0.0, size[axis]);
+        // Tiled rounds the slanted part at each end of a cell down to whole pixels.
+        let flat = DVec2::AXES[axis] * side;
+        let size = (flat + 2.0 * ((size - flat) / 2.0).floor()).max(DVec2::ONE);
+        Lattice { layout: Layout::Staggered { axis, parity, side }, size, ..lattice }
     };
     match map.orientation.as_deref().unwrap_or("orthogonal") {
         "orthogonal" => Ok((lattice, Projection::FLAT)),
@@ -111,6 +117,7 @@ impl Reader<'_, '_> {
             path: inherited.path,
             class: layer.class,
             level: None,
+            file: 0,
             kind: if grid.is_some() { LayerKind::Tiles } else { LayerKind::Objects },
             properties: layer.properties,
             marks: inherited.marks,

@@ -50,7 +50,9 @@ fn read_root(reader: &mut Reader<&[u8]>, root: &str, budget: &mut Budget) -> Res
                     return Err(malformed(format!("expected Tiled's <{root}>, found <{}>", open[0].name)));
                 }
                 if open.len() > MAX_DEPTH {
-                    return Err(ErrorKind::TooLarge.error(format!("elements are nested over {MAX_DEPTH} deep")));
+                    return Err(
+                        ErrorKind::TooLarge.error(format!("is nested deeper than the limit of {MAX_DEPTH} elements"))
+                    );
                 }
             }
             (Event::End(_), _) => match (open.pop().unwrap_or_default(), open.last_mut()) {

@@ -23,7 +23,7 @@ fn square_with(pointer: &str, value: Value) -> String {
 fn errors_name_the_file_and_the_cause() {
     let check = |name, text: &str, kind, words| refused(&Loader::new(), name, text, kind, words);
     check("a.obj", "v 0 0 0\nv 1 0 0\nf 1 2 9", Malformed, "a.obj, line 3: the face uses vertex 9");
-    check("a.obj", "\nv nan 0 0", Malformed, "line 2: `nan`");
+    check("a.obj", "\nv nan 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3", Malformed, "line 2: `nan`");
     check("a.obj", "v 0 0 0", Empty, "no triangles");
     check("a.fbx", "Kaydara", Unsupported, "a.fbx: is not a level");
     check("a.glb", "version https://git-lfs.github.com/spec/v1", Malformed, "LFS");
@@ -35,7 +35,6 @@ fn errors_name_the_file_and_the_cause() {
     check("a.gltf", &square_with("/accessors/0/count", json!(4.5)), Malformed, "line 1: invalid type");
     check("a.gltf", &square_with("/accessors/0/count", json!(5)), Malformed, "accessor 0");
     check("a.gltf", &square_with("/buffers/0/uri", json!("gone.bin")), Unreadable, "gone.bin");
-    check("a.gltf", &square_with("/extensionsRequired/0", json!("KHR_draco_mesh_compression")), Unsupported, "draco");
     check("a.tmx", &tmx("\n<layer width=\"wide\"/>"), Malformed, "line 2: width");
     check("a.tmx", &tmx(r#"<objectgroup><object template="self.tx"/></objectgroup>"#), Malformed, "self.tx: ");
     check("a.tmx", &tmx(&layer("a", "0")), Empty, "no cells");
@@ -56,8 +55,8 @@ fn small_files_cannot_ask_for_much() {
         TooLarge,
         "memory limit",
     );
-    refused(&small, "a.tmx", &tmx(&"<group>".repeat(50_000)), TooLarge, "nested");
-    refused(&Loader::new(), "a.tmj", &r#"{"layers":["#.repeat(50_000), Malformed, "recursion");
+    refused(&small, "a.tmx", &tmx(&"<group>".repeat(50_000)), TooLarge, "limit of 64");
+    refused(&Loader::new(), "a.tmj", &r#"{"layers":["#.repeat(50_000), TooLarge, "limit of 128");
     let polyline =
         format!(r#"<objectgroup><object><polyline points="{}"/></object></objectgroup>"#, "0,0 ".repeat(9000));
     refused(&small, "a.tmx", &tmx(&polyline), TooLarge, "memory limit");

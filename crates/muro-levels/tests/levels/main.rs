@@ -1,15 +1,21 @@
 //! Tests of the level loaders, on files that the tests build.
 
 mod bad_input;
+mod compression;
+mod conventions;
 #[cfg(feature = "decompose")]
 mod decompose;
 mod gltf;
 mod kinds;
+mod landmarks;
 mod ldtk;
+mod names;
 mod obj;
+mod physics;
 mod pinned;
 mod tiled;
 mod tiled_features;
+mod worlds;
 mod y_down;
 
 use muro_levels::{Collider, Level, LevelError, Loader, Map, Model};
@@ -26,6 +32,16 @@ fn map(loader: &Loader, files: &[(&str, &str)]) -> Map {
 
 fn model(name: &str, text: &str) -> Model {
     load(&Loader::new(), &[(name, text)]).unwrap().as_model().unwrap().clone()
+}
+
+/// All of a level's warnings as one text.
+fn warnings(level: &Level) -> String {
+    level.warnings().iter().map(|warning| format!("{warning}\n")).collect()
+}
+
+/// The names of a model's solid parts.
+fn solid_parts(level: &Level) -> Vec<&str> {
+    level.as_model().unwrap().parts().iter().filter(|part| part.solid).map(|part| &*part.name).collect()
 }
 
 /// Whether the pixel that an editor shows at (x, y) is in a collider.

@@ -5,9 +5,10 @@ use muro::{BodyDef, BodyKind, Combine, Controller, Dim, Response, Shape, WhenBlo
 use super::layers::Layers;
 use super::shape::members;
 use super::values::{angular, direction, not_negative, share, spin, vector};
+use crate::SceneDim;
+use crate::file::Reading;
 use crate::format::{self, Axis, Kind};
 use crate::mistake::{Locate, Result, ensure, only_keys, optional};
-use crate::{SceneDim, SceneFile};
 
 pub(crate) fn kind(kind: Kind) -> BodyKind {
     match kind {
@@ -20,7 +21,7 @@ pub(crate) fn kind(kind: Kind) -> BodyKind {
 
 /// Everything but its id, pose and velocity, which differ from copy to copy.
 pub(super) fn define<D: SceneDim>(
-    file: &SceneFile,
+    file: &Reading<'_>,
     layers: &Layers,
     body: &format::Body,
     shape: Shape<D>,
@@ -79,7 +80,7 @@ fn with_dynamics<D: Dim>(body: &format::Body, mut def: BodyDef<D>) -> Result<Bod
     Ok(body.lock_rotation.iter().fold(def, |def, &axis| def.lock_rotation_about(axis as usize)))
 }
 
-fn with_materials<D: SceneDim>(file: &SceneFile, body: &format::Body, def: BodyDef<D>) -> Result<BodyDef<D>> {
+fn with_materials<D: SceneDim>(file: &Reading<'_>, body: &format::Body, def: BodyDef<D>) -> Result<BodyDef<D>> {
     let friction = optional!(body.friction, not_negative)?.unwrap_or(0.5);
     let restitution = optional!(body.restitution, not_negative)?.unwrap_or(0.0);
     let mut materials = Vec::new();
@@ -112,7 +113,7 @@ pub(crate) fn has_materials(shape: &format::Shape) -> bool {
 
 /// Appends the friction and restitution of each of the engine's parts, of which a member can have several.
 fn list_materials<D: SceneDim>(
-    file: &SceneFile,
+    file: &Reading<'_>,
     compound: &format::Shape,
     outer: [f64; 2],
     materials: &mut Vec<[f64; 2]>,

@@ -7,11 +7,12 @@ use muro::{BodyDef, BodyId, BodyKind, ColliderDef, ColliderId, Dim, Pose, Settin
 use super::shape::{self, Piece};
 use super::values::{not_negative, pose};
 use super::{Stage, body};
+use crate::SceneDim;
 use crate::action::Refused;
 use crate::cast::Actor;
+use crate::file::Reading;
 use crate::format::{self, Scene};
 use crate::mistake::{Locate, Mistake, Result, ensure, needed, only_keys, optional};
-use crate::{SceneDim, SceneFile};
 
 /// One collider of the engine. A kind of tile in a level can need several.
 #[derive(Debug)]
@@ -47,7 +48,7 @@ pub(crate) fn no_such_kind(name: &str) -> Mistake {
 
 /// A body's colliders, in the order of their names.
 pub(super) fn of_body<D: SceneDim>(
-    file: &SceneFile,
+    file: &Reading<'_>,
     stage: &Stage<D>,
     body: &format::Body,
     pieces: &[Piece<D>],
@@ -73,7 +74,7 @@ pub(super) fn of_body<D: SceneDim>(
 }
 
 impl<D: SceneDim> Carrier<'_, D> {
-    fn fit(&self, file: &SceneFile, stage: &Stage<D>, given: &format::Collider) -> Result<Vec<Fitting<D>>> {
+    fn fit(&self, file: &Reading<'_>, stage: &Stage<D>, given: &format::Collider) -> Result<Vec<Fitting<D>>> {
         ensure(!given.name.is_empty(), "name", "must not be empty")?;
         let bare = match &given.tiles {
             Some(name) => {
@@ -97,7 +98,7 @@ impl<D: SceneDim> Carrier<'_, D> {
         given.sensor.unwrap_or(self.is_sensor || piece.sensor)
     }
 
-    fn of_shape(&self, file: &SceneFile, given: &format::Collider) -> Result<Fitting<D>> {
+    fn of_shape(&self, file: &Reading<'_>, given: &format::Collider) -> Result<Fitting<D>> {
         let shape = needed!(given.shape, |shape| shape::whole::<D>(file, shape))?;
         let has_materials = given.shape.as_ref().is_some_and(body::has_materials);
         ensure(!has_materials, "shape", "a collider has one material: make a collider of each part")?;
@@ -171,7 +172,12 @@ pub(crate) struct Change<D: Dim> {
 }
 
 impl<D: SceneDim> Change<D> {
-    pub fn new(file: &SceneFile, stage: &Stage<D>, actor: &Actor<D>, action: &format::Action) -> Result<Option<Self>> {
+    pub fn new(
+        file: &Reading<'_>,
+        stage: &Stage<D>,
+        actor: &Actor<D>,
+        action: &format::Action,
+    ) -> Result<Option<Self>> {
         if action.add_collider.is_none() && action.remove_collider.is_none() {
             return Ok(None);
         }

@@ -5,14 +5,15 @@ use muro::{D2, D3, Shape, TileKind, Tiles, Vector};
 
 use super::shape::{Kind, whole};
 use super::values::{direction, lengths};
+use crate::SceneDim;
+use crate::file::Reading;
 use crate::format::{self, ShapeType};
 use crate::mistake::{Locate, Result, ensure, needed, optional};
-use crate::{SceneDim, SceneFile};
 
 /// The symbols that every grid of tiles has, in the order of their kinds from [`TileKind::SOLID`] on. Voxels have the first.
 const SYMBOLS: [char; 4] = ['#', '/', '\\', '-'];
 
-pub(crate) fn tiles(file: &SceneFile, shape: &format::Shape) -> Result<Shape<D2>> {
+pub(crate) fn tiles(file: &Reading<'_>, shape: &format::Shape) -> Result<Shape<D2>> {
     let size = needed!(shape.size, lengths::<DVec2>)?;
     let mut tiles = Tiles::<D2>::new(size).under("size")?;
     for top in [size.x, 0.0] {
@@ -28,7 +29,7 @@ pub(crate) fn tiles(file: &SceneFile, shape: &format::Shape) -> Result<Shape<D2>
     Ok(tiles.into())
 }
 
-pub(crate) fn voxels(file: &SceneFile, shape: &format::Shape) -> Result<Shape<D3>> {
+pub(crate) fn voxels(file: &Reading<'_>, shape: &format::Shape) -> Result<Shape<D3>> {
     let mut voxels = Tiles::<D3>::new(needed!(shape.size, lengths::<DVec3>)?).under("size")?;
     let legend = add_kinds(file, shape, &mut voxels)?;
     for (slice, y) in needed!(shape.slices)?.iter().zip(0..) {
@@ -56,7 +57,7 @@ fn usual_symbols(shape: &format::Shape) -> &'static [char] {
 
 /// Adds the kinds that a shape names, and returns the meaning of every symbol.
 fn add_kinds<D: SceneDim>(
-    file: &SceneFile,
+    file: &Reading<'_>,
     shape: &format::Shape,
     grid: &mut Tiles<D>,
 ) -> Result<Vec<(char, TileKind)>> {

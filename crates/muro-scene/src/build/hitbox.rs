@@ -6,10 +6,11 @@ use muro::{Animation, BodyId, Dim, Error, HitboxDef, HitboxId, Keyframe, Role, V
 
 use super::values::{number, pose};
 use super::{Stage, shape};
+use crate::SceneDim;
 use crate::cast::Actor;
+use crate::file::Reading;
 use crate::format::{self, Scene, Table};
 use crate::mistake::{Locate, Mistake, Result, ensure, only_keys, optional};
-use crate::{SceneDim, SceneFile};
 
 /// One of an actor's boxes. They are listed, and so numbered, in the order of their names.
 #[derive(Clone, Debug)]
@@ -19,7 +20,7 @@ pub(crate) struct Named<D: Dim> {
 }
 
 /// Attaches the boxes of every body, once all bodies are in the world.
-pub(super) fn attach_all<D: SceneDim>(file: &SceneFile, stage: &mut Stage<D>) -> Result<()> {
+pub(super) fn attach_all<D: SceneDim>(file: &Reading<'_>, stage: &mut Stage<D>) -> Result<()> {
     let teams = teams(file.scene());
     let mut bodies: Vec<_> = file.scene().body.iter().enumerate().filter(|(_, body)| !body.hitbox.is_empty()).collect();
     bodies.sort_by_key(|(_, body)| &body.name);
@@ -41,7 +42,7 @@ fn teams(scene: &Scene) -> Vec<&String> {
 }
 
 fn attach<D: SceneDim>(
-    file: &SceneFile,
+    file: &Reading<'_>,
     stage: &mut Stage<D>,
     teams: &[&String],
     body: &str,

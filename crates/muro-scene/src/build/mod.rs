@@ -17,10 +17,11 @@ use std::ops::Range;
 
 use muro::{BodyDef, BodyId, Error, Filter, Pose, Shape, Vector, World};
 
+use crate::SceneDim;
 use crate::cast::Cast;
+use crate::file::Reading;
 use crate::format::{self, Kind};
 use crate::mistake::{Locate, Mistake, Result, ensure, needed, optional};
-use crate::{SceneDim, SceneFile};
 use copies::{Layout, Random};
 use layers::Layers;
 use shape::{Levels, Piece};
@@ -59,7 +60,7 @@ struct Entry<'a, D: SceneDim> {
 }
 
 impl<D: SceneDim> Stage<D> {
-    pub fn new(file: &SceneFile, threads: usize) -> Result<Self> {
+    pub fn new(file: &Reading<'_>, threads: usize) -> Result<Self> {
         let scene = file.scene();
         ensure(scene.dimensions == D::N, "dimensions", format_args!("must be {} here", D::N))?;
         let given = scene.world.clone().unwrap_or_else(format::World::new);
@@ -100,7 +101,7 @@ impl<D: SceneDim> Stage<D> {
 
     fn prepare<'a>(
         &mut self,
-        file: &SceneFile,
+        file: &Reading<'_>,
         index: usize,
         body: &'a format::Body,
         levels: &mut Levels<D>,

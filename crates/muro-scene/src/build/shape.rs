@@ -5,13 +5,13 @@ use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use muro::{Dim, Pose, Shape, TileKind, Vector};
-use muro_levels::Loader;
 
 use super::values::{lengths, points, pose, vector};
 use super::{decompose, grids};
+use crate::SceneDim;
+use crate::file::Reading;
 use crate::format::{self, ShapeType};
 use crate::mistake::{Locate, Mistake, Result, ensure, needed, only_keys, optional};
-use crate::{SceneDim, SceneFile};
 
 /// What one body of the engine is made from. A 2D level can have many; every other shape has one.
 #[derive(Clone, Debug)]
@@ -58,7 +58,7 @@ pub(crate) type Levels<D> = BTreeMap<String, Vec<Piece<D>>>;
 
 /// As [`pieces`], but a level that many bodies use is loaded once.
 pub(crate) fn shared_pieces<D: SceneDim>(
-    file: &SceneFile,
+    file: &Reading<'_>,
     shape: &format::Shape,
     levels: &mut Levels<D>,
 ) -> Result<Vec<Piece<D>>> {
@@ -71,7 +71,7 @@ pub(crate) fn shared_pieces<D: SceneDim>(
     })
 }
 
-fn pieces<D: SceneDim>(file: &SceneFile, shape: &format::Shape) -> Result<Vec<Piece<D>>> {
+fn pieces<D: SceneDim>(file: &Reading<'_>, shape: &format::Shape) -> Result<Vec<Piece<D>>> {
     if shape.r#type != ShapeType::Level {
         return Ok(vec![single_piece(file, shape)?]);
     }
@@ -82,29 +82,26 @@ fn pieces<D: SceneDim>(file: &SceneFile, shape: &format::Shape) -> Result<Vec<Pi
 }
 
 /// The shape as one body of the engine.
-pub(crate) fn single_piece<D: SceneDim>(file: &SceneFile, shape: &format::Shape) -> Result<Piece<D>> {
+pub(crate) fn single_piece<D: SceneDim>(file: &Reading<'_>, shape: &format::Shape) -> Result<Piece<D>> {
     Ok(Piece { kinds: grids::named_kinds(shape).collect(), ..Piece::of(whole(file, shape)?) })
 }
 
 /// Before they are stretched.
-fn level_pieces<D: SceneDim>(file: &SceneFile, shape: &format::Shape) -> Result<Vec<Piece<D>>> {
-    let scale = shape.scale.unwrap_or(1.0);
-    ensure(scale > 0.0, "scale", "must be greater than zero")?;
-    let loader = Loader::new().scale(scale).solid(&shape.solid).ignore(&shape.ignore).sensors(&shape.sensors);
-    let loader = loader.tile_kinds(shape.tile_kinds == Some(true)).y_down(shape.y_down == Some(true));
-    let level = file.load_level(loader.one_way(&shape.one_way).levels(&shape.levels), needed!(shape.path)?);
+fn level_pieces<D: SceneDim>(file: &Reading<'_>, shape: &format::Shape) -> Result<Vec<Piece<D>>> {
+    ensure(shape.scale.is_none_or(|scale| scale > 0.0), "scale", "must be greater than zero")?;
+    let level = file.load_level(shape.loader().under("follow")?, needed!(shape.path)?);
     level.and_then(|level| D::level_pieces(&level, shape)).under("path")
 }
 
 /// The shape as one shape of the engine.
-pub(crate) fn whole<D: SceneDim>(file: &SceneFile, shape: &format::Shape) -> Result<Shape<D>> {
+pub(crate) fn whole<D: SceneDim>(file: &Reading<'_>, shape: &format::Shape) -> Result<Shape<D>> {
     check_keys::<D>(shape)?;
     let own = convert(file, shape).map_err(|mistake| Mistake::in_table(shape, mistake))?;
     let stretch = optional!(shape.stretch, lengths::<D::Vector>)?;
     stretch.into_iter().try_fold(own, |own, factors| own.scaled_by(factors)).under("stretch")
 }
 
-fn convert<D: SceneDim>(file: &SceneFile, shape: &format::Shape) -> Result<Shape<D>> {
+fn convert<D: SceneDim>(file: &Reading<'_>, shape: &format::Shape) -> Result<Shape<D>> {
     Ok(match shape.r#type {
         ShapeType::Point => Shape::point(),
         ShapeType::Ball => Shape::ball(*needed!(shape.radius)?)?,
@@ -128,7 +125,7 @@ fn convert<D: SceneDim>(file: &SceneFile, shape: &format::Shape) -> Result<Shape
     })
 }
 
-fn whole_level<D: SceneDim>(file: &SceneFile, shape: &format::Shape) -> Result<Shape<D>> {
+fn whole_level<D: SceneDim>(file: &Reading<'_>, shape: &format::Shape) -> Result<Shape<D>> {
     only_keys(shape, "a level that is not the whole shape of a static body", |key| {
         !matches!(key, "sensors" | "tile_kinds")
     })?;
@@ -143,12 +140,14 @@ fn whole_level<D: SceneDim>(file: &SceneFile, shape: &format::Shape) -> Result<S
 
 const ONE_WAY_LEVEL: &str = "a level with one-way platforms must be the whole shape of a static body";
 
-pub(crate) fn members<D: SceneDim>(file: &SceneFile, parts: &[format::Part]) -> Result<Vec<(Shape<D>, Pose<D>)>> {
+pub(crate) fn members<D: SceneDim>(file: &Reading<'_>, parts: &[format::Part]) -> Result<Vec<(Shape<D>, Pose<D>)>> {
     let member = |part: &format::Part| -> Result<_> {
         Ok((whole(file, &part.shape).under("shape")?, pose(&part.position, &part.rotation)?))
     };
     parts.iter().enumerate().map(|(index, part)| member(part).under(format_args!("parts[{index}]"))).collect()
 }
+
+const LEVEL_KEYS: [&str; 8] = ["path", "scale", "solid", "also_solid", "ignore", "follow", "one_way", "levels"];
 
 fn check_keys<D: Dim>(shape: &format::Shape) -> Result<()> {
     let keys: &[&str] = match shape.r#type {
@@ -164,15 +163,12 @@ fn check_keys<D: Dim>(shape: &format::Shape) -> Result<()> {
         ShapeType::HeightField => &["heights", "columns", "spacing"],
         ShapeType::Tiles => &["size", "rows", "kinds"],
         ShapeType::Voxels => &["size", "slices", "kinds"],
-        ShapeType::Level if D::N == 2 => {
-            &["path", "scale", "solid", "ignore", "one_way", "levels", "sensors", "tile_kinds", "y_down"]
-        }
-        ShapeType::Level => {
-            &["path", "scale", "solid", "ignore", "one_way", "levels", "decompose", "resolution", "concavity"]
-        }
+        ShapeType::Level if D::N == 2 => &["sensors", "tile_kinds", "y_down"],
+        ShapeType::Level => &["scene", "z_up", "decompose", "resolution", "concavity"],
     };
     let dimensions = if shape.r#type == ShapeType::Level { format!(" in {}D", D::N) } else { String::new() };
     let subject = format_args!("a shape of type `{}`{dimensions}", shape.r#type.word());
-    only_keys(shape, subject, |key| key == "stretch" || keys.contains(&key))?;
+    let of_any_level = |key: &str| shape.r#type == ShapeType::Level && LEVEL_KEYS.contains(&key);
+    only_keys(shape, subject, |key| key == "stretch" || keys.contains(&key) || of_any_level(key))?;
     decompose::check_keys(shape)
 }

@@ -1,5 +1,7 @@
 //! Shapes.
 
+use muro_levels::{LevelError, Loader};
+
 use super::{Numbers, Rotation};
 
 table! {
@@ -43,6 +45,14 @@ table! {
         scale: Option<f64>,
         /// See [`muro_levels::Loader::solid`].
         solid: Vec<String>,
+        /// See [`muro_levels::Loader::also_solid`].
+        also_solid: Vec<String>,
+        /// See [`muro_levels::Loader::follow`].
+        follow: Vec<String>,
+        /// See [`muro_levels::Loader::scene`].
+        scene: Option<String>,
+        /// See [`muro_levels::Loader::z_up`].
+        z_up: Option<bool>,
         /// See [`muro_levels::Loader::ignore`].
         ignore: Vec<String>,
         /// See [`muro_levels::Loader::one_way`].
@@ -65,6 +75,26 @@ table! {
         concavity: Option<f64>,
         /// Multiplies any shape along each axis. A negative factor mirrors it.
         stretch: Option<Numbers>,
+    }
+}
+
+impl Shape {
+    /// A loader with the options that the keys of a level give. It fails if `follow` has an unknown word.
+    pub fn loader(&self) -> Result<Loader, LevelError> {
+        let follow = self.follow.iter().map(|word| word.parse()).collect::<Result<Vec<_>, _>>()?;
+        let loader = Loader::new()
+            .scale(self.scale.unwrap_or(1.0))
+            .solid(&self.solid)
+            .also_solid(&self.also_solid)
+            .ignore(&self.ignore)
+            .one_way(&self.one_way)
+            .sensors(&self.sensors)
+            .levels(&self.levels)
+            .follow(follow)
+            .tile_kinds(self.tile_kinds == Some(true))
+            .y_down(self.y_down == Some(true))
+            .z_up(self.z_up == Some(true));
+        Ok(self.scene.iter().fold(loader, Loader::scene))
     }
 }
 

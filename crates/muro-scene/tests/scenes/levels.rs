@@ -33,3 +33,23 @@ fn a_level_keeps_to_the_scenes_memory_limit() {
     assert!(Runner::<D3>::new(&file.clone().with_memory_limit(4096)).is_ok());
     assert!(Runner::<D3>::new(&file.with_memory_limit(64)).unwrap_err().message().contains("memory limit"));
 }
+
+#[test]
+fn a_levels_keys_reach_its_loader_and_its_warnings_reach_the_runner() {
+    let level = format!("{PROP}\no nav-navmesh\nv 7 0 0\nf 1 4 3");
+    let build = |keys: &str| {
+        let shape = format!("{{ type = 'level', path = 'a.obj'{keys} }}");
+        let text = format!("dimensions = 3\nbody = [{{ name = 'a', kind = 'static', shape = {shape} }}]");
+        Runner::<D3>::new(&SceneFile::from_text("a.toml", &text).unwrap().with_file("a.obj", level.as_str()))
+    };
+    let outcome = |keys: &str| {
+        let runner = build(keys).unwrap();
+        (runner.world().bodies().next().unwrap().shape().bounds().max.to_array(), runner.warnings().len())
+    };
+    assert!(build("").unwrap().warnings()[0].starts_with("a.obj: Godot's suffixes"));
+    assert_eq!(outcome(""), ([7.0, 0.0, 1.0], 1));
+    assert_eq!(outcome(", follow = ['Godot'], z_up = true"), ([1.0, 1.0, 0.0], 0));
+    assert_eq!(outcome(", follow = ['godot'], also_solid = ['nav*']"), ([7.0, 0.0, 1.0], 0));
+    assert_eq!(build(", follow = ['unity']").unwrap_err().key(), Some("body[0].shape.follow"));
+    assert!(build(", scene = 'main'").unwrap_err().message().contains("needs a glTF file"));
+}
