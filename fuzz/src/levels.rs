@@ -12,7 +12,9 @@ pub fn check(bytes: &[u8]) {
     use Convention::{Colliders, Collision, Extras, Godot, Skins, Tags, Unreal, Walkable};
     match load(&Loader::new(), bytes) {
         Some(Level::Map(_)) => load(&Loader::new().follow([Collision, Walkable, Tags]), bytes),
-        Some(Level::Model(_)) => load(&Loader::new().follow([Godot, Unreal, Extras, Colliders, Skins]).z_up(true), bytes),
+        Some(Level::Model(_)) => {
+            load(&Loader::new().follow([Godot, Unreal, Extras, Colliders, Skins]).z_up(true), bytes)
+        }
         None => None,
     };
 }

@@ -7,10 +7,13 @@ use crate::error::Result;
 use crate::groups::Groups;
 use crate::{Leak, Report};
 
-/// In radii, between the places where the probe's centre passes two holes. It allows for a bar as thick as the probe.
-const WIDEST_PITCH: f64 = 4.4;
+/// In radii: how far the places where the probe's centre passes two holes are apart, besides the bar between them. Each
+/// is a radius from the bar, and is known to within half a radius.
+const CLEAR_OF_BAR: f64 = 3.0;
+/// In radii: a bar is half as thick as the holes are wide, but within these bounds.
+const THICKEST_BAR: [f64; 2] = [2.0, 4.0];
 /// One hole of a grating is at most this many times as wide as the next.
-const LIKE_WIDTH: f64 = 1.5;
+const LIKE_WIDTH: f64 = 2.0;
 /// Two holes are a pair of windows.
 const FEWEST_HOLES: usize = 3;
 
@@ -46,9 +49,11 @@ pub fn report<D: Dim>(
 fn gather<D: Dim>(openings: &[(Aabb<D>, f64)], radius: f64) -> Vec<Vec<usize>> {
     let mut groups = Groups::new(openings.len());
     for (index, (passage, width)) in openings.iter().enumerate() {
-        let around = passage.grown(WIDEST_PITCH * radius);
         for (other, (other_passage, other_width)) in openings[..index].iter().enumerate() {
-            if around.overlaps(other_passage) && width.max(*other_width) <= LIKE_WIDTH * width.min(*other_width) {
+            let narrower = width.min(*other_width);
+            let bar = (0.5 * narrower).clamp(THICKEST_BAR[0] * radius, THICKEST_BAR[1] * radius);
+            let is_near = passage.grown(bar + CLEAR_OF_BAR * radius).overlaps(other_passage);
+            if is_near && width.max(*other_width) <= LIKE_WIDTH * narrower {
                 groups.join(index, other);
             }
         }

@@ -103,7 +103,7 @@ pub struct Coverage<D: Dim> {
 pub struct FloorSample<D: Dim> {
     /// Where the probe's centre would be.
     pub position: D::Vector,
-    /// Whether it has a roof over it, or in 2D flight walls all round it.
+    /// Whether it has a roof over it or walls round it. For flight in 2D, only the walls count.
     pub is_indoors: bool,
     /// Whether the search got there.
     pub is_reached: bool,

@@ -9,8 +9,9 @@ use crate::survey::{Spot, Survey};
 const CANDIDATES: usize = 600;
 /// Each pair of these costs a ray.
 const MOST_COMPARED: usize = 200;
-/// With less of the floor walled in than this, the level is an open one with a hut on it.
-const WALLED_SHARE: f64 = 0.1;
+/// A level is an open one with a hut on it if less is walled in than this share of all its floor, or than that share of
+/// the floor that is no roof.
+const WALLED_SHARES: [f64; 2] = [0.1, 0.33];
 
 /// Tries the point itself, and then ever higher ones, each pushed a little out of what it overlaps.
 pub fn near<D: Dim>(field: &Field<D>, point: D::Vector) -> Option<D::Vector> {
@@ -35,10 +36,10 @@ pub fn near<D: Dim>(field: &Field<D>, point: D::Vector) -> Option<D::Vector> {
 pub fn suggest<D: Dim>(survey: &Survey<D>, is_safe: impl Fn(D::Vector) -> bool) -> Option<D::Vector> {
     let mut spots = survey.spots(CANDIDATES);
     spots.retain(|spot| spot.has_room && survey.is_in_bounds(spot.position) && is_safe(spot.position));
-    prefer(&mut spots, 0.0, |spot| survey.buried_in(spot.position).is_none());
-    prefer(&mut spots, 0.0, |spot| spot.faces_up);
-    prefer(&mut spots, WALLED_SHARE, |spot| survey.is_walled_in(spot.position));
-    let places: Vec<_> = spots.iter().step_by(1 + spots.len() / MOST_COMPARED).map(|spot| spot.position).collect();
+    prefer(&mut spots, |spot| survey.buried_in(spot.position).is_none());
+    prefer(&mut spots, |spot| spot.faces_up);
+    let spots = main_part(survey, spots.into_iter().map(|spot| spot.position).collect());
+    let places: Vec<_> = spots.iter().step_by(1 + spots.len() / MOST_COMPARED).copied().collect();
     let (mut groups, mut views) = (Groups::new(places.len()), vec![0; places.len()]);
     for (index, &place) in places.iter().enumerate() {
         for other in (0..index).filter(|&other| survey.puppet.sees(place, places[other], 0.0)) {
@@ -48,6 +49,12 @@ pub fn suggest<D: Dim>(survey: &Survey<D>, is_safe: impl Fn(D::Vector) -> bool) 
         }
     }
     let mut largest = groups.lists().into_iter().max_by_key(Vec::len)?;
+    if !survey.is_from_above() {
+        // The height with most floor is not the top of a crate or a wall.
+        let is_level = |a: usize, b: usize| (places[a] - places[b]).at(1).abs() <= survey.audit.radius;
+        let level_with = |&index: &usize| largest.iter().copied().filter(|&other| is_level(index, other)).collect();
+        largest = largest.iter().map(level_with).max_by_key(Vec::len)?;
+    }
     let most = largest.iter().map(|&index| views[index]).max()?;
     // Of those with a good view, the one nearest to their middle is away from the walls and the edges.
     largest.retain(|&index| 4 * views[index] >= 3 * most);
@@ -58,10 +65,20 @@ pub fn suggest<D: Dim>(survey: &Survey<D>, is_safe: impl Fn(D::Vector) -> bool) 
         .min_by(|a, b| (*a - middle).length().total_cmp(&(*b - middle).length()))
 }
 
-/// Keeps only the spots that pass a test, if more than a share of them do.
-fn prefer<D: Dim>(spots: &mut Vec<Spot<D>>, share: f64, passes: impl Fn(&Spot<D>) -> bool) {
+/// The places that are walled in, or else the others.
+fn main_part<D: Dim>(survey: &Survey<D>, places: Vec<D::Vector>) -> Vec<D::Vector> {
+    let (walled, open): (Vec<_>, Vec<_>) = places.iter().partition(|&&place| survey.is_walled_in(place));
+    let top = walled.iter().map(|place: &D::Vector| place.at(1)).fold(f64::MIN, f64::max);
+    let is_no_roof = |place: &&D::Vector| survey.is_from_above() || place.at(1) <= top + survey.audit.radius;
+    let totals = [places.len(), walled.len() + open.iter().filter(is_no_roof).count()];
+    let is_enough = |(share, total): (f64, usize)| walled.len() as f64 > share * total as f64;
+    if WALLED_SHARES.into_iter().zip(totals).all(is_enough) { walled } else { open }
+}
+
+/// Keeps only the spots that pass a test, if any do.
+fn prefer<D: Dim>(spots: &mut Vec<Spot<D>>, passes: impl Fn(&Spot<D>) -> bool) {
     let passed: Vec<_> = spots.iter().copied().filter(passes).collect();
-    if passed.len() as f64 > share * spots.len() as f64 {
+    if !passed.is_empty() {
         *spots = passed;
     }
 }

@@ -16,7 +16,8 @@ const NEUTRAL_WORDS: &[&str] = &[
 /// Properties that say what a spawn point spawns.
 const KIND_PROPERTIES: &[&str] = &["type", "kind", "item", "entity", "enemy", "monster", "prefab"];
 
-/// A named place: an object of a [`Map`](crate::Map) that is not solid, or a [`Marker`](crate::Marker).
+/// A named place: an object of a [`Map`](crate::Map) that is not solid, or a [`Marker`](crate::Marker) that is no mere
+/// group of meshes or collider.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Landmark {
@@ -40,7 +41,9 @@ impl Level {
         };
         let mut ranked: Vec<_> = match self {
             Self::Model(model) => {
-                model.markers().iter().map(|own| landmark(&own.name, "", own.position, &own.properties)).collect()
+                let all =
+                    model.markers().iter().map(|own| (own, landmark(&own.name, "", own.position, &own.properties)));
+                all.filter(|(own, (rank, _))| rank.is_some() || !own.holds_geometry).map(|(_, ranked)| ranked).collect()
             }
             Self::Map(map) => map
                 .objects()

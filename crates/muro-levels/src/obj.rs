@@ -153,13 +153,14 @@ impl Reader {
                     .map_err(|error| error.on_line(face.line))?;
                 start = face.end;
             }
-            // A `g` line names several groups, though some exporters mean one name with spaces in it.
-            let each = names.group.split(' ').filter(|word| *word != names.group);
-            model.groups.push(Group {
-                names: [&*names.group].into_iter().chain(each).map(String::from).collect(),
-                ..Group::default()
-            });
-            model.end_part(run, &names.object, &names.material, Role::Mesh);
+            let before = run.checked_sub(1).map(|before| &self.earlier[before]);
+            if before.is_none_or(|before| (&before.object, &before.group) != (&names.object, &names.group)) {
+                // A `g` line names several groups, though some exporters mean one name with spaces in it.
+                let each = names.group.split(' ').filter(|word| *word != names.group);
+                let names = [&*names.group].into_iter().chain(each).map(String::from).collect();
+                model.groups.push(Group { names, ..Group::default() });
+            }
+            model.end_part(model.groups.len() - 1, &names.object, &names.material, Role::Mesh);
         }
         Ok(model)
     }

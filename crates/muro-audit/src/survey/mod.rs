@@ -13,6 +13,8 @@ use facing::{Facing, Side};
 
 /// In a level that is mostly empty, this many lines are tried for each place that is wanted.
 const TRIES_A_PLACE: usize = 20;
+/// With this many, a share of the floor is good to a percent or two.
+const FLOOR_SAMPLES: usize = 1500;
 /// How many level rays look round a place.
 const RAYS: usize = 12;
 /// In radii: how far a place is above its floor.
@@ -53,8 +55,8 @@ impl<'s, 'a, D: Dim> Survey<'s, 'a, D> {
     pub fn spots(&self, count: usize) -> Vec<Spot<D>> {
         let (level, region) = (self.field.bounds, self.audit.region.unwrap_or(self.field.bounds));
         let (min, max) = (level.min.max(region.min), level.max.min(region.max));
-        // Steps of irrational length never line up with a level's own grid.
-        let steps = [0.819_172_513_396_164_4, 0.671_043_606_703_789_2, 0.549_700_477_901_970_2];
+        // Roberts's R2 sequence covers a plane evenly, and never lines up with a level's own grid.
+        let steps = [0.754_877_666_246_692_7, 0.569_840_290_998_053_2, 0.569_840_290_998_053_2];
         let (mut spots, mut roomy) = (Vec::new(), 0);
         for line in 0..count * TRIES_A_PLACE {
             let point = min + (max - min) * D::Vector::from_fn(|axis| (0.5 + line as f64 * steps[axis]).fract());
@@ -131,23 +133,25 @@ impl<'s, 'a, D: Dim> Survey<'s, 'a, D> {
     /// `reached` gives the places that the search got to, of those within about a distance of a point.
     pub fn coverage(&self, landmarks: &[D::Vector], reached: impl Fn(D::Vector, f64) -> Vec<D::Vector>) -> Coverage<D> {
         let radius = self.field.radius;
-        let is_reached = |point: D::Vector, distance: f64, slack: f64| {
+        let is_reached = |point: D::Vector, distance: f64| {
             let mut places = reached(point, distance);
             places.sort_by(|a, b| (*a - point).length_squared().total_cmp(&(*b - point).length_squared()));
-            places.into_iter().take(MOST_SIGHTINGS).any(|place| self.puppet.sees(place, point, slack))
+            places.into_iter().take(MOST_SIGHTINGS).any(|place| self.puppet.sees(place, point, LIFT * radius))
         };
         let sample = |Spot { position, faces_up, .. }: Spot<D>| {
-            let is_reached = is_reached(position, 2.0 * radius, 0.0);
+            let is_reached = is_reached(position, 2.0 * radius);
             let is_indoors =
-                if self.is_from_above() { self.is_walled_in(position) } else { self.headroom(position).is_some() };
+                (!self.is_from_above() && self.headroom(position).is_some()) || self.is_walled_in(position);
             let counts = is_reached || (faces_up && self.buried_in(position).is_none());
             counts.then_some(FloorSample { position, is_indoors, is_reached })
         };
-        let floor = self.spots(1500).into_iter().filter(|spot| spot.has_room).filter_map(sample).collect();
+        let floor = self.spots(FLOOR_SAMPLES).into_iter().filter(|spot| spot.has_room).filter_map(sample).collect();
         let distance = self.audit.height + radius + self.audit.gait.map_or(0.0, |gait| gait.jump_height);
         // A landmark may be sunk a little into the floor.
-        let is_missed =
-            |&index: &usize| self.audit.searches(landmarks[index]) && !is_reached(landmarks[index], distance, radius);
+        let lifts = [0.0, if self.is_from_above() { 0.0 } else { radius }];
+        let is_visited =
+            |point: D::Vector| lifts.iter().any(|&lift| is_reached(point + D::Vector::axis(1) * lift, distance));
+        let is_missed = |&index: &usize| self.audit.searches(landmarks[index]) && !is_visited(landmarks[index]);
         Coverage { floor, missed: (0..landmarks.len()).filter(is_missed).collect() }
     }
 

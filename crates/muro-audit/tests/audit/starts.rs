@@ -39,9 +39,12 @@ fn the_start_is_in_the_hall_and_never_in_its_masonry_or_on_its_roof() {
 
 #[test]
 fn a_sealed_hut_is_not_the_start_of_an_open_level() {
-    let walls = [vec![slab::<D3>("ground", [-20.0, -1.0, -20.0], [20.0, 0.0, 20.0])], room([4.0; 3], &["y0"])].concat();
-    let start = Audit::new(&walls, 0.4).walking(Gait::human(1.0)).suggest_start().unwrap().unwrap();
-    assert!(start.y < 1.0 && !(start.min_element() > 0.0 && start.max_element() < 4.0), "{start}");
+    for size in [4.0, 18.0] {
+        let ground = slab::<D3>("ground", [-20.0, -1.0, -20.0], [20.0, 0.0, 20.0]);
+        let walls = [vec![ground], room([size, 4.0, size], &["y0"])].concat();
+        let start = Audit::new(&walls, 0.4).walking(Gait::human(1.0)).suggest_start().unwrap().unwrap();
+        assert!(start.y < 1.0 && !(start.min_element() > 0.0 && start.max_element() < size), "{start}");
+    }
 }
 
 #[test]

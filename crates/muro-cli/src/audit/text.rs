@@ -77,7 +77,7 @@ pub fn method(summary: &Summary) -> Vec<String> {
             .map(|[min, max]| format!("Only the region from {} to {} was searched.", point(min), point(max))),
     );
     if let Some(share) = summary.floor_reached {
-        let indoors = summary.indoor_floor_reached.map(|share| format!(", and {} of that indoors", percent(share)));
+        let indoors = summary.indoor_floor_reached.map(|share| format!(", and {} of the indoor floor", percent(share)));
         lines.push(format!(
             "It reached {} of all the floor, roofs included{}.",
             percent(share),

@@ -18,8 +18,16 @@ pub struct Report<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Contents<'a> {
-    Model { triangles: usize, parts: Vec<PartReport<'a>> },
-    Map { cells: usize, layers: Vec<LayerReport<'a>> },
+    /// The triangles of meshes, and apart from them those that glTF's colliders and triggers were made into.
+    Model {
+        triangles: usize,
+        collider_triangles: usize,
+        parts: Vec<PartReport<'a>>,
+    },
+    Map {
+        cells: usize,
+        layers: Vec<LayerReport<'a>>,
+    },
 }
 
 #[derive(Serialize)]
@@ -77,10 +85,19 @@ impl<'a> Report<'a> {
             class: "",
             position: marker.position.to_array().into(),
         });
+        let drawn = model.parts().iter().filter(|part| part.is_drawn);
+        let drawn = drawn.flat_map(|part| &model.triangles()[part.triangles.clone()]);
+        let corners = drawn.clone().flatten().map(|&index| [model.vertices()[index as usize]; 2]);
+        let bounds = corners.reduce(|[min, max], [corner, _]| [min.min(corner), max.max(corner)]);
+        let triangles = drawn.count();
         Self {
             dimensions: 3,
-            bounds: model.bounds().map(|corner| corner.to_array().into()),
-            contents: Contents::Model { triangles: model.triangles().len(), parts: parts.collect() },
+            bounds: bounds.unwrap_or(model.bounds()).map(|corner| corner.to_array().into()),
+            contents: Contents::Model {
+                triangles,
+                collider_triangles: model.triangles().len() - triangles,
+                parts: parts.collect(),
+            },
             warnings: model.warnings().iter().map(Warning::to_string).collect(),
             points: points.collect(),
         }

@@ -12,7 +12,10 @@ const MOST_ROWS: usize = 40;
 
 pub fn write(out: &mut impl Write, title: &str, report: &Report<'_>) -> io::Result<()> {
     let size = match report.contents {
-        Contents::Model { triangles, .. } => format!("{triangles} triangles"),
+        Contents::Model { triangles, collider_triangles: 0, .. } => format!("{triangles} triangles"),
+        Contents::Model { triangles, collider_triangles, .. } => {
+            format!("{triangles} triangles and {collider_triangles} of colliders")
+        }
         Contents::Map { cells, .. } => format!("{cells} cells"),
     };
     let [min, max] = &report.bounds;

@@ -46,3 +46,13 @@ fn the_picture_of_a_huge_map_grows_with_its_pixels_and_not_its_cells() {
     let paths = fs::read_to_string(folder.join("a.svg")).unwrap().matches('Z').count();
     assert!((1000..1200).contains(&paths), "{paths}");
 }
+
+#[test]
+fn colliders_are_counted_apart_from_meshes() {
+    let folder = scratch("inspect-colliders");
+    let node = json!({ "extensions": { "OMI_physics_body": { "collider": { "shape": 0 } } } });
+    let file = json!({ "nodes": [node], "extensions": { "OMI_physics_shape": { "shapes": [{ "type": "box" }] } } });
+    fs::write(folder.join("a.gltf"), file.to_string()).unwrap();
+    let report: Value = serde_json::from_slice(&inspect(&folder, &["a.gltf", "--json"]).stdout).unwrap();
+    assert_eq!([&report["triangles"], &report["collider_triangles"]], [0, 12]);
+}

@@ -58,6 +58,15 @@ pub(crate) fn read(path: &Path, bytes: &[u8], source: &mut Source<'_>, options: 
         faults: Vec::new(),
         endless: Vec::new(),
     };
+    let mut holds_geometry = vec![false; placed.len()];
+    for (group, own) in placed.iter().enumerate().rev() {
+        holds_geometry[group] |= own.node.mesh.is_some() || physics::has_collider(own.node);
+        if let Some(parent) = own.parent {
+            holds_geometry[parent] |= holds_geometry[group];
+        }
+    }
+    let markers = placed.iter().zip(holds_geometry).filter_map(|(own, holds)| nodes::marker(own, holds));
+    reader.model.markers = markers.collect();
     let mut is_loose = Vec::new();
     for (group, own) in placed.iter().enumerate() {
         is_loose.push(physics::is_loose(own.node).unwrap_or(own.parent.is_some_and(|parent| is_loose[parent])));
@@ -105,16 +114,12 @@ impl<'a> Reader<'a, '_> {
                 _ => false,
             };
             if is_own_mesh && role == Role::Collider {
-                mesh_role = role;
+                mesh_role = Role::MeshAndCollider;
             } else {
                 forms.push((form, role));
             }
         }
-        match node.mesh {
-            Some(index) => self.add_mesh(group, placed, index, mesh_role)?,
-            None if name.is_empty() => {}
-            None => self.model.markers.push(nodes::marker(&name, node, placed.transform)),
-        }
+        node.mesh.map(|index| self.add_mesh(group, placed, index, mesh_role)).transpose()?;
         for (form, role) in forms {
             match form.and_then(|form| self.add_form(group, placed.transform, form, role)) {
                 Err(error) if error.kind() == ErrorKind::TooLarge => return Err(error),

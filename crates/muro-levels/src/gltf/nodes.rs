@@ -86,9 +86,12 @@ fn unit_quaternion(components: DVec4) -> DQuat {
     components.try_normalize().map_or(DQuat::IDENTITY, DQuat::from_vec4)
 }
 
-pub fn marker(name: &str, node: &Node, transform: DAffine3) -> Marker {
+/// A named node without a mesh is a marker.
+pub fn marker(&Placed { node, transform, .. }: &Placed<'_>, holds_geometry: bool) -> Option<Marker> {
+    let name = node.name.clone().filter(|name| !name.is_empty() && node.mesh.is_none())?;
     let rotation = unit_quaternion(transform.to_scale_rotation_translation().1.into());
-    Marker { name: name.into(), position: transform.translation, rotation, properties: table_from_json(&node.extras) }
+    let properties = table_from_json(&node.extras);
+    Some(Marker { name, position: transform.translation, rotation, properties, holds_geometry })
 }
 
 /// The node's own copies of its mesh: one, unless it uses `EXT_mesh_gpu_instancing`.

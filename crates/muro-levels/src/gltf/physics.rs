@@ -36,6 +36,10 @@ pub fn is_loose(node: &Node) -> Option<bool> {
     khr.is_object().then(|| khr["isKinematic"] != true).or(by_omi)
 }
 
+pub fn has_collider(node: &Node) -> bool {
+    [&node.extensions.khr_body, &node.extensions.omi_body].iter().any(|body| body.get("collider").is_some())
+}
+
 /// The node's colliders and triggers, each with whether it is a trigger.
 pub fn forms(root: &Root, node: &Node) -> Vec<(Result<Form>, bool)> {
     let (own, mut forms) = (&node.extensions, Vec::new());

@@ -128,7 +128,7 @@ fn add_ground_under_platforms(layers: &[LayerDraft], verdicts: &mut Verdicts) {
     let has_platforms = layers.iter().zip(&*verdicts).any(|(layer, verdicts)| {
         let in_layer = is_named(layer, &["platform"]);
         let mut solid = layer.items().zip(verdicts).filter(|(_, verdict)| verdict.solid);
-        solid.any(|((_, item), verdict)| in_layer || verdict.one_way || has_word(&item.name, &["platform"]))
+        solid.any(|((_, item), _)| in_layer || has_word(&item.name, &["platform"]))
     });
     let words = [GROUND_WORDS, &["floor"]].concat();
     for (layer, verdicts) in layers.iter().zip(verdicts).filter(|_| has_platforms) {

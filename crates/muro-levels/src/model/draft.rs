@@ -47,7 +47,9 @@ pub(crate) struct PartDraft {
 pub(crate) enum Role {
     /// It is drawn.
     Mesh,
-    /// It is a wall, by a physics extension.
+    /// It is drawn, and a physics extension makes it a wall too.
+    MeshAndCollider,
+    /// It is only a wall, by such an extension.
     Collider,
     /// By such an extension, it is a trigger or belongs to a body that moves by itself.
     NoWall,
@@ -133,6 +135,7 @@ impl ModelDraft {
                 triangles: start..sorted.len(),
                 solid: verdict.solid,
                 reason: verdict.reason,
+                is_drawn: matches!(draft.role, Role::Mesh | Role::MeshAndCollider),
             });
         }
         (sorted, parts)

@@ -40,6 +40,8 @@ pub struct Part {
     pub solid: bool,
     /// Why it is solid, or is not.
     pub reason: Reason,
+    /// Whether it is one of the file's meshes, and not only a collider or a trigger.
+    pub is_drawn: bool,
 }
 
 /// A named glTF node without a mesh, such as a spawn point.
@@ -54,6 +56,8 @@ pub struct Marker {
     pub rotation: DQuat,
     /// The node's extras.
     pub properties: Properties,
+    /// Whether it has a collider, or a mesh hangs from it.
+    pub(crate) holds_geometry: bool,
 }
 
 impl Model {

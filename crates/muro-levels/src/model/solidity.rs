@@ -28,7 +28,7 @@ pub(super) fn choose(model: &ModelDraft, options: &Loader) -> Result<(Vec<Verdic
         let by_default = said.unwrap_or(match model.parts[index].role {
             Role::Mesh if followed.clone().any(|own| own.is_exclusive) => passable,
             Role::Mesh => Verdict { solid: true, reason: Reason::Unmarked, ..passable },
-            role => Verdict { solid: role == Role::Collider, reason: Reason::Physics, ..passable },
+            role => Verdict { solid: role != Role::NoWall, reason: Reason::Physics, ..passable },
         });
         match picks[index] {
             Picked { ignored: true, .. } => Verdict { reason: Reason::Chosen, ..passable },

@@ -26,3 +26,13 @@ fn the_players_start_comes_first_and_a_potions_is_none() {
     ]);
     assert_eq!(found, ["info_player_start", "Ada", "spawnpoint 2"]);
 }
+
+#[test]
+fn a_node_that_only_groups_meshes_is_no_landmark() {
+    let mut file = crate::gltf::square();
+    file["nodes"] = serde_json::json!([
+        { "name": "House", "children": [1, 2] }, { "name": "Key" }, { "name": "Player", "children": [3] }, { "mesh": 0 },
+    ]);
+    let landmarks = load(&Loader::new(), &[("a.gltf", &file.to_string())]).unwrap().landmarks();
+    assert_eq!(landmarks.iter().map(|landmark| &*landmark.name).collect::<Vec<_>>(), ["Player", "Key"]);
+}
