@@ -1,6 +1,6 @@
 /** The keyboard, the stick, the action button and drags, gathered into the input of a tick. */
 
-import { byId, make, onDrag } from "./dom.js";
+import { byId, isTyping, make, onDrag } from "./dom.js";
 import type { About, Input, Orbit, Vec2 } from "./engine.js";
 
 const DIRECTIONS: Record<string, Vec2> = {
@@ -30,13 +30,17 @@ export class Controls {
   /** A press or a tap that ends between two ticks still counts in the second. */
   #pressed = false;
   #tapped: Vec2 | null = null;
+  #switched = false;
 
-  /** `look` is called when the camera has moved. */
+  /** `look` is called when the camera or the pointer has moved. */
   constructor(private readonly look: () => void) {
     addEventListener("keydown", (event) => this.#keyDown(event));
     addEventListener("keyup", (event) => this.#keys.delete(event.code));
     addEventListener("blur", () => this.#keys.clear());
-    byId("demo").addEventListener("click", () => this.#setDemo(!this.#demo));
+    byId("demo").addEventListener("click", () => {
+      this.#setDemo(!this.#demo);
+      this.#switched = true;
+    });
     onDrag(
       byId("stick"),
       (event) => this.#lean(event),
@@ -57,7 +61,8 @@ export class Controls {
   offer(about: About, deep: boolean): void {
     this.#about = about;
     this.orbit = { ...FIRST_ORBIT };
-    [this.#pressed, this.#tapped, this.#pointer] = [false, null, null];
+    this.#pointer = null;
+    this.forget();
     this.#setDemo(about.demo);
     byId("demo").hidden = !about.demo;
     byId("stick").hidden = !about.stick;
@@ -81,10 +86,25 @@ export class Controls {
       stick[0] += x;
       stick[1] += y;
     }
-    const [pressed, pointer] = [this.#pressed, this.#pointer ?? this.#tapped];
+    const [pressed, pointer, switched] = [this.#pressed, this.pointer, this.#switched];
     const held = pressed || this.#buttonHeld || this.#keys.has("Space");
-    [this.#pressed, this.#tapped] = [false, null];
-    return { demo: this.#demo, stick, held, pressed, pointer, yaw: this.orbit.yaw, knobs };
+    this.forget();
+    return { demo: this.#demo, switched, stick, held, pressed, pointer, yaw: this.orbit.yaw, knobs };
+  }
+
+  /** The touch that the next tick will get. */
+  get pointer(): Vec2 | null {
+    return this.#pointer ?? this.#tapped;
+  }
+
+  /** Drops all that is waiting for the next tick. */
+  forget(): void {
+    [this.#pressed, this.#tapped, this.#switched] = [false, null, false];
+  }
+
+  /** Drops a press that is already over. */
+  forgetPress(): void {
+    this.#pressed &&= this.#buttonHeld || this.#keys.has("Space");
   }
 
   point(at: Vec2 | null): void {
@@ -92,6 +112,7 @@ export class Controls {
     if (!at) return;
     this.#tapped = at;
     this.#setDemo(false);
+    this.look();
   }
 
   /** Lets drags over an element turn the camera. */
@@ -130,7 +151,7 @@ export class Controls {
   }
 
   #keyDown(event: KeyboardEvent): void {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || isTyping()) return;
     const isAction = event.code === "Space";
     if (!(isAction ? this.#about?.action : event.code in DIRECTIONS && this.#about?.stick)) return;
     // Whoever has tabbed to a control needs these keys for it. After a click, `main.ts` takes the focus away.

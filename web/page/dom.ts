@@ -21,6 +21,11 @@ export function say(element: HTMLElement, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** Whether the keys belong to a text field or a list. */
+export function isTyping(): boolean {
+  return Boolean(document.activeElement?.matches("input[type=text], select"));
+}
+
 export function withUnit(number: string, unit: string): string {
   return ["", "°", "%"].includes(unit) ? number + unit : `${number} ${unit}`;
 }

@@ -31,6 +31,7 @@ export interface About {
 
 export interface Input {
   demo: boolean;
+  switched: boolean;
   stick: Vec2;
   held: boolean;
   pressed: boolean;
@@ -43,6 +44,26 @@ export interface Orbit {
   yaw: number;
   pitch: number;
   zoom: number;
+}
+
+/** How the visitor looks at the exhibit, and what its next tick will get. */
+export interface View extends Orbit {
+  knobs: number[];
+  pointer: Vec2 | null;
+}
+
+/** What the visitor has chosen for their own files. Whatever is null is at its default. */
+export interface Wishes {
+  knobs: number[] | null;
+  file: string | null;
+  start: string | null;
+}
+
+export interface Opened {
+  about: About;
+  warnings: string[];
+  /** Only a level has one. */
+  start: [position: number[], landmarks: string[]] | null;
 }
 
 export interface Batch {
@@ -86,6 +107,7 @@ export interface Frame {
 }
 
 export interface NamedBytes {
+  /** With the folders that it was dropped in. */
   name: string;
   bytes: Uint8Array;
 }
@@ -109,8 +131,8 @@ export class Engine {
     private wasm: Exports,
   ) {}
 
-  static async load(url: string): Promise<Engine> {
-    const module = await WebAssembly.compile(await download(url));
+  static async load(url: string, progress: Progress): Promise<Engine> {
+    const module = await WebAssembly.compile(await download(url, progress));
     return new Engine(module, await instantiate(module));
   }
 
@@ -128,11 +150,19 @@ export class Engine {
     this.#call({ do: "open", id, knobs });
   }
 
-  /** Without `knobs`, each is at its start. */
-  openFiles(files: NamedBytes[], knobs: number[] | null): About {
-    this.#call({ do: "forget_files" });
+  /** They are added to the earlier files if they may be what those lacked, and otherwise replace them. */
+  drop(files: NamedBytes[]): void {
+    this.#call({ do: "begin_drop" });
     for (const { name, bytes } of files) this.#call({ do: "add_file", name }, bytes);
-    return this.#call({ do: "open_files", knobs });
+    this.#call({ do: "end_drop" });
+  }
+
+  openFiles(wishes: Wishes): Opened {
+    return this.#call({ do: "open_files", wishes });
+  }
+
+  choices(): [files: string[], chosen: string | null] {
+    return this.#trapped ? [[], null] : this.#call({ do: "choices" });
   }
 
   step(input: Input): void {
@@ -143,8 +173,8 @@ export class Engine {
     this.#call({ do: "seek", tick: Math.max(tick, 0) });
   }
 
-  draw(orbit: Orbit, layers: Set<string>): Frame {
-    const view = { ...orbit, layers: Object.fromEntries([...layers].map((layer) => [layer, true])) };
+  draw(look: View, layers: Set<string>): Frame {
+    const view = { ...look, layers: Object.fromEntries([...layers].map((layer) => [layer, true])) };
     const frame = this.#call<Frame & { numberCount: number }>({ do: "draw", view });
     const numbers = new Float32Array(this.wasm.memory.buffer, this.wasm.numbers_start() >>> 0, frame.numberCount);
     return { ...frame, numbers: numbers.slice() };
@@ -179,8 +209,23 @@ async function instantiate(module: WebAssembly.Module): Promise<Exports> {
   return wasm;
 }
 
-export async function download(url: string): Promise<ArrayBuffer> {
+/** Told how many bytes have come, and of how many, if that is known. */
+export type Progress = (done: number, total: number | null) => void;
+
+export async function download(url: string, progress: Progress = () => {}): Promise<ArrayBuffer> {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} could not be fetched: status ${response.status}`);
-  return response.arrayBuffer();
+  // The length of a compressed response is not that of the bytes that are counted.
+  const total = response.headers.has("Content-Encoding")
+    ? null
+    : Number(response.headers.get("Content-Length")) || null;
+  let done = 0;
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, output) {
+      done += chunk.length;
+      progress(done, total);
+      output.enqueue(chunk);
+    },
+  });
+  return new Response(response.body?.pipeThrough(counter)).arrayBuffer();
 }

@@ -1,9 +1,11 @@
 /** Loads the engine, and shows the exhibit that the address names. */
 
-import { byId, make, say } from "./dom.js";
+import { byId, isTyping, make, say } from "./dom.js";
 import { type About, Engine, type NamedBytes } from "./engine.js";
 import { onFiles } from "./files.js";
 import { Player, showError } from "./player.js";
+import { hideProgress, showProgress } from "./progress.js";
+import { Workshop } from "./workshop.js";
 
 const OWN = {
   id: "own",
@@ -11,18 +13,20 @@ const OWN = {
   title: "Your own file",
   story:
     "Play a Muro scene (TOML or JSON), or walk about a level (OBJ, glTF, GLB, Tiled or LDtk), given together with " +
-    "any files that it refers to. They are read in this page and sent nowhere.",
+    "any files that it refers to or as a folder. They are read in this page and sent nowhere.",
 };
 
 class Site {
   readonly #catalogue: About[];
   readonly #player: Player;
+  readonly #workshop: Workshop;
   /** Counts what was asked for, so that a slow file cannot replace a later choice. */
   #asked = 0;
 
   constructor(private readonly engine: Engine) {
     const paused = new URLSearchParams(location.search).has("paused");
     this.#player = new Player(engine, !paused && !matchMedia("(prefers-reduced-motion: reduce)").matches);
+    this.#workshop = new Workshop(engine, this.#player);
     this.#catalogue = engine.catalogue();
     let lastWing = "";
     for (const { id, wing, title } of [...this.#catalogue, OWN]) {
@@ -46,15 +50,24 @@ class Site {
 
   async #openFiles(reading: Promise<NamedBytes[]>): Promise<void> {
     if (location.hash !== `#${OWN.id}`) history.pushState(null, "", `#${OWN.id}`);
-    if (!(await this.#enter(OWN, reading))) return;
-    const files = await reading;
-    this.#player.open((knobs) => this.engine.openFiles(files, knobs));
+    showProgress("Reading the files");
+    // The engine holds up the page while it builds a level, so the words must be painted first.
+    const announced = reading.then(() => {
+      showProgress("Building the world");
+      return new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    });
+    try {
+      if (await this.#enter(OWN, announced)) this.#workshop.take(await reading);
+    } finally {
+      hideProgress();
+    }
   }
 
   /** Clears the page for an exhibit and waits for what it needs. Returns whether it is still wanted. */
   async #enter({ id, title, story }: typeof OWN, needs: Promise<unknown> | null): Promise<boolean> {
     const asked = ++this.#asked;
     this.#player.close();
+    this.#workshop.clear();
     document.title = `${title} · Muro playground`;
     say(byId("title"), title);
     say(byId("story"), story);
@@ -71,12 +84,17 @@ class Site {
 // After a click or a tap, the arrows and the space bar belong to the exhibit again.
 addEventListener("click", (event) => {
   if (event.detail === 0) return;
-  queueMicrotask(() => document.activeElement instanceof HTMLElement && document.activeElement.blur());
+  queueMicrotask(() => isTyping() || (document.activeElement instanceof HTMLElement && document.activeElement.blur()));
 });
 
 try {
-  await new Site(await Engine.load("muro.wasm")).follow();
+  const engine = await Engine.load("muro.wasm", (done, total) =>
+    showProgress(`${(done / 1e6).toFixed(1)} MB`, done, total),
+  );
+  await new Site(engine).follow();
 } catch (error) {
   say(byId("title"), "The engine did not load");
   showError(error);
+} finally {
+  hideProgress();
 }

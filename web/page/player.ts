@@ -1,7 +1,7 @@
 /** Runs the open exhibit: play, pause, step and scrub. */
 
 import { Controls } from "./controls.js";
-import { byId, say } from "./dom.js";
+import { byId, isTyping, say } from "./dom.js";
 import type { About, Engine, Frame } from "./engine.js";
 import { PanelView } from "./panel.js";
 import { Settings } from "./settings.js";
@@ -20,7 +20,7 @@ export function showError(error: unknown): void {
 export class Player {
   readonly #look = () => this.#run(() => {});
   readonly #controls = new Controls(this.#look);
-  readonly #settings = new Settings(() => this.#restart(), this.#look);
+  readonly #settings = new Settings(() => this.restart(), this.#look);
   #exhibit: { about: About; opener: Opener } | null = null;
   #views: PanelView[] = [];
   #frame: Frame | null = null;
@@ -38,19 +38,19 @@ export class Player {
     const buttons: [id: string, key: string, act: () => void][] = [
       ["play", "KeyP", () => this.#play(!this.#playing)],
       ["step", "Period", () => this.#pauseAnd(() => this.#step())],
-      ["back", "Comma", () => this.#pauseAnd(() => engine.seek((this.#frame?.tick ?? 0) - 1))],
-      ["restart", "KeyR", () => this.#restart()],
+      ["back", "Comma", () => this.#pauseAnd(() => this.#seek((this.#frame?.tick ?? 0) - 1))],
+      ["restart", "KeyR", () => this.restart()],
     ];
     for (const [id, key, act] of buttons) {
       byId(id).addEventListener("click", act);
       addEventListener(
         "keydown",
-        (event) => event.code === key && !(event.ctrlKey || event.metaKey || event.altKey) && act(),
+        (event) => event.code === key && !(event.ctrlKey || event.metaKey || event.altKey || isTyping()) && act(),
       );
     }
     const scrubber = byId<HTMLInputElement>("scrubber");
     scrubber.addEventListener("pointerdown", () => this.#play(false));
-    scrubber.addEventListener("input", () => this.#pauseAnd(() => engine.seek(scrubber.valueAsNumber)));
+    scrubber.addEventListener("input", () => this.#pauseAnd(() => this.#seek(scrubber.valueAsNumber)));
     new ResizeObserver(() => {
       this.#unpainted = true;
     }).observe(byId("panels"));
@@ -65,6 +65,7 @@ export class Player {
       say(byId("title"), about.title);
       say(byId("story"), about.story);
       this.#settings.reset(about);
+      this.#controls.forget();
       const deep = this.#show().panels.some((panel) => panel.camera.kind === "eye");
       this.#controls.offer(about, deep);
       this.#settings.offer(about, deep || about.id === "own");
@@ -97,14 +98,26 @@ export class Player {
     }
   }
 
-  #restart(): void {
+  restart(): void {
     this.#run(() => {
       this.#exhibit?.opener(this.#settings.knobs);
       this.#due = 0;
     });
   }
 
+  /** Of the player or the main body. */
+  position(): number[] | undefined {
+    return this.#frame?.panels[0]?.position?.[1];
+  }
+
+  #seek(tick: number): void {
+    this.#controls.forget();
+    this.engine.seek(tick);
+  }
+
   #play(playing: boolean): void {
+    // In the past, a press that was made and ended during a pause would erase all that follows.
+    if (!this.#playing && this.#frame && this.#frame.tick < this.#frame.last) this.#controls.forgetPress();
     this.#playing = playing;
     say(byId("play"), playing ? "Pause" : "Play");
   }
@@ -119,7 +132,8 @@ export class Player {
   }
 
   #show(): Frame {
-    const frame = this.engine.draw({ ...this.#controls.orbit, zoom: this.#settings.zoom }, this.#settings.layers);
+    const { zoom, knobs, layers } = this.#settings;
+    const frame = this.engine.draw({ ...this.#controls.orbit, zoom, knobs, pointer: this.#controls.pointer }, layers);
     frame.panels.forEach((panel, index) => {
       const view = this.#views[index] ?? new PanelView(panel, this.#controls, Boolean(this.#exhibit?.about.drag));
       if (!view.element.isConnected) byId("panels").append(view.element);

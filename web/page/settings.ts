@@ -36,7 +36,8 @@ export class Settings {
     const sliders = about.knobs.map((knob, index) =>
       slider(knob, (value) => {
         this.knobs[index] = value;
-        if (!knob.live) this.restart();
+        if (knob.live) this.look();
+        else this.restart();
       }),
     );
     const zoom = slider(ZOOM, (percent) => {

@@ -54,6 +54,8 @@ impl<T: Clone + 'static> Rewind for T {
 pub struct Input {
     /// The exhibit plays itself.
     pub demo: bool,
+    /// Whether the visitor has switched that since the last tick.
+    switched: bool,
     /// Right and up, no longer than 1.
     stick: [f64; 2],
     /// Whether the action button is down.
@@ -83,7 +85,7 @@ impl Input {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.stick == [0.0; 2] && !self.held && !self.pressed && self.pointer.is_none()
+        self.stick == [0.0; 2] && !self.held && !self.pressed && self.pointer.is_none() && !self.switched
     }
 }
 
@@ -94,6 +96,9 @@ pub struct View {
     pub yaw: f64,
     pub pitch: f64,
     pub zoom: f64,
+    /// The sliders and the touch that the next tick will get, for showing what it would do.
+    pub knobs: Vec<f64>,
+    pub pointer: Option<[f64; 2]>,
 }
 
 impl View {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::Result;
 use crate::exhibit::{Input, View};
 use crate::exhibits;
-use crate::files::Files;
+use crate::files::{Files, Wishes};
 use crate::timeline::Timeline;
 
 #[derive(Deserialize)]
@@ -14,9 +14,11 @@ use crate::timeline::Timeline;
 enum Request {
     Catalogue,
     Open { id: String, knobs: Vec<f64> },
-    ForgetFiles,
+    BeginDrop,
     AddFile { name: String },
-    OpenFiles { knobs: Option<Vec<f64>> },
+    EndDrop,
+    OpenFiles { wishes: Wishes },
+    Choices,
     Step { input: Input },
     Seek { tick: u64 },
     Draw { view: View },
@@ -27,6 +29,8 @@ enum Request {
 pub struct Session {
     timeline: Option<Timeline>,
     files: Files,
+    /// The files of a drop that is under way.
+    drop: Files,
     /// Which scenery the page holds, and whether with outlines.
     scenery_sent: Option<(u64, bool)>,
     numbers: Vec<f32>,
@@ -41,13 +45,16 @@ impl Session {
                 about.check(&knobs)?;
                 (self.timeline, self.scenery_sent) = (Some(Timeline::new(open(&knobs)?)), None);
             }
-            Request::ForgetFiles => self.files = Files::default(),
-            Request::AddFile { name } => self.files.add(name, contents)?,
-            Request::OpenFiles { knobs } => {
+            Request::BeginDrop => self.drop = Files::default(),
+            Request::AddFile { name } => self.drop.add(name, contents)?,
+            Request::EndDrop => self.files.take(std::mem::take(&mut self.drop)),
+            Request::Choices => return Ok(json!(self.files.choices())),
+            Request::OpenFiles { wishes } => {
                 (self.timeline, self.scenery_sent) = (None, None);
-                let (about, exhibit) = self.files.open(knobs)?;
-                self.timeline = Some(Timeline::new(exhibit));
-                return Ok(about);
+                let opened = self.files.open(wishes)?;
+                let reply = json!(opened);
+                self.timeline = Some(Timeline::new(opened.exhibit));
+                return Ok(reply);
             }
             Request::Step { input } => self.timeline()?.step(input)?,
             Request::Seek { tick } => self.timeline()?.seek(tick)?,

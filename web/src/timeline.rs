@@ -45,9 +45,10 @@ impl Timeline {
         self.first + self.inputs.len() as u64
     }
 
-    /// In the past it replays what happened, unless the visitor acts: that starts another future.
+    /// In the past it replays what happened, unless the visitor acts or the sliders stand elsewhere: that starts another
+    /// future.
     pub fn step(&mut self, input: Input) -> Result {
-        if self.done < self.inputs.len() && input.is_idle() {
+        if input.is_idle() && self.inputs.get(self.done).is_some_and(|recorded| recorded.knobs == input.knobs) {
             return self.replay();
         }
         self.inputs.truncate(self.done);

@@ -20,12 +20,17 @@ pub struct Walker<D: Dim> {
 }
 
 impl<D: Dim> Walker<D> {
-    /// Adds one with its middle at `position`, if there is room.
-    pub fn enter(world: &mut World<D>, position: D::Vector) -> Result<Self> {
-        let metre = world.units_per_metre();
+    /// The radius and the height that one has in a world, in its units.
+    pub fn size(world: &World<D>) -> [f64; 2] {
         // Seen from above, a person is round.
         let height = if world.gravity() == Vector::ZERO { 2.0 * RADIUS } else { HEIGHT };
-        let def = BodyDef::character(Shape::capsule(RADIUS * metre, height * metre)?).at(position);
+        [RADIUS, height].map(|length| length * world.units_per_metre())
+    }
+
+    /// Adds one with its middle at `position`, if there is room.
+    pub fn enter(world: &mut World<D>, position: D::Vector) -> Result<Self> {
+        let [radius, height] = Self::size(world);
+        let def = BodyDef::character(Shape::capsule(radius, height)?).at(position);
         let facing = if D::N == 2 { Vector::axis(0) } else { -D::Vector::axis(2) };
         Ok(Self { id: world.add(def.mass(80.0).report_contacts(true))?, facing })
     }

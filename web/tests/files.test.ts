@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { DESKTOP } from "../tools/visitor.js";
+import { drop, MAP, outcome, TILESET } from "./dropping.js";
 import { above, arrive, below, last, near, pictures } from "./setup.js";
 
 const { visitor } = await arrive(DESKTOP);
@@ -46,32 +47,9 @@ kind = "dynamic"
 shape = { type = "ball", radius = 0.5 }
 position = [0, 1, 0]
 `;
-const MAP = `<map orientation="orthogonal" width="6" height="3" tilewidth="16" tileheight="16">
-  <tileset firstgid="1" source="../sets/rock.tsx"/>
-  <layer name="Walls" width="6" height="3"><data encoding="csv">1,0,0,0,0,1,1,0,0,0,0,1,1,1,1,1,1,1</data></layer>
-  <objectgroup name="Things"><object id="1" name="Player" x="30" y="16"><point/></object></objectgroup>
-</map>`;
-const TILESET = `<tileset name="rock" tilewidth="16" tileheight="16" tilecount="1" columns="1"/>`;
-
-/** Waits for what was given to open, and returns the error that is shown, if any. */
-async function outcome(): Promise<string | null> {
-  await page.locator("#exhibit:visible, #error:visible").waitFor();
-  if (await page.locator("#error").isVisible()) return page.locator("#error").innerText();
-  await visitor.layer("position");
-  return null;
-}
-
-async function drop(files: Record<string, string>): Promise<string | null> {
-  await page.evaluate((files) => {
-    const dataTransfer = new DataTransfer();
-    for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([text], name));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-  }, files);
-  return outcome();
-}
 
 test("a scene that is dropped on any exhibit plays, and can be scrubbed", async () => {
-  assert.equal(await drop({ "shot.json": JSON.stringify(SHOT) }), null);
+  assert.equal(await drop(visitor, { "shot.json": JSON.stringify(SHOT) }), null);
   const run = await visitor.watch(20);
   near(run[2]?.[0].x, 8);
   near(last(run)[0].x, 9.945);
@@ -82,7 +60,10 @@ test("a scene that is dropped on any exhibit plays, and can be scrubbed", async 
 for (const dimensions of [2, 3]) {
   test(`the joints of a scene in ${dimensions}D hold, are drawn, and stay in the picture as they swing`, async () => {
     const flat = JSON.stringify({ ...PENDULUM, dimensions });
-    assert.equal(await drop({ "swing.json": dimensions === 2 ? flat : flat.replaceAll(",0]", ",0,0]") }), null);
+    assert.equal(
+      await drop(visitor, { "swing.json": dimensions === 2 ? flat : flat.replaceAll(",0]", ",0,0]") }),
+      null,
+    );
     await visitor.layer("paths", false);
     const run = await visitor.watch(100);
     for (const [bob] of run) near(Math.hypot(bob.x, bob.y), 3);
@@ -99,7 +80,7 @@ for (const dimensions of [2, 3]) {
 
 test("a joint that breaks is counted no more, and is back when the scene is scrubbed", async () => {
   const joint = PENDULUM.joint.map((rope) => ({ ...rope, break_force: 15 }));
-  assert.equal(await drop({ "snap.json": JSON.stringify({ ...PENDULUM, joint }) }), null);
+  assert.equal(await drop(visitor, { "snap.json": JSON.stringify({ ...PENDULUM, joint }) }), null);
   const run = await visitor.watch(60);
   // The rope bears 3 m g sin θ, so it breaks when the bob is 15 / (3 × 9.81) of its length down.
   near(run.find(([bob]) => bob.figures.Joints === 0)?.[0].y, (-3 * 15) / (3 * 9.81), 0.2);
@@ -114,7 +95,7 @@ test("a body that consists of a collider is drawn, and lands on it", async () =>
     [-5, 0],
     [5, 8],
   ];
-  assert.equal(await drop({ "pod.json": JSON.stringify({ dimensions: 2, world: { bounds }, body }) }), null);
+  assert.equal(await drop(visitor, { "pod.json": JSON.stringify({ dimensions: 2, world: { bounds }, body }) }), null);
   await visitor.layer("paths", false);
   await visitor.layer("position", false);
   await visitor.step(1);
@@ -132,12 +113,12 @@ test("a scene finds its level among the chosen files", async () => {
     "#picker",
     files.map(([name, text]) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) })),
   );
-  assert.equal(await outcome(), null);
+  assert.equal(await outcome(visitor), null);
   near((await visitor.step(40))[0].y, 0.5);
 });
 
 test("a 3D level gets a walker, whom its wall stops and who starts again after a fall", async () => {
-  assert.equal(await drop({ "room.obj": FLOOR_AND_WALL }), null);
+  assert.equal(await drop(visitor, { "room.obj": FLOOR_AND_WALL }), null);
   const [walker] = last(await visitor.hold(["ArrowUp"], 80));
   near(walker.z, 0.35 - 9);
   near(walker.y, 0.9);
@@ -146,7 +127,7 @@ test("a 3D level gets a walker, whom its wall stops and who starts again after a
 });
 
 test("a Tiled map finds its tileset, and its walker starts at the marked place", async () => {
-  assert.equal(await drop({ "rock.tsx": TILESET, "cave.tmx": MAP }), null);
+  assert.equal(await drop(visitor, { "rock.tsx": TILESET, "cave.tmx": MAP }), null);
   const run = await visitor.hold(["ArrowRight"], 60);
   assert.deepEqual([run[0]?.[0].x, run[0]?.[0].y], [30, -16]);
   near(last(run)[0].x, 80 - 0.35 * 8, 0.1);
@@ -160,7 +141,7 @@ test("every example opens and plays", async () => {
   above(buttons.length, 3);
   for (const button of buttons) {
     await button.evaluate((button: HTMLElement) => button.click());
-    assert.equal(await outcome(), null);
+    assert.equal(await outcome(visitor), null);
     assert.equal(await page.locator("h1").innerText(), await button.innerText());
     below((await visitor.step(2))[0].y, Number.POSITIVE_INFINITY);
   }
@@ -177,8 +158,8 @@ for (const [what, files, message] of [
   ["another kind of file", { "cat.png": "\x89PNG" }, /cat\.png is neither a scene/],
 ] as const) {
   test(`${what} is an error on the page, which then goes on working`, async () => {
-    assert.match((await drop(files)) ?? "no error", message);
-    assert.equal(await drop({ "shot.json": JSON.stringify(SHOT) }), null);
+    assert.match((await drop(visitor, files)) ?? "no error", message);
+    assert.equal(await drop(visitor, { "shot.json": JSON.stringify(SHOT) }), null);
   });
 }
 
@@ -189,14 +170,14 @@ test("files that are too large are refused unread", async () => {
     dataTransfer.items.add(new File(Array(129).fill(mebibyte), "huge.glb"));
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
   });
-  assert.match((await outcome()) ?? "no error", /129 MiB.*128/);
+  assert.match((await outcome(visitor)) ?? "no error", /129 MiB.*128/);
 });
 
 test("markup in a file or its name is shown as text", async () => {
   const markup = "<i id=planted>x";
-  assert.equal(await drop({ [`${markup}.json`]: JSON.stringify({ ...SHOT, description: markup }) }), null);
+  assert.equal(await drop(visitor, { [`${markup}.json`]: JSON.stringify({ ...SHOT, description: markup }) }), null);
   assert.deepEqual(await page.locator("h1, #story").allInnerTexts(), [`${markup}.json`, markup]);
   assert.equal(await page.locator("#planted").count(), 0);
-  assert.ok((await drop({ "a.json": JSON.stringify({ ...SHOT, [markup]: 1 }) }))?.includes(markup));
+  assert.ok((await drop(visitor, { "a.json": JSON.stringify({ ...SHOT, [markup]: 1 }) }))?.includes(markup));
   assert.equal(await page.locator("#planted").count(), 0);
 });

@@ -69,6 +69,37 @@ test("the past replays what was pressed, until a key starts another future", asy
   assert.deepEqual(await visitor.step(0), run[0]);
 });
 
+test("in the past a slider and Demo take effect, and a key that was pressed during a pause does not", async () => {
+  const lastTick = () => page.locator("#scrubber").getAttribute("max");
+  await follow(visitor, "pool");
+  await visitor.step(30);
+  await page.keyboard.press("Space");
+  await visitor.slide("Time", 10);
+  await visitor.step(1);
+  await page.keyboard.press("Space");
+  assert.deepEqual([(await visitor.step(2))[0].verdict, await lastTick()], ["Aiming", "30"]);
+  await visitor.slide("Cue speed", 2);
+  await visitor.step(1);
+  assert.equal(await lastTick(), "14");
+  await visitor.slide("Time", 5);
+  await visitor.slide("Cue speed", 5);
+  await page.locator("#demo").click();
+  await visitor.step(1);
+  assert.equal(await lastTick(), "6");
+});
+
+test("pool's guide is the shot that is played, also while paused", async () => {
+  await follow(visitor, "pool");
+  const [first] = await visitor.step(1);
+  await visitor.slide("Cue speed", 1.5);
+  await page.mouse.click(...(await spot(visitor, "canvas", 0.7, 0.45)));
+  const [guide] = await visitor.step(0);
+  const [shot] = last(await visitor.hold(["ArrowLeft", "Space"], 1));
+  const facts = ({ figures }: typeof shot) => [figures.Aim, figures["Events in this shot"]];
+  assert.notDeepEqual(facts(guide), facts(first));
+  assert.deepEqual([shot.verdict, facts(shot)], ["Rolling", facts(guide)]);
+});
+
 test("after a click on a slider the arrow keys steer, and a slider that was tabbed to keeps them", async () => {
   await follow(visitor, "corner");
   await page.mouse.click(...(await spot(visitor, "input[aria-label=Angle]", 0.5, 0.5)));
@@ -125,6 +156,49 @@ test("on a phone nothing is too wide, and two fingers crouch and walk", async ()
   near((await phone.step(1))[0].x, 44, 1);
   assert.deepEqual(phone.complaints, []);
   await phone.page.close();
+});
+
+test("a phone's first screen says what Muro is, and has each side and the controls clear of each other", async () => {
+  const phone = await venue.admit(PHONE);
+  for (const [width, height] of [
+    [390, 844],
+    [360, 640],
+    [844, 390],
+    [667, 375],
+  ] as const) {
+    await phone.page.setViewportSize({ width, height });
+    for (const id of ["wall", "sprites", "car"]) {
+      await phone.go(id);
+      const boxes = await phone.page
+        .locator("#about, #get, .panel, #dock")
+        .evaluateAll((all) => all.map((one) => one.getBoundingClientRect()));
+      boxes.forEach((box, index) => {
+        const where = `${id} at ${width} by ${height}, box ${index}`;
+        assert.ok(
+          box.height > 10 && box.top >= 0 && box.bottom <= height && box.right <= width,
+          `${where} is out of sight`,
+        );
+        const overlaps = (other: DOMRect) =>
+          other.left < box.right && box.left < other.right && other.top < box.bottom - 1 && box.top < other.bottom - 1;
+        assert.ok(!boxes.slice(index + 1).some(overlaps), `${where} is covered`);
+      });
+    }
+  }
+  assert.match(await phone.page.locator("header").innerText(), /collision engine.*cargo add/s);
+  await phone.page.close();
+});
+
+test("a bar shows while the engine loads", async () => {
+  let wasShown = false;
+  const slow = await venue.admit(DESKTOP, (page) =>
+    page.route("**/muro.wasm", async (route) => {
+      wasShown = await page.locator("#bar").isVisible();
+      await route.continue();
+    }),
+  );
+  assert.deepEqual([wasShown, await slow.page.locator("#bar").isVisible()], [true, false]);
+  assert.match((await slow.page.locator("#doing").textContent()) ?? "", /^\d+\.\d MB$/);
+  await slow.page.close();
 });
 
 test("a missing engine is reported on the page", async () => {

@@ -28,8 +28,13 @@ export async function serve(port: number): Promise<Site> {
     const [, file, ending = ""] = FILE.exec(path === "/" ? "/index.html" : (path ?? "")) ?? [];
     const contents = file ? await readFile(new URL(file, SITE)).catch(() => null) : null;
     const type = (contents && TYPES[ending]) ?? "text/plain";
-    response.writeHead(contents ? 200 : 404, { "Content-Type": type, "Cache-Control": "no-store" });
-    response.end(contents ?? "Not found\n");
+    const body = contents ?? Buffer.from("Not found\n");
+    response.writeHead(contents ? 200 : 404, {
+      "Content-Type": type,
+      "Content-Length": body.length,
+      "Cache-Control": "no-store",
+    });
+    response.end(body);
   });
   await new Promise<void>((resolve, reject) => server.once("error", reject).listen(port, "127.0.0.1", resolve));
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`, close: () => server.close() };

@@ -66,6 +66,14 @@ impl Pool {
         f64::from(self.age) / self.tick_rate()
     }
 
+    fn take_aim(&mut self, knobs: &[f64], pointer: Option<DVec2>) -> Result {
+        self.cue = values(knobs)?;
+        if let Some(towards) = pointer.map(|pointer| pointer - self.balls[0].position) {
+            self.aim = libm::atan2(towards.y, towards.x);
+        }
+        Ok(())
+    }
+
     /// The balls just after the cue's blow.
     fn struck(&self, aim: f64) -> Result<Vec<Ball>> {
         let ([speed, side, height], mut balls) = (self.cue, self.balls.clone());
@@ -162,17 +170,16 @@ impl Exhibit for Pool {
             }
             return Ok(());
         }
-        self.cue = values(&input.knobs)?;
-        self.aim -= input.stick().x * 0.004;
-        if let Some(towards) = input.pointer().map(|pointer| pointer - self.balls[0].position) {
-            self.aim = libm::atan2(towards.y, towards.x);
-        }
+        self.take_aim(&input.knobs, input.pointer())?;
         if input.demo && self.age == 1 && self.shots > 0 {
             self.aim = self.best_aim()?;
         }
         if input.pressed || input.demo && self.age >= PAUSE {
             self.rolling = Some(Rc::new(self.simulator.simulate(&self.struck(self.aim)?)?));
             (self.age, self.shots) = (0, self.shots + 1);
+        } else {
+            // This comes last, so that a shot is the one that the guide has shown.
+            self.aim -= input.stick().x * 0.004;
         }
         Ok(())
     }
@@ -189,7 +196,18 @@ impl Exhibit for Pool {
         sketch
     }
 
+    /// While paused, the sliders and the pointer are ahead of the last tick, and the guide follows them.
     fn panels(&self, view: &View) -> Result<Vec<Panel>> {
+        let mut aimed = self.clone();
+        if self.rolling.is_none() {
+            aimed.take_aim(&view.knobs, view.pointer.map(DVec2::from))?;
+        }
+        Ok(vec![aimed.panel(view)?])
+    }
+}
+
+impl Pool {
+    fn panel(&self, view: &View) -> Result<Panel> {
         let camera = Camera::Flat { min: [-RAIL - 0.03; 2], max: (CLOTH + RAIL + 0.03).into() };
         let mut panel = Panel::new(Side::Muro, "From impact to impact", camera);
         let shot = match &self.rolling {
@@ -209,6 +227,6 @@ impl Exhibit for Pool {
         panel.count("Events in this shot", shot.events().len());
         panel.figure("Aim", self.aim.to_degrees(), "°");
         panel.follow("Cue ball", self.balls[0].position);
-        Ok(vec![panel])
+        Ok(panel)
     }
 }

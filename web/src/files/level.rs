@@ -1,10 +1,13 @@
 //! Puts a walker into a level file.
 
-use muro::glam::DVec3;
-use muro::{Aabb, Body, BodyDef, D2, D3, Dim, Filter, Settings, Vector};
-use muro_levels::{Level, Loader, Map, Model};
+use std::collections::BTreeSet;
 
-use super::{Files, MEMORY_LIMIT, Opened};
+use muro::glam::DVec3;
+use muro::{Aabb, Body, BodyDef, D2, D3, Dim, Settings, Vector};
+use muro_audit::Wall;
+use muro_levels::{Level, Loader, Map, Model, Piece, Warning};
+
+use super::{Files, MEMORY_LIMIT, Opened, Wishes, start};
 use crate::Result;
 use crate::engine::Engine;
 use crate::exhibit::{About, Exhibit, Input, Knob, View, values};
@@ -15,10 +18,11 @@ use crate::walker::{HEIGHT, Walker};
 const SPEED: Knob = Knob::new("Speed", "m/s", [1.0, 300.0, 1.0], 8.0).live();
 const SIZE: Knob = Knob::new("Walker's size", "%", [10.0, 500.0, 5.0], 100.0);
 const GRAVITY: Knob = Knob::new("Gravity", "", [0.0, 1.0, 1.0], 1.0);
-/// Words in the name of an object that marks the start.
-const STARTS: [&str; 4] = ["player", "spawn", "start", "hero"];
+const NO_GRAVITY: Knob = Knob::new("Gravity", "", [0.0, 1.0, 1.0], 0.0);
+/// Words in the name of a layer that is walked over, if it is passable.
+const FLOOR_WORDS: [&str; 4] = ["floor", "ground", "terrain", "grass"];
 
-pub fn open(name: &str, contents: &[u8], files: &Files, knobs: Option<Vec<f64>>) -> Result<Opened> {
+pub fn open(name: &str, contents: &[u8], files: &Files, wishes: Wishes) -> Result<Opened> {
     let level = Loader::new().memory_limit(MEMORY_LIMIT).load_bytes(name, contents, |path| files.find(path))?;
     let about = About {
         id: "own",
@@ -27,47 +31,85 @@ pub fn open(name: &str, contents: &[u8], files: &Files, knobs: Option<Vec<f64>>)
         stick: Some("Walk"),
         action: Some("Jump"),
         demo: false,
-        knobs: if level.as_map().is_some() { &[SPEED, SIZE, GRAVITY] } else { &[SPEED, SIZE] },
+        knobs: match level.as_map() {
+            Some(map) if is_seen_from_above(map) => &[SPEED, SIZE, NO_GRAVITY],
+            Some(_) => &[SPEED, SIZE, GRAVITY],
+            None => &[SPEED, SIZE],
+        },
         ..About::GALLERY
     };
-    let knobs = knobs.unwrap_or_else(|| about.knobs.iter().map(|knob| knob.start).collect());
+    let knobs = wishes.knobs.unwrap_or_else(|| about.knobs.iter().map(|knob| knob.start).collect());
     about.check(&knobs)?;
-    let exhibit: Box<dyn Exhibit> = match &level {
-        Level::Map(map) => Box::new(in_map(map, values(&knobs)?)?),
-        Level::Model(model) => Box::new(in_model(model, values(&knobs)?)?),
-    };
-    Ok((serde_json::json!(about), exhibit))
+    let (is_obj, wish) = (name.to_lowercase().ends_with(".obj"), wishes.start.as_deref());
+    match &level {
+        Level::Map(map) => visit(in_map(map, values(&knobs)?)?, &level, wish, &about),
+        Level::Model(model) => visit(in_model(model, is_obj, values(&knobs)?)?, &level, wish, &about),
+    }
 }
 
-fn marks_start(name: &str) -> bool {
-    STARTS.iter().any(|word| name.to_lowercase().contains(word))
+/// Its cells are diamonds or hexagons, or it has a floor that is passable; and it has no one-way platforms.
+fn is_seen_from_above(map: &Map) -> bool {
+    let grids = || map.layers().iter().filter_map(|layer| Some((layer.name.to_lowercase(), layer.grid.as_ref()?)));
+    let pieces = grids().flat_map(|(_, grid)| grid.tiles()).flat_map(|tile| &tile.pieces);
+    let has_platforms =
+        pieces.chain(map.objects().flat_map(|object| &object.pieces)).any(|piece: &Piece| piece.one_way);
+    let shows_it = grids().any(|(name, grid)| {
+        let is_slanted = !grid.outline([0, 0].into()).contains(&grid.corner([0, 0].into()));
+        let name = name.replace("background", "").replace("foreground", "");
+        let is_floor = FLOOR_WORDS.iter().any(|word| name.contains(word)) && !grid.cells().is_empty();
+        is_slanted || (is_floor && grid.tiles().iter().all(|tile| tile.pieces.is_empty()))
+    });
+    shows_it && !has_platforms
 }
 
-fn in_map(map: &Map, [_, size, gravity]: [f64; 3]) -> Result<Visit<D2>> {
+/// A world of the level, and its walls as the audit takes them.
+type Built<D> = (Engine<D>, Vec<Wall<D>>);
+
+fn in_map(map: &Map, [_, size, gravity]: [f64; 3]) -> Result<Built<D2>> {
     let [min, max] = map.bounds();
     let tile = map.layers().iter().find_map(|layer| layer.grid.as_ref()).map(|grid| grid.cell_size().min_element());
     // The walker is a little under one tile tall.
     let metre = tile.unwrap_or((max - min).max_element() / 30.0) / 2.0 * size / 100.0;
     let mut engine = Engine::new(Settings::new().units_per_metre(metre).gravity([0.0, -40.0 * metre * gravity]))?;
+    let mut walls = Vec::new();
     for collider in map.colliders()? {
-        let def = BodyDef::fixed(collider.shape).at(collider.position);
+        let def = BodyDef::fixed(collider.shape.clone()).at(collider.position);
         engine.add(collider.one_way.into_iter().fold(def, BodyDef::one_way))?;
+        let wall = Wall::new(collider.name, collider.shape).at(collider.position);
+        walls.push(collider.one_way.into_iter().fold(wall, Wall::one_way));
     }
-    let marked = map.objects().filter(|object| marks_start(&object.name) || marks_start(&object.class));
-    Visit::new(engine, marked.map(|object| object.centre()).collect())
+    Ok((engine, walls))
 }
 
-fn in_model(model: &Model, [_, size]: [f64; 2]) -> Result<Visit<D3>> {
+fn in_model(model: &Model, is_obj: bool, [_, size]: [f64; 2]) -> Result<Built<D3>> {
     let [min, max] = model.bounds();
-    // A level of 10 to 300 units is taken to be in metres. Any other is made to seem of about that size.
-    let extent = (max - min).max_element();
-    let metre = if extent > 300.0 { extent / 100.0 } else { (extent / 10.0).min(1.0) };
+    // glTF is in metres. OBJ has no unit: one of 10 to 300 is taken to be in metres, and any other is made to seem so.
+    let metre = match (max - min).max_element() {
+        _ if !is_obj => 1.0,
+        extent if extent > 300.0 => extent / 100.0,
+        extent => (extent / 10.0).min(1.0),
+    };
     let shape = model.shape()?;
     let mut engine = Engine::new(Settings::new().units_per_metre(metre * size / 100.0))?;
-    engine.add_wall(shape)?;
-    let marked = model.markers().iter().filter(|marker| marks_start(&marker.name));
-    let lift = DVec3::Y * engine.units_per_metre() * HEIGHT / 2.0;
-    Visit::new(engine, marked.map(|marker| marker.position + lift).collect())
+    engine.add_wall(shape.clone())?;
+    let named =
+        |wall: Wall<D3>, part: &muro_levels::Part| wall.name_parts_from(part.triangles.start as u64, &part.name);
+    Ok((engine, vec![model.parts().iter().fold(Wall::new("level", shape), named)]))
+}
+
+fn visit<D: Dim>((mut engine, walls): Built<D>, level: &Level, wish: Option<&str>, about: &About) -> Result<Opened> {
+    let (landmarks, mut warnings) = (level.landmarks(), level.warnings().iter().map(Warning::to_string).collect());
+    let bounds = engine.bodies().map(Body::bounds).fold(Aabb::empty(), |all, own| all.union(&own));
+    let above = bounds.centre() + D::Vector::axis(1) * (bounds.half().at(1) + HEIGHT * engine.units_per_metre());
+    let start = start::find(&engine, &walls, &landmarks, wish, &mut warnings)?.unwrap_or(above);
+    let walker = Walker::enter(&mut engine, start)?;
+    let names: BTreeSet<_> = landmarks.into_iter().map(|landmark| landmark.name).collect();
+    Ok(Opened {
+        about: serde_json::json!(about),
+        warnings,
+        start: Some(((0..D::N).map(|axis| start.at(axis)).collect(), names.into_iter().collect())),
+        exhibit: Box::new(Visit { engine, bounds, walker, start, falls: 0 }),
+    })
 }
 
 #[derive(Clone)]
@@ -77,35 +119,6 @@ struct Visit<D: Dim> {
     walker: Walker<D>,
     start: D::Vector,
     falls: usize,
-}
-
-impl<D: Dim> Visit<D> {
-    /// Starts at the first place with room: one that is marked, a floor near the middle, or above it all.
-    fn new(mut engine: Engine<D>, marked: Vec<D::Vector>) -> Result<Self> {
-        let bounds = engine.bodies().map(Body::bounds).fold(Aabb::empty(), |all, own| all.union(&own));
-        let (up, height) = (D::Vector::axis(1), HEIGHT * engine.units_per_metre());
-        let mut floors = Vec::new();
-        for point in lattice(&bounds.swept(up * height)) {
-            let hit = engine.cast_ray(point, -up, f64::INFINITY, Filter::new())?;
-            let floor = hit.filter(|hit| hit.distance > 0.0 && hit.normal.at(1) > 0.75);
-            floors.extend(floor.map(|floor| floor.point + up * (0.6 * height)));
-        }
-        let above = bounds.centre() + up * (bounds.half().at(1) + height);
-        let mut places = marked.into_iter().chain(floors).chain([above]);
-        let entered = places.find_map(|place| Some((Walker::enter(&mut engine, place).ok()?, place)));
-        let (walker, start) = entered.ok_or("there is no room for a walker in this level")?;
-        Ok(Self { engine, bounds, walker, start, falls: 0 })
-    }
-}
-
-/// Points all over a box, those nearest its middle first.
-fn lattice<D: Dim>(bounds: &Aabb<D>) -> Vec<D::Vector> {
-    const SIDE: usize = 11;
-    let share = |index: usize, axis: usize| (index / SIDE.pow(axis as u32) % SIDE) as f64 / (SIDE / 2) as f64 - 1.0;
-    let mut offsets: Vec<_> =
-        (0..SIDE.pow(D::N as u32)).map(|index| D::Vector::from_fn(|axis| share(index, axis))).collect();
-    offsets.sort_by(|a, b| a.length().total_cmp(&b.length()));
-    offsets.into_iter().map(|offset| bounds.centre() + bounds.half() * offset * 0.95).collect()
 }
 
 impl<D: Dim> Exhibit for Visit<D> {
