@@ -135,7 +135,7 @@ impl Loader {
             format!("the convention `{convention}` needs a {}D level", if is_map { 3 } else { 2 })
         } else if is_map && self.z_up {
             "z pointing up needs a 3D level".into()
-        } else if !is_map && !(self.one_way.is_empty() && self.levels.is_empty()) {
+        } else if !(is_map || self.one_way.is_empty() && self.levels.is_empty()) {
             "one-way platforms and a choice of levels need a 2D level".into()
         } else if !is_map && (self.y_down || self.tile_kinds || !self.sensors.is_empty()) {
             "y pointing down, kinds of tile and sensors need a 2D level".into()

@@ -224,7 +224,7 @@ impl<'a> Reader<'a, '_> {
     fn finish(mut self) -> ModelDraft {
         let finite = self.model.surface.vertices.iter().filter(|vertex| vertex.is_finite());
         let reach = finite.fold(1.0, |reach: f64, vertex| reach.max(vertex.length()));
-        let planes = std::mem::take(&mut self.endless);
+        let (planes, first_plane) = (std::mem::take(&mut self.endless), self.model.parts.len());
         for &EndlessPlane { group, role, transform, size } in &planes {
             let scale = DVec3::from_array([0, 1, 2].map(|axis| transform.matrix3.col(axis).length())).xz();
             let across = 2.0 * (reach + transform.translation.length()) / scale.max(DVec2::splat(1e-6));
@@ -232,7 +232,7 @@ impl<'a> Reader<'a, '_> {
             self.add_collider(group, &solids::plane(size), transform, role);
         }
         let warnings = &mut self.model.warnings;
-        warnings.extend(listed(planes.iter().map(|plane| &self.model.groups[plane.group].names[0])).map(|names| {
+        warnings.extend(listed(self.model.parts[first_plane..].iter().map(|part| &part.name)).map(|names| {
             WarningKind::Guess.warning(format!(
                 "endless planes end just past the rest of the level ({names}): give them a `sizeX` and a `sizeZ`"
             ))

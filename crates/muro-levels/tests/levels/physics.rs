@@ -105,3 +105,22 @@ fn an_endless_plane_reaches_past_the_level_and_a_bad_collider_is_left_out() {
         assert!(level.as_model().unwrap().triangles().len() == 2 && warnings(&level).contains("node 0 (`sea`)"));
     }
 }
+
+/// A snapshot opens only against the very triangles that it was written against.
+#[test]
+fn the_triangles_of_simple_shapes_are_pinned() {
+    for (kind, pinned) in [
+        ("box", 0xb29be05735cad2fd),
+        ("sphere", 0x1d8ff615f8843889),
+        ("capsule", 0x425a2a5f7bbc9689),
+        ("cylinder", 0xbe372bc8996a7ad8),
+    ] {
+        let node = json!({ "extensions": { OMI[0]: { "collider": { "shape": 0 } } } });
+        let level = read(Loader::new(), OMI, &json!({ "type": kind }), json!([node]));
+        let model = level.as_model().unwrap();
+        let numbers = model.triangles().iter().flatten().flat_map(|&index| model.vertices()[index as usize].to_array());
+        let digest =
+            numbers.fold(0u64, |all, number| (all.rotate_left(5) ^ number.to_bits()).wrapping_mul(0x100_0000_01b3));
+        assert_eq!(digest, pinned, "{kind}");
+    }
+}
