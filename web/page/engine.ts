@@ -125,15 +125,32 @@ interface Exports {
 export class Engine {
   /** After a trap the instance cannot be trusted, and only `revive` helps. */
   #trapped = false;
+  #extending: Promise<WebAssembly.Module> | null = null;
 
   private constructor(
-    private readonly module: WebAssembly.Module,
+    private module: WebAssembly.Module,
     private wasm: Exports,
   ) {}
 
   static async load(url: string, progress: Progress): Promise<Engine> {
     const module = await WebAssembly.compile(await download(url, progress));
     return new Engine(module, await instantiate(module));
+  }
+
+  /** Fetches the module that also reads files, once. It takes over in `use`, since that ends the open exhibit. */
+  fetchWorkshop(url: string, progress: Progress): Promise<WebAssembly.Module> {
+    this.#extending ??= download(url, progress).then((bytes) => WebAssembly.compile(bytes));
+    this.#extending.catch(() => {
+      this.#extending = null;
+    });
+    return this.#extending;
+  }
+
+  /** `isWanted` is asked last of all, when nothing is left to wait for. */
+  async use(module: WebAssembly.Module, isWanted: () => boolean): Promise<void> {
+    if (module === this.module) return;
+    const wasm = await instantiate(module);
+    if (isWanted()) [this.module, this.wasm, this.#trapped] = [module, wasm, false];
   }
 
   async revive(): Promise<void> {
@@ -152,17 +169,17 @@ export class Engine {
 
   /** They are added to the earlier files if they may be what those lacked, and otherwise replace them. */
   drop(files: NamedBytes[]): void {
-    this.#call({ do: "begin_drop" });
-    for (const { name, bytes } of files) this.#call({ do: "add_file", name }, bytes);
-    this.#call({ do: "end_drop" });
+    this.#ask({ do: "begin_drop" });
+    for (const { name, bytes } of files) this.#ask({ do: "add_file", name }, bytes);
+    this.#ask({ do: "end_drop" });
   }
 
   openFiles(wishes: Wishes): Opened {
-    return this.#call({ do: "open_files", wishes });
+    return this.#ask({ do: "open_files", wishes });
   }
 
   choices(): [files: string[], chosen: string | null] {
-    return this.#trapped ? [[], null] : this.#call({ do: "choices" });
+    return this.#trapped ? [[], null] : this.#ask({ do: "choices" });
   }
 
   step(input: Input): void {
@@ -178,6 +195,10 @@ export class Engine {
     const frame = this.#call<Frame & { numberCount: number }>({ do: "draw", view });
     const numbers = new Float32Array(this.wasm.memory.buffer, this.wasm.numbers_start() >>> 0, frame.numberCount);
     return { ...frame, numbers: numbers.slice() };
+  }
+
+  #ask<Reply>(request: object, contents?: Uint8Array): Reply {
+    return this.#call({ do: "files", request }, contents);
   }
 
   #call<Reply>(request: object, contents: Uint8Array = new Uint8Array()): Reply {

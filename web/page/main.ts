@@ -16,6 +16,10 @@ const OWN = {
     "any files that it refers to or as a folder. They are read in this page and sent nowhere.",
 };
 
+function showDownload(done: number, total: number | null): void {
+  showProgress(`${(done / 1e6).toFixed(1)} MB`, done, total);
+}
+
 class Site {
   readonly #catalogue: About[];
   readonly #player: Player;
@@ -51,13 +55,20 @@ class Site {
   async #openFiles(reading: Promise<NamedBytes[]>): Promise<void> {
     if (location.hash !== `#${OWN.id}`) history.pushState(null, "", `#${OWN.id}`);
     showProgress("Reading the files");
-    // The engine holds up the page while it builds a level, so the words must be painted first.
-    const announced = reading.then(() => {
+    // This is the count that `#enter` is about to give to these files.
+    const asked = this.#asked + 1;
+    const prepare = async () => {
+      await reading;
+      await this.engine.use(
+        await this.engine.fetchWorkshop("workshop.wasm", showDownload),
+        () => asked === this.#asked,
+      );
+      // The engine holds up the page while it builds a level, so the words must be painted first.
       showProgress("Building the world");
-      return new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-    });
+      await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    };
     try {
-      if (await this.#enter(OWN, announced)) this.#workshop.take(await reading);
+      if (await this.#enter(OWN, prepare())) this.#workshop.take(await reading);
     } finally {
       hideProgress();
     }
@@ -88,10 +99,7 @@ addEventListener("click", (event) => {
 });
 
 try {
-  const engine = await Engine.load("muro.wasm", (done, total) =>
-    showProgress(`${(done / 1e6).toFixed(1)} MB`, done, total),
-  );
-  await new Site(engine).follow();
+  await new Site(await Engine.load("muro.wasm", showDownload)).follow();
 } catch (error) {
   say(byId("title"), "The engine did not load");
   showError(error);

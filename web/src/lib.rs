@@ -5,6 +5,7 @@ mod abi;
 mod engine;
 mod exhibit;
 mod exhibits;
+#[cfg(feature = "workshop")]
 mod files;
 mod ink;
 mod joints;

@@ -6,37 +6,46 @@ use serde_json::{Value, json};
 use crate::Result;
 use crate::exhibit::{Input, View};
 use crate::exhibits;
-use crate::files::{Files, Wishes};
+#[cfg(feature = "workshop")]
+use crate::files::{Desk, FileRequest};
 use crate::timeline::Timeline;
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
 enum Request {
     Catalogue,
-    Open { id: String, knobs: Vec<f64> },
-    BeginDrop,
-    AddFile { name: String },
-    EndDrop,
-    OpenFiles { wishes: Wishes },
-    Choices,
-    Step { input: Input },
-    Seek { tick: u64 },
-    Draw { view: View },
+    Open {
+        id: String,
+        knobs: Vec<f64>,
+    },
+    #[cfg(feature = "workshop")]
+    Files {
+        request: FileRequest,
+    },
+    Step {
+        input: Input,
+    },
+    Seek {
+        tick: u64,
+    },
+    Draw {
+        view: View,
+    },
 }
 
 /// The exhibit that is open, and the visitor's files.
 #[derive(Default)]
 pub struct Session {
     timeline: Option<Timeline>,
-    files: Files,
-    /// The files of a drop that is under way.
-    drop: Files,
+    #[cfg(feature = "workshop")]
+    desk: Desk,
     /// Which scenery the page holds, and whether with outlines.
     scenery_sent: Option<(u64, bool)>,
     numbers: Vec<f32>,
 }
 
 impl Session {
+    #[cfg_attr(not(feature = "workshop"), expect(unused_variables, reason = "only a file has contents"))]
     pub fn answer(&mut self, request: &[u8], contents: Vec<u8>) -> Result<Value> {
         match serde_json::from_slice(request)? {
             Request::Catalogue => return Ok(exhibits::ALL.iter().map(|(about, _)| json!(about)).collect()),
@@ -45,16 +54,10 @@ impl Session {
                 about.check(&knobs)?;
                 (self.timeline, self.scenery_sent) = (Some(Timeline::new(open(&knobs)?)), None);
             }
-            Request::BeginDrop => self.drop = Files::default(),
-            Request::AddFile { name } => self.drop.add(name, contents)?,
-            Request::EndDrop => self.files.take(std::mem::take(&mut self.drop)),
-            Request::Choices => return Ok(json!(self.files.choices())),
-            Request::OpenFiles { wishes } => {
-                (self.timeline, self.scenery_sent) = (None, None);
-                let opened = self.files.open(wishes)?;
-                let reply = json!(opened);
-                self.timeline = Some(Timeline::new(opened.exhibit));
-                return Ok(reply);
+            #[cfg(feature = "workshop")]
+            Request::Files { request } => {
+                self.scenery_sent = None;
+                return self.desk.answer(request, contents, &mut self.timeline);
             }
             Request::Step { input } => self.timeline()?.step(input)?,
             Request::Seek { tick } => self.timeline()?.seek(tick)?,

@@ -1,5 +1,6 @@
 //! The visitor's own scene or level.
 
+mod desk;
 mod level;
 mod role;
 mod scene;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::exhibit::Exhibit;
+pub use desk::{Desk, FileRequest};
 use role::Role;
 
 /// WebAssembly has 4 GiB in all, and shapes take several times what their file does.
