@@ -19,9 +19,9 @@ read_options() {
 # Builds the generator, the golden scene and the C library for this machine, in the dev profile. After `cargo test --workspace`,
 # MURO_WHOLE_WORKSPACE=1 asks for the features that that had, so that nothing is compiled twice.
 build_tools() {
-    local selection=(-p muro-generator -p muro-bindings -p muro-c --lib --bins --examples)
-    [[ -z ${MURO_WHOLE_WORKSPACE:-} ]] || selection=(--workspace --lib --bins --examples)
-    (cd "$checkout" && cargo build --locked "${selection[@]}")
+    local selection=(-p muro-generator -p muro-bindings -p muro-c)
+    [[ -z ${MURO_WHOLE_WORKSPACE:-} ]] || selection=(--workspace)
+    (cd "$checkout" && cargo build --locked --quiet "${selection[@]}" --lib --bin muro-generator --example golden)
 }
 
 # Writes the generated sources of the language $1 to the folder $2.

@@ -1,18 +1,19 @@
 /*
- * Muro, a collision engine for 2D and 3D games. Names begin with muro2_ in 2D, muro3_ in 3D, and muro_ where both have the
- * same. y is up, axes are right-handed, and angles are radians. These rules hold throughout.
+ * Muro, a collision engine for 2D and 3D games. Names begin with muro2_ in 2D, muro3_ in 3D, and muro_ where both have
+ * the same. y is up, axes are right-handed, and angles are radians. These rules hold throughout.
  *
  * Status. A function returns MURO_OK, or else changes nothing and leaves its cause for muro_error_message.
  *
- * Results are written through the last parameters, and are zero after a failure. Pass NULL for one that you do not want.
- * A result that the library allocates is freed, with all that it points to, by one call of muro_free.
+ * Results are written through the last parameters, and are zero after a failure. Pass NULL for one that you do not
+ * want. A result that the library allocates is freed, with all that it points to, by one call of muro_free.
  *
  * Objects, such as worlds and shapes, are small handles that you pass by value and close when you are done. A shape may
  * be closed as soon as its bodies are added. Using a closed object, or a stale id, is an ordinary failure.
  *
- * Definitions are structs of options. Begin with the _default function, which leaves every field unset, and assign those
- * that you want. An unset field has the default that its comment gives, and its value is not to be read. NULL stands for
- * a definition with nothing set. Later releases add fields at the end, and go on accepting the shorter struct.
+ * Definitions are structs of options. Begin with the _default function, which leaves every field unset, and assign
+ * those that you want. An unset field has the default that its comment gives, and its value is not to be read. NULL
+ * stands for a definition with nothing set. Later releases add fields at the end, and go on accepting the shorter
+ * struct.
  *
  * An argument that may be left out is then NULL, or a handle of zero. Text is UTF-8. Nothing that you pass is kept.
  *

@@ -146,11 +146,18 @@ impl Transmit for Text {
 }
 
 impl<T: Transmit, const N: usize> Transmit for Tuple<T, N> {
-    /// A part that is unset is zero, so that `def.position.y = 1` means what it says.
+    /// A part that is unset is zero, so that `def.position.y = 1` means what it says. Four parts or more end in a
+    /// quaternion, which is no rotation if it is all unset.
     unsafe fn send(self, field: &str, request: &mut Writer) -> Result<()> {
-        for part in self.0 {
-            // SAFETY: the parts are numbers.
-            unsafe { if part.is_set() { part.send(field, request) } else { 0.0.send(field, request) } }?;
+        let is_unturned =
+            self.0.last_chunk::<4>().is_some_and(|quaternion| !quaternion.iter().any(|part| part.is_set()));
+        for (place, part) in self.0.into_iter().enumerate() {
+            if part.is_set() {
+                // SAFETY: the parts are numbers.
+                unsafe { part.send(field, request) }?;
+            } else {
+                request.number(if is_unturned && place == N - 1 { 1.0 } else { 0.0 });
+            }
         }
         Ok(())
     }

@@ -65,6 +65,9 @@ unsafe extern "C" fn muro_free(result: *mut c_void) {
 pub trait Receive: Copy {
     fn receive(reply: &mut Reply) -> Self;
 
+    /// Frees what a result holds that the caller does not want.
+    fn discard(self) {}
+
     /// A list of them, which is null if it is empty.
     fn receive_all(reply: &mut Reply) -> (*const Self, usize) {
         match reply.reader.number() as usize {
@@ -96,10 +99,19 @@ receive! {
     [] u32: |reply| reply.reader.number() as u32;
     [] i32: |reply| reply.reader.number() as i32;
     [] Flag: |reply| Flag(reply.reader.number() as u8);
-    [] Handle: |reply| Handle(reply.reader.number() as u64);
     [] Text: |reply| Text(reply.list::<u8>().0.cast());
     [T: Receive, const N: usize] [T; N]: |reply| std::array::from_fn(|_| T::receive(reply));
     [T: Receive, const N: usize] Tuple<T, N>: |reply| Tuple(Receive::receive(reply));
+}
+
+impl Receive for Handle {
+    fn receive(reply: &mut Reply) -> Self {
+        Self(reply.reader.number() as u64)
+    }
+
+    fn discard(self) {
+        self.close();
+    }
 }
 
 impl Receive for u8 {
@@ -140,6 +152,13 @@ unsafe fn write<T>(place: *mut T, value: T) {
     }
 }
 
+/// # Safety
+/// As for [`write`].
+unsafe fn write_or_discard<T: Receive>(place: *mut T, value: T) {
+    // SAFETY: the caller vouches for it.
+    if place.is_null() { value.discard() } else { unsafe { place.write(value) } }
+}
+
 impl Destination for () {
     unsafe fn deliver(self, _: Option<&mut Reply>) {}
 }
@@ -147,7 +166,7 @@ impl Destination for () {
 impl<T: Receive> Destination for ToValue<T> {
     unsafe fn deliver(self, reply: Option<&mut Reply>) {
         // SAFETY: the caller vouches for the pointer.
-        unsafe { write(self.0, reply.map_or_else(zero, T::receive)) };
+        unsafe { write_or_discard(self.0, reply.map_or_else(zero, T::receive)) };
     }
 }
 
@@ -156,7 +175,7 @@ impl<T: Receive> Destination for ToOptional<T> {
         let (found, value) = reply.map_or_else(|| (Flag(0), zero()), Reply::optional);
         // SAFETY: the caller vouches for both pointers.
         unsafe {
-            write(self.0, value);
+            write_or_discard(self.0, value);
             write(self.1, found);
         }
     }

@@ -2,5 +2,8 @@
 export default {
   base: "./",
   publicDir: "../../levels",
-  build: { chunkSizeWarningLimit: 20_000, rolldownOptions: { input: ["index.html", "platformer/index.html", "yard/index.html"] } },
+  build: {
+    chunkSizeWarningLimit: 20_000,
+    rolldownOptions: { input: ["index.html", "platformer/index.html", "yard/index.html"] },
+  },
 };

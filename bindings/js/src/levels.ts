@@ -42,7 +42,11 @@ async function gather(source: string | URL, options: LoadOptions): Promise<[File
   const url = locate(source);
   // A bundler turns a small file into a `data:` address, which has no name and no folder.
   const hasPath = url.pathname.startsWith("/");
-  const path = hasPath ? decodeURIComponent(url.pathname) : url.pathname.startsWith("model/obj") ? "level.obj" : "level";
+  const path = hasPath
+    ? decodeURIComponent(url.pathname)
+    : url.pathname.startsWith("model/obj")
+      ? "level.obj"
+      : "level";
   const contents = await read(url).catch((cause: Error) => {
     throw new MuroError("LEVEL_UNREADABLE", `${path}: cannot be read: ${cause.message}`, null, { cause });
   });

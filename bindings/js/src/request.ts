@@ -70,7 +70,9 @@ class Request {
     const words = Math.ceil(view.byteLength / 8);
     this.word(view.byteLength);
     this.reserve(words);
-    new Uint8Array(this.words.buffer, 8 * this.length).set(new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
+    new Uint8Array(this.words.buffer, 8 * this.length).set(
+      new Uint8Array(view.buffer, view.byteOffset, view.byteLength),
+    );
     this.length += words;
   }
 
@@ -186,7 +188,9 @@ class Request {
   }
 
   refuseArguments(method: string, most: number): never {
-    throw new TypeError(`\`${method}\` takes ${most === 0 ? "no" : `at most ${most}`} argument${most === 1 ? "" : "s"}`);
+    throw new TypeError(
+      `\`${method}\` takes ${most === 0 ? "no" : `at most ${most}`} argument${most === 1 ? "" : "s"}`,
+    );
   }
 }
 

@@ -11,7 +11,8 @@ import { golden } from "./setup.js";
 
 const root = fileURLToPath(new URL("../examples/", import.meta.url));
 const local = { host: "127.0.0.1", port: 0 };
-const find = (...names) => execFileSync("sh", ["-c", 'command -v "$1" || command -v "$2"', "-", ...names], { encoding: "utf8" }).trim();
+const find = (...names) =>
+  execFileSync("sh", ["-c", 'command -v "$1" || command -v "$2"', "-", ...names], { encoding: "utf8" }).trim();
 
 await build({ root, logLevel: "error" });
 // A page that no bundler has seen.
@@ -27,7 +28,12 @@ const unlimited = process.env.MURO_QUICK === "true" ? ["--enable-features=WebAss
 const browsers = {
   chromium: {
     executablePath: find(process.env.CHROMIUM ?? "chromium", "chromium-browser"),
-    args: ["--enable-unsafe-swiftshader", "--disable-quic", ...unlimited, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
+    args: [
+      "--enable-unsafe-swiftshader",
+      "--disable-quic",
+      ...unlimited,
+      ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+    ],
   },
   firefox: {
     browser: "firefox",
@@ -87,7 +93,7 @@ for (const [name, options] of Object.entries(browsers)) {
       assert.ok((await colours(page, "platformer")) > 5);
       await hold("KeyR", "$left === 8 && $Bullets === 0 && $x === 3");
       await until("$y === -12.3");
-      await hold("Space", "$y > -11");
+      await hold(" ", "$y > -11");
     });
 
     test("the yard can be played", async (context) => {
@@ -105,7 +111,10 @@ for (const [name, options] of Object.entries(browsers)) {
     test("a plain page goes on from Rust's snapshot to Rust's hash", async (context) => {
       const { page } = await visit(context, built, "plain.html");
       const hash = await page.evaluate(async () => {
-        const [{ World, Checkpoint }, { loadModel }] = await Promise.all([import("/muro/3d.js"), import("/muro/levels.js")]);
+        const [{ World, Checkpoint }, { loadModel }] = await Promise.all([
+          import("/muro/3d.js"),
+          import("/muro/levels.js"),
+        ]);
         const world = new World();
         world.addLevel((await loadModel("yard.obj")).bodies);
         world.restore(Checkpoint.fromSnapshot(await (await fetch("golden/3d.snapshot")).arrayBuffer(), world.save()));

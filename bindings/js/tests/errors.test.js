@@ -76,12 +76,27 @@ for (const [place, muro] of dimensions.entries()) {
       return list[seed % list.length];
     };
     const { world: first } = withFloor(muro);
-    const ids = ["dynamic", "character", "kinematic"].map((kind, x) => first.add(kind, ball, { position: v(3 * x, 2) }));
+    const ids = ["dynamic", "character", "kinematic"].map((kind, x) =>
+      first.add(kind, ball, { position: v(3 * x, 2) }),
+    );
     first.addHitbox(ids[0], "hit", ball);
     first.addRope(ids[0], 0, v(0, 2), v(0, 5));
     const numbers = [0, 1, 2, 3, -1, 0.5, 1e300, Infinity, NaN, 2 ** 32 - 1];
     const vectors = numbers.map((number) => v(number, 1));
-    const rest = [null, undefined, "dynamic", "x", true, {}, [], ids, ball, first.save(), { body: 1, number: 0 }, 2n ** 64n - 1n];
+    const rest = [
+      null,
+      undefined,
+      "dynamic",
+      "x",
+      true,
+      {},
+      [],
+      ids,
+      ball,
+      first.save(),
+      { body: 1, number: 0 },
+      2n ** 64n - 1n,
+    ];
     const values = [...numbers, ...vectors, ...rest];
     const methods = Object.getOwnPropertyNames(World.prototype).filter((method) => method !== "constructor");
     let reached = 0;

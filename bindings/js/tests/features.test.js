@@ -14,11 +14,19 @@ for (const muro of dimensions) {
   describe(name, () => {
     test("a body reads back what it was given, and an edit keeps the rest", () => {
       const world = new World();
-      const id = world.add("dynamic", cube, { position: { x: 1, y: 2, z: 3 }, mass: 7, friction: 0.25, combineFriction: "max" });
+      const id = world.add("dynamic", cube, {
+        position: { x: 1, y: 2, z: 3 },
+        mass: 7,
+        friction: 0.25,
+        combineFriction: "max",
+      });
       world.edit(id, { restitution: 0.75, userData: 9 });
       const body = world.body(id);
       assert.deepEqual(Object.values(body.position), v(1, 2, 3));
-      assert.deepEqual([body.kind, body.mass, body.friction, body.restitution, body.userData], ["dynamic", 7, 0.25, 0.75, 9]);
+      assert.deepEqual(
+        [body.kind, body.mass, body.friction, body.restitution, body.userData],
+        ["dynamic", 7, 0.25, 0.75, 9],
+      );
       assert.deepEqual([body.frictionRule, body.restitutionRule, body.collidesWith], ["max", null, 2n ** 64n - 1n]);
       assert.equal(world.body(world.addCopy(id, { position: v(9, 0) })).mass, 7);
       world.redefine(id, "kinematic", null);
@@ -30,7 +38,10 @@ for (const muro of dimensions) {
       const ids = [5, 2 ** 53 - 1, 2n ** 53n, 2n ** 64n - 2n];
       for (const id of ids) assert.equal(world.add("static", cube, { id: BigInt(id), userData: id }), id);
       assert.deepEqual(world.bodies(), ids);
-      assert.deepEqual(ids.map((id) => world.body(id).userData), ids);
+      assert.deepEqual(
+        ids.map((id) => world.body(id).userData),
+        ids,
+      );
     });
 
     test("poses and velocities go in and out in bulk", () => {
@@ -78,19 +89,27 @@ for (const muro of dimensions) {
       world.editJoint(hinge, { motor: { target: 0, maxForce: 1e6 } });
       run(world, 30);
       near(world.joint(hinge).position, 0);
-      assert.deepEqual(world.joints().map((joint) => joint.kind), ["hinge", "rope"]);
+      assert.deepEqual(
+        world.joints().map((joint) => joint.kind),
+        ["hinge", "rope"],
+      );
     });
 
     test("a sensor on a body reports a bullet that crosses it within a tick", () => {
       const world = new World({ gravity: v(0, 0) });
-      const post = world.add("static", null, { colliders: [{ shape: cube, position: v(5, 0), sensor: true, userData: 8 }] });
+      const post = world.add("static", null, {
+        colliders: [{ shape: cube, position: v(5, 0), sensor: true, userData: 8 }],
+      });
       const bullet = world.add("dynamic", Shape.point(), { velocity: v(600, 0) });
       const [enter, exit] = run(world, 1);
       assert.deepEqual([enter.kind, exit.kind, enter.bodies], ["sensorEnter", "sensorExit", [bullet, post]]);
       assert.deepEqual([enter.colliders[1], enter.colliderData[1]], [{ body: post, number: 1 }, 8]);
       near(enter.time, 4.5 / 600, 1e-5);
       world.editCollider(enter.colliders[1], { userData: 3 });
-      assert.deepEqual(world.colliders(post).map(({ sensor, userData }) => [sensor, userData]), [[true, 3]]);
+      assert.deepEqual(
+        world.colliders(post).map(({ sensor, userData }) => [sensor, userData]),
+        [[true, 3]],
+      );
     });
 
     test("a swing hits a hurtbox once", () => {
@@ -99,7 +118,10 @@ for (const muro of dimensions) {
       const keys = [{ seconds: 0 }, { seconds: 0.01, position: v(6, 0) }];
       const sword = world.addHitbox(knight, "hit", Shape.ball(0.1), { animation: { keys, active: [[0, 0.01]] } });
       const chest = world.addHitbox(dummy, "hurt", cube);
-      assert.deepEqual(run(world, 3).map((event) => [event.kind, event.hitbox, event.struck]), [["hit", sword, chest]]);
+      assert.deepEqual(
+        run(world, 3).map((event) => [event.kind, event.hitbox, event.struck]),
+        [["hit", sword, chest]],
+      );
       assert.deepEqual([world.hitbox(sword).active, world.hitbox(sword).pose.position.x], [false, 6]);
     });
 
@@ -110,13 +132,19 @@ for (const muro of dimensions) {
       assert.deepEqual([world.castRay(...down).body, world.castRay(...down).distance], [cart, 6.5]);
       assert.equal(world.castRay(...down, { exclude: [cart] }).body, floor);
       assert.equal(world.castRay(...down, { layers: 4 }), null);
-      assert.deepEqual(world.castRayAll(...down).map((hit) => hit.body), [cart, floor]);
+      assert.deepEqual(
+        world.castRayAll(...down).map((hit) => hit.body),
+        [cart, floor],
+      );
       near(world.castShape(Shape.ball(1), ...down).distance, 5.5, 1e-6);
       assert.deepEqual(world.overlapping(cube, { position: v(0, 2.9) }), [cart]);
       assert.deepEqual([...world.castRays([v(0, 9), v(0, 9)], [v(0, -1), v(0, 1)], 99).distances], [6.5, Infinity]);
       run(world, 2);
       assert.deepEqual(world.historyRange(), [0, 2]);
-      assert.deepEqual([{}, { tick: 0 }].map((moment) => world.castRayAt(moment, ...down).body), [floor, cart]);
+      assert.deepEqual(
+        [{}, { tick: 0 }].map((moment) => world.castRayAt(moment, ...down).body),
+        [floor, cart],
+      );
     });
 
     test("tiles can be read, hit and changed", () => {
@@ -148,7 +176,11 @@ for (const muro of dimensions) {
       const { world } = withFloor(muro);
       const ragdoll = world.addRagdoll({ humanoid: 1.8, mass: 70, pose: v(0, 1), body: { userData: 6 } });
       const bones = ragdoll.bodies().map((id) => world.body(id));
-      near(bones.reduce((sum, bone) => sum + bone.mass, 0), 70, 1e-9);
+      near(
+        bones.reduce((sum, bone) => sum + bone.mass, 0),
+        70,
+        1e-9,
+      );
       assert.deepEqual([bones.length, ragdoll.joints().length, bones[10].userData], [11, 10, 6]);
       world.driveRagdoll(ragdoll, world.poses(ragdoll.bodies()), 50);
     });

@@ -23,14 +23,19 @@ for (const { name, v, World, Shape, Checkpoint } of dimensions) {
 
   function populate(world) {
     const cube = Shape.cuboid(v(0.5, 0.5, 0.5));
-    const crates = [0, 1, 2, 3].map((n) => world.add("dynamic", cube, { position: at(n / 16, 0.5 + n * 0.75), friction: 0.75 }));
+    const crates = [0, 1, 2, 3].map((n) =>
+      world.add("dynamic", cube, { position: at(n / 16, 0.5 + n * 0.75), friction: 0.75 }),
+    );
     const flight = { position: at(-7, 2, 0.125), velocity: v(300, -9) };
     world.add("dynamic", Shape.ball(0.0625), { ...flight, restitution: 0.5, layers: (1n << 63n) | 1n });
     const post = world.add("static", cube, { position: at(4, 2.5), sensor: true });
     const blade = world.add("dynamic", Shape.cuboid(v(2, 0.125, 0.5)), { position: at(4, 2) });
     world.addHinge(post, blade, at(4, 2), { motor: { speed: 3, maxForce: 5000 } });
     world.addRope(crates[2], crates[3], at(0.125, 2), at(0.125, 2.75), { length: 1 });
-    const hero = world.add("character", Shape.capsule(0.25, 1.5), { position: at(-2, 0.75), controller: { stepHeight: 0.25 } });
+    const hero = world.add("character", Shape.capsule(0.25, 1.5), {
+      position: at(-2, 0.75),
+      controller: { stepHeight: 0.25 },
+    });
     const animation = { keys: [{ seconds: 0 }, { seconds: 0.25, position: v(1.5, 0) }], repeating: 0.5 };
     world.addHitbox(hero, "hit", Shape.ball(0.25), { animation });
     world.addHitbox(crates[0], "hurt", Shape.ball(0.5));

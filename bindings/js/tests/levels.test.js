@@ -35,7 +35,10 @@ test("odd letters in folders and references are found", async () => {
   const folder = `${levels}50% #1 é/`;
   mkdirSync(`${folder}tile sets`, { recursive: true });
   cpSync(`${levels}stone.tsx`, `${folder}tile sets/a#b.tsx`);
-  writeFileSync(`${folder}map.tmx`, readFileSync(`${levels}cave.tmx`, "utf8").replace("stone.tsx", "tile sets\\a#b.tsx"));
+  writeFileSync(
+    `${folder}map.tmx`,
+    readFileSync(`${levels}cave.tmx`, "utf8").replace("stone.tsx", "tile sets\\a#b.tsx"),
+  );
   assert.deepEqual((await loadMap(`${folder}map.tmx`)).bodies, (await loadMap(`${levels}cave.tmx`)).bodies);
 });
 

@@ -91,14 +91,14 @@ pub fn add_forced(world: &mut World, kind: BodyKind, shape: Option<Shape>, optio
 }
 
 /// Adds a body that is as another is now, apart from these changes.
-pub fn add_copy(world: &mut World, id: BodyId, changes: BodyDef) -> Result<BodyId> {
-    Ok(world.add(changed(world, id, &changes)?)?)
+pub fn add_copy(world: &mut World, body: BodyId, changes: BodyDef) -> Result<BodyId> {
+    Ok(world.add(changed(world, body, &changes)?)?)
 }
 
 /// Changes what is given and keeps the rest, if there is room. Lists add to what the body has, and a controller replaces
 /// its own. To take a lock or a side away, use `redefine`. Like a teleport, this is not swept.
-pub fn edit(world: &mut World, id: BodyId, changes: BodyDef) -> Result<()> {
-    Ok(world.redefine(id, changed(world, id, &changes)?)?)
+pub fn edit(world: &mut World, body: BodyId, changes: BodyDef) -> Result<()> {
+    Ok(world.redefine(body, changed(world, body, &changes)?)?)
 }
 
 fn changed(world: &World, id: BodyId, changes: &BodyDef) -> Result<engine::BodyDef> {
@@ -111,8 +111,8 @@ fn changed(world: &World, id: BodyId, changes: &BodyDef) -> Result<engine::BodyD
 
 /// Replaces all that describes a body, if there is room. It keeps its id, joints and hitboxes, stays disabled if it is, and
 /// a character keeps its walk. Like a teleport, this is not swept.
-pub fn redefine(world: &mut World, id: BodyId, kind: BodyKind, shape: Option<Shape>, options: BodyDef) -> Result<()> {
-    Ok(world.redefine(id, options.build(kind, shape)?)?)
+pub fn redefine(world: &mut World, body: BodyId, kind: BodyKind, shape: Option<Shape>, options: BodyDef) -> Result<()> {
+    Ok(world.redefine(body, options.build(kind, shape)?)?)
 }
 
 forward! {

@@ -183,9 +183,9 @@ pub fn add_grab(world: &mut World, body: BodyId, point: Vector, max_force: f64, 
 
 /// Changes what is given about a joint, and keeps the rest. Its bodies are woken unless nothing has changed, so this may be
 /// called in every tick.
-pub fn edit_joint(world: &mut World, id: JointId, changes: JointDef) -> Result<()> {
-    let def = changes.apply(world.joint(id)?.definition())?;
-    Ok(world.edit_joint(id, |_| def)?)
+pub fn edit_joint(world: &mut World, joint: JointId, changes: JointDef) -> Result<()> {
+    let def = changes.apply(world.joint(joint)?.definition())?;
+    Ok(world.edit_joint(joint, |_| def)?)
 }
 
 record! {
