@@ -40,8 +40,8 @@ build_native() {
         build_tools
         native=$target/debug
     else
-        cargo build --locked -p muro-c --profile package-native
-        native=$target/package-native
+        cargo build --locked -p muro-c --release
+        native=$target/release
     fi
 }
 

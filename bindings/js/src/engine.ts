@@ -34,10 +34,10 @@ export class Engine {
   private requestAt = 0;
   private room = 0;
 
-  /** Starts the module at once. Each letter of `code` is one of its bytes. */
+  /** Starts the module at once. `tools/embed.js` describes its `code`. */
   constructor(code: string) {
-    const bytes = new Uint8Array(code.length);
-    for (let place = 0; place < code.length; place++) bytes[place] = code.charCodeAt(place);
+    const bytes = new Uint8Array(code.length - 256);
+    for (let place = 0; place < bytes.length; place++) bytes[place] = code.charCodeAt(code.charCodeAt(256 + place));
     this.exports = new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports as unknown as Exports;
     this.stackTop = this.exports.__stack_pointer.value;
     this.exports.start();

@@ -52,64 +52,69 @@ for (const [name, options] of Object.entries(browsers)) {
     });
     after(() => browser?.close());
 
-    /** Opens a page. Its `until` waits for a line of status that passes a test, and fails at the page's first error. */
+    /** Opens a page whose frames come only when the test asks for them, each a tenth of a second after the last. */
     async function visit(context, server, path) {
       const page = await browser.newPage();
       context.after(() => page.close());
+      page.setDefaultTimeout(300_000);
+      await page.evaluateOnNewDocument(() => {
+        const waiting = [];
+        let now = 0;
+        window.requestAnimationFrame = (callback) => waiting.push(callback);
+        window.nextFrame = () => {
+          now += 100;
+          for (const callback of waiting.splice(0)) callback(now);
+          return document.querySelector("output").value;
+        };
+      });
       const failed = new Promise((_, reject) => page.on("pageerror", reject));
       failed.catch(() => {});
-      page.setDefaultTimeout(300_000);
       await page.goto(server.resolvedUrls.local[0] + path);
-      const read = (text, word) => `Number(/${word}: (-?[0-9]+(\\.[0-9])?)/.exec(${text})?.[1])`;
-      const until = (condition) => {
-        const text = 'document.querySelector("output").value';
-        const script = condition.replace(/\$(\w+)/g, (_, word) => (word === "text" ? text : read(text, word)));
-        return Promise.race([failed, page.waitForFunction(script)]);
-      };
-      const hold = async (key, condition) => {
-        await page.keyboard.down(key);
-        await until(condition);
-        await page.keyboard.up(key);
-      };
-      return { page, until, hold };
+      if (path.endsWith("/")) await Promise.race([failed, page.waitForFunction("nextFrame()", { polling: 200 })]);
+      return page;
     }
 
-    /** How many colours the canvas shows, in the frame that has just been drawn. */
-    async function colours(page, picture) {
-      if (process.env.PICTURES) await page.screenshot({ path: `${process.env.PICTURES}/${name}-${picture}.png` });
-      return page.evaluate(async () => {
-        await new Promise(requestAnimationFrame);
+    /** Plays some frames with a key held, and returns the line of status and how many colours the canvas then has. */
+    async function play(page, frames, key) {
+      if (key) await page.keyboard.down(key);
+      const seen = await page.evaluate((frames) => {
+        const status = Array.from({ length: frames }, window.nextFrame).at(-1);
         const copy = new OffscreenCanvas(200, 100).getContext("2d");
         copy.drawImage(document.querySelector("canvas"), 0, 0, 200, 100);
-        return new Set(new Uint32Array(copy.getImageData(0, 0, 200, 100).data.buffer)).size;
-      });
+        return { status, colours: new Set(new Uint32Array(copy.getImageData(0, 0, 200, 100).data.buffer)).size };
+      }, frames);
+      if (key) await page.keyboard.up(key);
+      return seen;
     }
 
+    const START = "Coins left: 8. Bullets: 0. x: 3.0, y: -12.3.";
+
     test("the platformer can be played, and rewound", async (context) => {
-      const { page, until, hold } = await visit(context, built, "platformer/");
-      await until("$left === 8 && $y === -12.3");
-      await hold("ArrowRight", "$left === 7");
-      await hold("KeyX", "$Bullets === 1");
-      assert.ok((await colours(page, "platformer")) > 5);
-      await hold("KeyR", "$left === 8 && $Bullets === 0 && $x === 3");
-      await until("$y === -12.3");
-      await hold(" ", "$y > -11");
+      const page = await visit(context, built, "platformer/");
+      assert.equal((await play(page, 5)).status, START);
+      assert.match((await play(page, 5, "ArrowRight")).status, /Coins left: 7.* x: 6\./);
+      assert.match((await play(page, 1, "x")).status, /Bullets: 1/);
+      const jump = await play(page, 3, " ");
+      assert.match(jump.status, /y: -8\./);
+      assert.ok(jump.colours > 5);
+      assert.equal((await play(page, 10, "r")).status, START);
     });
 
     test("the yard can be played", async (context) => {
-      const { page, until, hold } = await visit(context, built, "yard/");
-      await until('$text.includes("hangs") && $z === 4');
-      await hold("KeyX", '$text.includes("is down")');
-      await hold("ArrowLeft", "$x < -0.5");
-      assert.ok((await colours(page, "yard")) > 20);
+      const page = await visit(context, built, "yard/");
+      assert.equal((await play(page, 1)).status, "The doll hangs. x: 0.0, y: 0.9, z: 4.0.");
+      assert.match((await play(page, 2, "x")).status, /The doll is down/);
+      const walk = await play(page, 2, "ArrowLeft");
+      assert.match(walk.status, /x: -(0\.[89]|1\.0)/);
+      assert.ok(walk.colours > 20);
     });
 
     test("Vite's development server runs the platformer", async (context) => {
-      await (await visit(context, live, "platformer/")).until("$left === 8 && $y === -12.3");
+      assert.equal((await play(await visit(context, live, "platformer/"), 5)).status, START);
     });
 
     test("a plain page goes on from Rust's snapshot to Rust's hash", async (context) => {
-      const { page } = await visit(context, built, "plain.html");
+      const page = await visit(context, built, "plain.html");
       const hash = await page.evaluate(async () => {
         const [{ World, Checkpoint }, { loadModel }] = await Promise.all([
           import("/muro/3d.js"),

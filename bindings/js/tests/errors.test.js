@@ -69,6 +69,19 @@ for (const [place, muro] of dimensions.entries()) {
     assert.equal(neighbour.ticks(), 1);
   });
 
+  test(`${name}: a trap is an ordinary error, and the module goes on`, () => {
+    const world = new World();
+    const { exports } = world.engine;
+    // No argument makes the engine panic, so its request is said to be longer than it is.
+    world.engine.exports = { ...exports, call: (number) => exports.call(number, 1e9) };
+    const top = exports.__stack_pointer.value;
+    assert.throws(() => world.step(), { constructor: MuroError, code: "INTERNAL", message: /out of range/ });
+    world.engine.exports = exports;
+    assert.equal(exports.__stack_pointer.value, top);
+    world.step();
+    assert.equal(world.ticks(), 1);
+  });
+
   test(`${name}: no method crashes, whatever it is given`, () => {
     let seed = 1;
     const pick = (list) => {

@@ -31,6 +31,11 @@ test("a level in memory says which files it wants", () => {
   assert.equal(parseMap(file("cave.tmx"), [file("stone.tsx")]).bounds[1].x, 640);
 });
 
+test("a level that a bundler has inlined is loaded", async () => {
+  const inlined = await loadModel(`data:model/obj;base64,${file("yard.obj").contents.toString("base64")}`);
+  assert.deepEqual(inlined.bodies, (await loadModel(`${levels}yard.obj`)).bodies);
+});
+
 test("odd letters in folders and references are found", async () => {
   const folder = `${levels}50% #1 é/`;
   mkdirSync(`${folder}tile sets`, { recursive: true });

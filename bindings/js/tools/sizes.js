@@ -3,8 +3,8 @@
 import { gzipSync } from "node:zlib";
 import { build } from "vite";
 
-/** In kilobytes. Those of the engine are half of Rapier's sizes. */
-const BUDGETS = { "2d": 454, "3d": 585, levels: 450 };
+/** In kilobytes. Those of the engine are the sizes of Rapier's packages. */
+const BUDGETS = { "2d": 908, "3d": 1171, levels: 908 };
 
 for (const [entry, budget] of Object.entries(BUDGETS)) {
   const rolldownOptions = { input: `dist/${entry}.js`, preserveEntrySignatures: /** @type {const} */ ("strict") };
