@@ -22,12 +22,12 @@ fn body(function: &Function) -> String {
     // Nothing is locked until all is read, since reading a shape locks that.
     for Argument { name, ty, passing } in &function.arguments {
         let held = match (ty, passing) {
-            (_, Passing::Value) => "_",
-            (Type::Class(_), _) => "crate::handles::Handle<_>",
-            (Type::Option(_), _) => "Option<crate::handles::Handle<_>>",
-            _ => "Vec<_>",
+            (_, Passing::Value) => "",
+            (Type::Class(_), _) => ": crate::handles::Handle<_>",
+            (Type::Option(_), _) => ": Option<crate::handles::Handle<_>>",
+            _ => ": Vec<_>",
         };
-        emit!(text, "let {name}: {held} = _reader.field({name:?}, crate::wire::Take::take)?;");
+        emit!(text, "let {name}{held} = _reader.field({name:?}, crate::wire::Take::take)?;");
     }
     let passed = function.arguments.iter().map(|Argument { name, ty, passing }| match (ty, passing) {
         (_, Passing::Value) => name.clone(),

@@ -15,8 +15,9 @@ const bytes = readFileSync(wasm);
 const counts = new Uint32Array(256);
 for (const byte of bytes) counts[byte] = Number(counts[byte]) + 1;
 
-/** What a letter costs, with the escapes that a minifier may give it. @param {number} code */
-const cost = (code) => (/["'`$\\<\0\b\t\n\v\f\r]/.test(String.fromCharCode(code)) ? 3 : code < 128 ? 1 : 2);
+/** The letters that a minifier may escape. */
+const ESCAPED = "\"'`$\\<\0\x07\b\t\n\v\f\r\x1b\x7f\xa0";
+const cost = (/** @type {number} */ code) => (ESCAPED.includes(String.fromCharCode(code)) ? 3 : code < 128 ? 1 : 2);
 const cheapest = [...counts.keys()].sort((a, b) => cost(a) - cost(b));
 const commonest = [...counts.keys()].sort((a, b) => Number(counts[b]) - Number(counts[a]));
 const letterOf = Buffer.from([...counts.keys()].map((byte) => Number(cheapest[commonest.indexOf(byte)])));

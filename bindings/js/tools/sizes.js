@@ -3,7 +3,7 @@
 import { gzipSync } from "node:zlib";
 import { build } from "vite";
 
-/** In kilobytes. Those of the engine are the sizes of Rapier's packages. */
+/** In kilobytes. The engine is held below Rapier's bare WebAssembly files. */
 const BUDGETS = { "2d": 908, "3d": 1171, levels: 908 };
 
 for (const [entry, budget] of Object.entries(BUDGETS)) {
