@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { Shape, World } from "muro/2d";
-import { loadMap, loadModel, MuroError, parseMap, wantedFiles } from "muro/levels";
+import { loadMap, loadModel, MuroError, parseMap, parseModel, wantedFiles } from "muro/levels";
 import { levels } from "./setup.js";
 
 const file = (path) => ({ path, contents: readFileSync(levels + path) });
@@ -24,6 +24,14 @@ test("a model gives its triangles and parts", async () => {
   const { triangles, vertices, parts, bounds } = await loadModel(`${levels}yard.obj`, { ignore: ["walls"] });
   assert.ok(triangles instanceof Uint32Array && Math.max(...triangles) === vertices.length / 3 - 1);
   assert.deepEqual([parts[0].name, parts[0].triangles, parts.at(-1).solid, bounds[1].y], ["floor", [0, 2], false, 3]);
+});
+
+test("a doubt is a warning, until an option settles it", () => {
+  const text = "v 0 0 0\nv 1 0 0\nv 0 0 1\no floor\nf 1 3 2\no path-navmesh\nf 1 3 2\n";
+  const level = { path: "hall.obj", contents: new TextEncoder().encode(text) };
+  assert.match(parseModel(level).warnings[0], /godot/);
+  const { warnings, parts } = parseModel(level, [], { follow: ["godot"] });
+  assert.deepEqual([warnings, parts.map((part) => part.solid)], [[], [true, false]]);
 });
 
 test("a level in memory says which files it wants", () => {

@@ -3,8 +3,13 @@
 use crate::failure::{Failure, Result, Status};
 use crate::values::{Bytes, Json, Path};
 use muro::{BodyDef, Checkpoint, Dim, World};
-use muro_levels::{Level, Loader, Properties, Property};
+use muro_levels::{Convention, Level, Loader, Properties, Property};
 use serde_json::{Value, json};
+
+choice! {
+    /// A way in which some tools mark what is solid.
+    Convention { Collision, Walkable, Tags, Godot, Unreal, Extras, Colliders, Skins, }
+}
 
 definition! {
     /// How to load a level. Names ignore letter case, and `*` in one stands for any text. In 2D a name is that of a layer, a
@@ -21,6 +26,10 @@ definition! {
         y_down: bool,
         levels: Vec<String>,
         memory_limit: usize,
+        also_solid: Vec<String>,
+        follow: Vec<Convention>,
+        scene: String,
+        z_up: bool,
     }
 }
 
@@ -71,6 +80,10 @@ pub(super) fn pack<D: Dim>(bodies: impl IntoIterator<Item = BodyDef<D>>) -> Resu
     let mut world = World::<D>::new();
     bodies.into_iter().try_for_each(|body| world.add(body).map(drop))?;
     Ok(world.save().to_snapshot(&Checkpoint::default()))
+}
+
+pub(super) fn warnings(level: &Level) -> Vec<String> {
+    level.warnings().iter().map(ToString::to_string).collect()
 }
 
 pub(super) fn as_json(properties: &Properties) -> Json {

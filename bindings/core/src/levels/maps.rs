@@ -87,6 +87,8 @@ record! {
         objects: Vec<MapObject>,
         /// The least and greatest corner of the box round it all.
         bounds: [DVec2; 2],
+        /// The doubts about what is solid. Each is a sentence that names the option which settles it, if one does.
+        warnings: Vec<String>,
     }
 }
 
@@ -103,6 +105,7 @@ fn describe(path: &str, level: &Level) -> Result<TileMap> {
         layers: map.layers().to_vec(),
         objects: map.objects().cloned().collect(),
         bounds: map.bounds(),
+        warnings: loading::warnings(level),
     })
 }
 

@@ -38,6 +38,8 @@ record! {
         parts: Vec<Part>,
         markers: Vec<Marker>,
         bounds: [DVec3; 2],
+        /// The doubts about what is solid. Each is a sentence that names the option which settles it, if one does.
+        warnings: Vec<String>,
     }
 }
 
@@ -50,6 +52,7 @@ fn describe(path: &str, level: &Level) -> Result<Model> {
         parts: model.parts().to_vec(),
         markers: model.markers().to_vec(),
         bounds: model.bounds(),
+        warnings: loading::warnings(level),
     })
 }
 

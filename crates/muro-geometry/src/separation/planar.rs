@@ -57,7 +57,7 @@ impl<'a, D: Dim> Outline<'a, D> {
     #[inline(always)]
     fn side(&self, index: usize) -> (D::Vector, [D::Vector; 2]) {
         let Some(hull) = self.hull else {
-            let normal = D::Vector::axis(index / 2) * if index % 2 == 0 { 1.0 } else { -1.0 };
+            let normal = D::Vector::axis(index / 2) * if index.is_multiple_of(2) { 1.0 } else { -1.0 };
             let (middle, arm) = (normal * self.frame.half, D::Vector::axis(1 - index / 2) * self.frame.half);
             return (normal, [middle - arm, middle + arm]);
         };
