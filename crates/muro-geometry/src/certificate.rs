@@ -126,8 +126,7 @@ fn swing<D: Dim>(piece: &Piece<D>, motion: &Motion<D>) -> f64 {
             D::lift(back.apply(D::lower(D::lift_angular(axis))))
         });
         let pivot = back.apply(motion.pivot - pose.position);
-        let squares = hull.vertices.iter().map(|&corner| D::swing(axis, corner - pivot).length_squared());
-        return squares.fold(0.0, Vector::max).sqrt();
+        return hull.corners.most(|corner| D::swing(axis, corner - pivot).length_squared()).max(0.0).sqrt();
     }
     piece.most(|point| D::swing(axis, point - motion.pivot).length_squared()).sqrt()
 }

@@ -276,9 +276,7 @@ impl<D: Dim, H: Deref<Target = Hull<D>>> Convex<D, H> {
             Core::Cuboid(cuboid) => corners(cuboid),
             Core::Hull(hull, pose) => {
                 let frame = Cuboid::frame(pose);
-                hull.vertices
-                    .iter()
-                    .fold(f64::MIN, |most, &own| Vector::max(measure(frame.centre + frame.global(own)), most))
+                hull.corners.most(|own| measure(frame.centre + frame.global(own)))
             }
             Core::Cylinder(_) => corners(&self.core_box()),
         }
@@ -311,8 +309,9 @@ impl<D: Dim, H: Deref<Target = Hull<D>>> Convex<D, H> {
             Core::Cuboid(cuboid) => cuboid.bounds(),
             Core::Hull(hull, pose) => {
                 let frame = Cuboid::frame(pose);
-                let turned = Aabb::<D>::of_points(hull.vertices.iter().map(|&corner| frame.global(corner)));
-                Aabb { min: frame.centre + turned.min, max: frame.centre + turned.max }
+                let reach =
+                    |side: f64| D::Vector::from_fn(|axis| hull.reach(frame.local(D::Vector::axis(axis)) * side));
+                Aabb { min: frame.centre - reach(-1.0), max: frame.centre + reach(1.0) }
             }
             Core::Cylinder(Cylinder { centre, axis, half_height, radius }) => {
                 let across = |own: usize| {

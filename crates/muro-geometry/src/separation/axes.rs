@@ -10,6 +10,9 @@ use std::hint::select_unpredictable;
 /// Two unit edges whose cross product's square is under this are too nearly parallel for the short formula.
 const PARALLEL: f64 = 1e-12;
 
+/// A direction with a smaller square than this cannot be given unit length.
+const SHORTEST_SQUARE: f64 = 1e-200;
+
 /// The direction of the widest gap, unless the pair needs the general method. Any gap of more than `within` will do.
 #[inline]
 pub fn best<D: Dim>(a: &Piece<D>, b: &Piece<D>, within: f64) -> Option<Separation<D>> {
@@ -20,10 +23,6 @@ pub fn best<D: Dim>(a: &Piece<D>, b: &Piece<D>, within: f64) -> Option<Separatio
         (Core::Triangle(corners), Core::Cuboid(cuboid)) => Some(cuboid_and_triangle(cuboid, corners, within).flipped()),
         _ => None,
     }
-}
-
-fn cross<D: Dim>(a: D::Vector, b: D::Vector) -> D::Vector {
-    D::lower(D::lift(a).cross(D::lift(b)))
 }
 
 /// Works in the first box's frame.
@@ -85,28 +84,51 @@ fn across_edges(offset: DVec3, axes: &[DVec3; 3], [a, b]: [DVec3; 2], least: f64
     Some((gap * inverse, direction * inverse))
 }
 
+/// Works in the box's frame. The triangle's face wins a tie, and then the box's faces.
 fn cuboid_and_triangle<D: Dim>(cuboid: &Cuboid<D>, corners: &[D::Vector; 3], within: f64) -> Separation<D> {
-    let corners = corners.map(|corner| cuboid.local(corner - cuboid.centre));
-    let edges = [corners[1] - corners[0], corners[2] - corners[1], corners[0] - corners[2]];
-    let mut best = (f64::NEG_INFINITY, D::Vector::ZERO);
-    let mut consider = |direction: D::Vector| {
+    let [a, b, c] = corners.map(|corner| D::lift(cuboid.local(corner - cuboid.centre)));
+    let half = D::lift(cuboid.half);
+    let mut best = (f64::NEG_INFINITY, DVec3::ZERO);
+    let consider = |best: &mut (f64, DVec3), direction: DVec3| {
         let square = direction.length_squared();
-        if square > 1e-200 && best.0 <= within {
-            let [p, q, r] = corners.map(|corner| corner.dot(direction));
-            let (ahead, behind) = (p.min(q).min(r), -p.max(q).max(r));
-            let inverse = 1.0 / square.sqrt();
-            let gap = (ahead.max(behind) - direction.abs().dot(cuboid.half)) * inverse;
-            if gap > best.0 + 1e-13 * cuboid.half.at(0) {
-                best = (gap, direction * if ahead >= behind { inverse } else { -inverse });
-            }
+        let [p, q, r] = [a, b, c].map(|corner| corner.dot(direction));
+        let (ahead, behind) = (Vector::min(Vector::min(p, q), r), -Vector::max(Vector::max(p, q), r));
+        let inverse = 1.0 / square.sqrt();
+        let gap = (Vector::max(ahead, behind) - direction.abs().dot(half)) * inverse;
+        if square > SHORTEST_SQUARE && gap > best.0 + 1e-13 * half.x {
+            *best = (gap, direction * if ahead >= behind { inverse } else { -inverse });
         }
     };
-    consider(cross::<D>(edges[0], edges[1]));
-    for axis in (0..3).map(D::Vector::axis) {
-        consider(axis);
+    consider(&mut best, (b - a).cross(c - b));
+    if best.0 <= within {
+        let (ahead, behind) = (Vector::min(Vector::min(a, b), c), -Vector::max(Vector::max(a, b), c));
+        let gaps = Vector::max(ahead, behind) - half;
+        let (gap, axis) = wider(wider((gaps.x, 0), (gaps.y, 1)), (gaps.z, 2));
+        if gap > best.0 + 1e-13 * half.x {
+            best = (gap, DVec3::AXES[axis] * if ahead[axis] >= behind[axis] { 1.0 } else { -1.0 });
+        }
     }
-    for axis in (0..3).map(D::Vector::axis) {
-        edges.into_iter().for_each(|edge| consider(cross::<D>(axis, edge)));
+    if best.0 <= within
+        && let Some(direction) = across_triangle_edges([a, b, c], half, best.0)
+    {
+        consider(&mut best, direction);
     }
-    Separation { distance: best.0, normal: cuboid.global(best.1) }
+    Separation { distance: best.0, normal: cuboid.global(D::lower(best.1)) }
+}
+
+/// The direction of the widest gap across an edge of a triangle and one of a box at the origin, if that beats `least`.
+#[inline(always)]
+fn across_triangle_edges([a, b, c]: [DVec3; 3], half: DVec3, least: f64) -> Option<DVec3> {
+    let (edges, mut best) = ([b - a, c - b, a - c], (least * least.abs(), 9));
+    for (index, (edge, [start, opposite])) in edges.into_iter().zip([[a, c], [b, a], [c, b]]).enumerate() {
+        // Each component is for one edge of the box.
+        let (p, q) = (edge.cross(start), edge.cross(opposite));
+        let square = edge.yzx() * edge.yzx() + edge.zxy() * edge.zxy();
+        let reach = half.yzx() * edge.zxy().abs() + half.zxy() * edge.yzx().abs();
+        let gap = Vector::max(Vector::min(p, q), -Vector::max(p, q)) - reach;
+        let squares = DVec3::select(square.cmpgt(DVec3::splat(SHORTEST_SQUARE)), gap * gap.abs() / square, DVec3::MIN);
+        best =
+            wider(wider(wider(best, (squares.x, 3 * index)), (squares.y, 3 * index + 1)), (squares.z, 3 * index + 2));
+    }
+    Some(DVec3::AXES[best.1 % 3].cross(*edges.get(best.1 / 3)?))
 }

@@ -1,11 +1,11 @@
 //! Convex polygons and polyhedra, built from any cloud of points.
 #![doc(hidden)]
 
+use super::corners::Corners;
 use super::mass::Moments;
 use crate::{Aabb, Dim, GeometryError, Vector};
 use glam::{DVec2, DVec3};
 use std::collections::BTreeSet;
-use std::hint::select_unpredictable;
 
 /// Corners this near to a plane, relative to the hull's size, share one face. Models are saved as `f32`, so a flat
 /// face is seldom flatter than this.
@@ -23,6 +23,8 @@ pub struct Face<D: Dim> {
 #[derive(Clone, Debug)]
 pub struct Hull<D: Dim> {
     pub vertices: Vec<D::Vector>,
+    /// The same, for scanning.
+    pub(crate) corners: Corners<D>,
     pub faces: Vec<Face<D>>,
     pub bounds: Aabb<D>,
     pub centroid: D::Vector,
@@ -47,7 +49,9 @@ impl<D: Dim> Hull<D> {
         };
         let vertices = used.iter().map(|&index| points[index]).collect();
         let faces = faces.iter().map(face).collect();
-        let mut hull = Self { vertices, faces, bounds, centroid: points[used[0]], inradius: 0.0 };
+        let mut hull =
+            Self { vertices, corners: Corners::default(), faces, bounds, centroid: points[used[0]], inradius: 0.0 };
+        hull.corners.set(&hull.vertices);
         hull.centroid = D::lower(hull.moments().centroid);
         hull.inradius = hull.faces.iter().map(|face| hull.height(face)).fold(f64::MAX, f64::min);
         if hull.centroid.is_finite() && hull.inradius > FLAT * size { Ok(hull) } else { Err(GeometryError::FlatHull) }
@@ -55,24 +59,13 @@ impl<D: Dim> Hull<D> {
 
     #[inline(always)]
     pub fn support(&self, direction: D::Vector) -> D::Vector {
-        let farther = |best: (f64, usize), next: (f64, usize)| select_unpredictable(next.0 > best.0, next, best);
-        let mut best = (f64::NEG_INFINITY, 0);
-        // Four at a time, so that few comparisons wait for one another.
-        let (fours, rest) = self.vertices.as_chunks::<4>();
-        for (corners, first) in fours.iter().zip((0..).step_by(4)) {
-            let reach = |index: usize| (corners[index].dot(direction), first + index);
-            best = farther(best, farther(farther(reach(0), reach(1)), farther(reach(2), reach(3))));
-        }
-        for (corner, index) in rest.iter().zip(4 * fours.len()..) {
-            best = farther(best, (corner.dot(direction), index));
-        }
-        self.vertices[best.1]
+        self.vertices[self.corners.farthest(direction)]
     }
 
     /// The greatest dot product of any corner with `direction`.
     #[inline(always)]
     pub fn reach(&self, direction: D::Vector) -> f64 {
-        self.vertices.iter().fold(f64::NEG_INFINITY, |most, vertex| Vector::max(vertex.dot(direction), most))
+        self.corners.most(|corner| corner.dot(direction))
     }
 
     /// The distance from the centroid to a face.
@@ -109,8 +102,12 @@ impl<D: Dim> Hull<D> {
 
     pub fn scaled(&self, about: D::Vector, factor: f64) -> Self {
         let scale = |point: D::Vector| about + (point - about) * factor;
+        let (vertices, mut corners): (Vec<_>, _) =
+            (self.vertices.iter().copied().map(scale).collect(), Corners::default());
+        corners.set(&vertices);
         Self {
-            vertices: self.vertices.iter().copied().map(scale).collect(),
+            vertices,
+            corners,
             faces: self.faces.clone(),
             bounds: Aabb { min: scale(self.bounds.min), max: scale(self.bounds.max) },
             centroid: scale(self.centroid),
@@ -121,6 +118,7 @@ impl<D: Dim> Hull<D> {
     /// Makes this copy of `original` that hull grown about the origin, without allocating.
     pub fn scale_from(&mut self, original: &Self, factor: f64) -> &Self {
         self.vertices.iter_mut().zip(&original.vertices).for_each(|(own, &vertex)| *own = vertex * factor);
+        self.corners.set(&self.vertices);
         self.bounds = Aabb { min: original.bounds.min * factor, max: original.bounds.max * factor };
         (self.centroid, self.inradius) = (original.centroid * factor, original.inradius * factor);
         self

@@ -1,6 +1,7 @@
 //! Shapes, and the search for their convex pieces.
 
 mod constructors;
+mod corners;
 mod digest;
 pub mod hull;
 mod leaf;
