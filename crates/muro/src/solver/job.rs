@@ -1,5 +1,6 @@
 //! One thread's share of a step's islands, from the bodies to the results.
 
+use crate::base::Threads;
 use muro_geometry::{Dim, Vector};
 
 use super::SolverOutput;
@@ -164,7 +165,7 @@ impl<D: Dim> Findings<D> {
 
 impl<D: Dim> Desk<D> {
     /// Solves the islands with these numbers.
-    pub fn solve(&mut self, inputs: &Inputs<D>, firmness: Firmness, islands: &[u32]) {
+    pub fn solve(&mut self, inputs: &Inputs<D>, threads: &Threads, firmness: Firmness, islands: &[u32]) {
         self.contacts.clear();
         self.courses.clear();
         self.ranks.clear();
@@ -172,7 +173,7 @@ impl<D: Dim> Desk<D> {
             return islands.iter().for_each(|&island| self.solve_rigidly(inputs, inputs.islands.ranks(island)));
         }
         islands.iter().for_each(|&island| self.ranks.extend_from_slice(inputs.islands.ranks(island)));
-        self.soft.solve(inputs, &Pace::of(inputs.context, firmness), &self.ranks, &mut self.tethers);
+        self.soft.solve(inputs, threads, &Pace::of(inputs.context, firmness), &self.ranks, &mut self.tethers);
     }
 
     fn solve_rigidly(&mut self, inputs: &Inputs<D>, ranks: &[u32]) {

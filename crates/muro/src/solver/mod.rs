@@ -207,7 +207,7 @@ impl<D: Dim> Solver<D> {
             let inputs = Inputs { eased: &self.eased, ..output.inputs(given) };
             let desks = &mut desks[..jobs.len()];
             given.threads.each(desks, |index, desk| {
-                desk.solve(&inputs, jobs[index].firmness, slice(ordered, &jobs[index].islands));
+                desk.solve(&inputs, given.threads, jobs[index].firmness, slice(ordered, &jobs[index].islands));
             });
             for desk in desks {
                 desk.deliver(given.context, output);

@@ -46,4 +46,13 @@ pub const LEAST_CONVOYS: usize = 2;
 pub const FEW_PARTS: usize = 4;
 
 /// A list of large items grows by at least one part in this many. More would copy it too often.
-pub const GROWTH: usize = 8;
+pub const GROWTH: usize = 32;
+
+/// A soft job takes one thread for each so many contacts. With fewer, waiting for the others takes as long as they save.
+pub const LEAST_SHARED_LINKS: usize = 512;
+
+/// A colour with fewer batches than this is left to one thread.
+pub const LEAST_SHARED_BATCHES: usize = 8;
+
+/// A new joint looks among so many others for rules that it can share. That reaches the same joint of the last ragdoll.
+pub const ALIKE_JOINTS: usize = 16;

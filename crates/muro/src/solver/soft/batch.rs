@@ -8,6 +8,7 @@ use super::lanes::each;
 use super::lanes::side_by_side;
 use super::lanes::{Wide, cross, dot, load, stored};
 use super::problem::{Member, SoftLink, quad};
+use super::schedule::Lot;
 use crate::base::tolerance::LEAST_YIELD;
 use crate::contact::Contact;
 use muro_geometry::raw::simd::*;
@@ -65,18 +66,20 @@ pub struct Batch<const N: usize> {
 }
 
 impl<const N: usize> Batch<N> {
-    /// The batch of up to eight `links`, which begin at `first_link`. Its rows are added to `rows`. Spare lanes repeat
+    /// The batch of a lot of the sorted `links`. Its rows are added to `rows`. Spare lanes repeat
     /// the first contact between two fixed members, where it moves nothing.
     #[inline(always)]
     pub fn new<S: Simd, const A: usize>(
         simd: S,
-        first_link: usize,
+        lot: &Lot,
         links: &[SoftLink],
         contacts: &[Contact],
         members: &[Member],
         pace: &Pace,
         rows: &mut Vec<Row<A>>,
     ) -> Self {
+        let links = &links[lot.links.clone()];
+        let place = |member: u32| (if member == 0 { lot.ground } else { member }) * (N as u32 - 1);
         let spare = SoftLink { members: [0; 2], ..links[0] };
         let own = each!(lane < 8 => links.get(lane).unwrap_or(&spare));
         let contacts = each!(lane < 8 => &contacts[own[lane].contact as usize]);
@@ -92,17 +95,17 @@ impl<const N: usize> Batch<N> {
         let tangents = tangents(simd, &axis);
         let [friction, rate, share] = stored([friction, rate, stiffness / (yielding + stiffness)]);
         let batch = Self {
-            places: each!(side < 2 => each!(lane < 8 => own[lane].members[side] * (N as u32 - 1))),
+            places: each!(side < 2 => each!(lane < 8 => place(own[lane].members[side]))),
             inverse_mass: each!(side < 2 => stored(each!(i < N => yields[side][i]))),
             axes: each!(i < N => stored(if i == 0 { axis } else { tangents[(i + 1) % 2] })),
             friction,
             rate,
             share,
             total_normal_impulse: ZERO,
-            first_link: first_link as u32,
+            first_link: lot.links.start as u32,
             links: links.len() as u32,
             first_row: rows.len() as u32,
-            points: u32::from(links[links.len() - 1].group % 4) + 1,
+            points: u32::from(lot.group % 4) + 1,
             rolls: contacts.iter().any(|contact| contact.rolling_lever > 0.0),
         };
         let inverse_inertia = each!(side < 2 => each!(column < A => {

@@ -2,6 +2,7 @@
 
 use super::problem::Quad;
 use muro_geometry::raw::simd::*;
+use std::cell::Cell;
 
 pub type Wide<S, const N: usize> = [f32x8<S>; N];
 
@@ -64,9 +65,28 @@ pub fn transpose<S: Simd>([a, b, c, d]: Wide<S, 4>) -> Wide<S, 4> {
     [x, y, z, w]
 }
 
+/// A quad that is only read, or one that is written too.
+pub trait Source {
+    fn quad(&self) -> Quad;
+}
+
+impl Source for Quad {
+    #[inline(always)]
+    fn quad(&self) -> Quad {
+        *self
+    }
+}
+
+impl Source for Cell<Quad> {
+    #[inline(always)]
+    fn quad(&self) -> Quad {
+        self.get()
+    }
+}
+
 /// The index of a quad, in a list whose length is a power of two. It needs no check against the bounds.
 #[inline(always)]
-fn index(quads: &[Quad], place: u32, offset: usize) -> usize {
+fn index<T>(quads: &[T], place: u32, offset: usize) -> usize {
     (place as usize + offset) & (quads.len() - 1)
 }
 
@@ -85,19 +105,19 @@ macro_rules! side_by_side {
 pub(super) use side_by_side;
 
 #[inline(always)]
-fn gather_quads<S: Simd>(simd: S, quads: &[Quad], places: &[u32; 8], offset: usize) -> Wide<S, 4> {
+fn gather_quads<S: Simd>(simd: S, quads: &[impl Source], places: &[u32; 8], offset: usize) -> Wide<S, 4> {
     transpose(each!(lane < 4 => {
-        let low = f32x4::load_array_ref(simd, &quads[index(quads, places[lane], offset)]);
-        low.combine(f32x4::load_array_ref(simd, &quads[index(quads, places[lane + 4], offset)]))
+        let low = f32x4::load_array(simd, quads[index(quads, places[lane], offset)].quad());
+        low.combine(f32x4::load_array(simd, quads[index(quads, places[lane + 4], offset)].quad()))
     }))
 }
 
 #[inline(always)]
-fn scatter_quads<S: Simd>([x, y, z]: Wide<S, 3>, quads: &mut [Quad], places: &[u32; 8], offset: usize) {
+fn scatter_quads<S: Simd>([x, y, z]: Wide<S, 3>, quads: &[Cell<Quad>], places: &[u32; 8], offset: usize) {
     for (lane, both) in transpose([x, y, z, z]).into_iter().enumerate() {
         let (low, high) = both.split();
-        quads[index(quads, places[lane], offset)] = low.to_array();
-        quads[index(quads, places[lane + 4], offset)] = high.to_array();
+        quads[index(quads, places[lane], offset)].set(low.to_array());
+        quads[index(quads, places[lane + 4], offset)].set(high.to_array());
     }
 }
 
@@ -109,7 +129,7 @@ impl<S: Simd, const N: usize, const A: usize> Twists<S, N, A> {
 
     /// The twists that begin at `places`.
     #[inline(always)]
-    pub fn gather(simd: S, quads: &[Quad], places: &[u32; 8]) -> Self {
+    pub fn gather(simd: S, quads: &[impl Source], places: &[u32; 8]) -> Self {
         assert!(!quads.is_empty());
         let first = gather_quads(simd, quads, places, 0);
         let second = if N == 2 { [first[2]; 4] } else { gather_quads(simd, quads, places, 1) };
@@ -117,7 +137,7 @@ impl<S: Simd, const N: usize, const A: usize> Twists<S, N, A> {
     }
 
     #[inline(always)]
-    pub fn scatter(&self, quads: &mut [Quad], places: &[u32; 8]) {
+    pub fn scatter(&self, quads: &[Cell<Quad>], places: &[u32; 8]) {
         assert!(!quads.is_empty());
         scatter_quads(each!(axis < 3 => if axis < N { self.linear[axis] } else { self.angular[0] }), quads, places, 0);
         if N == 3 {

@@ -10,6 +10,7 @@ pub(super) mod energy;
 mod lanes;
 mod passes;
 pub(super) mod problem;
+mod schedule;
 pub(super) mod tethers;
 
 use batch::Softness;

@@ -3,17 +3,20 @@
 use super::Pace;
 use super::batch::{Batch, Row, ZERO};
 use super::lanes::each;
-use super::lanes::{Twists, dot, load, stored};
-use super::problem::{COLOURS, Member, Quad, SoftLink};
+use super::lanes::{Source, Twists, dot, load, stored};
+use super::problem::{Member, Quad, SoftLink};
+use super::schedule::Turn;
 use crate::base::tolerance::AHEAD;
 use crate::contact::Contact;
 use muro_geometry::glam::Vec3;
 use muro_geometry::raw::simd::*;
+use std::cell::Cell;
 use std::ops::Range;
 
 /// The most batches in a run.
 const RUN: usize = 4;
 
+/// Those of one thread.
 #[derive(Debug, Default)]
 pub struct Batches<const N: usize, const A: usize> {
     batches: Vec<Batch<N>>,
@@ -21,6 +24,8 @@ pub struct Batches<const N: usize, const A: usize> {
     /// Batches of one colour and one number of points. A batch's rows wait for one another, so the processor is given
     /// the same row of each batch of a run in turn.
     runs: Vec<Range<usize>>,
+    /// By stage: its runs.
+    stages: Vec<Range<usize>>,
 }
 
 /// Both sides of a batch, while its rows are being solved.
@@ -37,7 +42,7 @@ impl<S: Simd, const N: usize, const A: usize> BatchSides<S, N, A> {
     }
 
     #[inline(always)]
-    fn gather(simd: S, batch: &Batch<N>, quads: &[Quad]) -> Self {
+    fn gather(simd: S, batch: &Batch<N>, quads: &[impl Source]) -> Self {
         Self {
             simd,
             twists: [Twists::gather(simd, quads, &batch.places[0]), Twists::gather(simd, quads, &batch.places[1])],
@@ -45,7 +50,7 @@ impl<S: Simd, const N: usize, const A: usize> BatchSides<S, N, A> {
     }
 
     #[inline(always)]
-    fn scatter(&self, batch: &Batch<N>, quads: &mut [Quad]) {
+    fn scatter(&self, batch: &Batch<N>, quads: &[Cell<Quad>]) {
         self.twists[0].scatter(quads, &batch.places[0]);
         self.twists[1].scatter(quads, &batch.places[1]);
     }
@@ -171,47 +176,46 @@ fn positive_part<S: Simd>(simd: S, value: f32x8<S>) -> f32x8<S> {
 }
 
 impl<const N: usize, const A: usize> Batches<N, A> {
-    /// Makes the batches of `links`, which are sorted, and starts the members off with their last impulses.
+    pub(super) fn clear(&mut self) {
+        self.batches.clear();
+        self.rows.clear();
+        self.runs.clear();
+        self.stages.clear();
+    }
+
+    /// Makes the batches of a turn, and starts the members off with their last impulses.
     #[inline(always)]
     pub(super) fn prepare<S: Simd>(
         &mut self,
         simd: S,
-        links: &[SoftLink],
-        contacts: &[Contact],
-        members: &[Member],
-        velocities: &mut [Quad],
+        turn: Turn,
+        (links, contacts, members): (&[SoftLink], &[Contact], &[Member]),
+        velocities: &[Cell<Quad>],
         pace: &Pace,
     ) {
-        self.batches.clear();
-        self.rows.clear();
-        self.runs.clear();
-        let mut first = 0;
-        while let Some(colour) = links.get(first).map(SoftLink::colour) {
-            let width = if colour == COLOURS { 1 } else { 8 };
-            let end = first + links[first..].iter().take(width).take_while(|link| link.colour() == colour).count();
-            (first..end).for_each(|link| prefetch_contact(links, contacts, link));
-            let batch = Batch::new(simd, first, &links[first..end], contacts, members, pace, &mut self.rows);
-            let mut sides = BatchSides::<S, N, A>::gather(simd, &batch, velocities);
-            sides.warm_start(&batch, &mut self.rows);
-            sides.scatter(&batch, velocities);
-            match self.runs.last_mut() {
-                Some(run) if run.len() < RUN && width > 1 && links[end - 1].group == links[first - 1].group => {
-                    run.end += 1
-                }
-                _ => self.runs.push(self.batches.len()..self.batches.len() + 1),
+        let first_run = self.runs.len();
+        for run in turn.runs(RUN) {
+            self.runs.push(self.batches.len()..self.batches.len() + run.len());
+            for lot in run {
+                lot.links.clone().for_each(|link| prefetch_contact(links, contacts, link));
+                let batch = Batch::new(simd, lot, links, contacts, members, pace, &mut self.rows);
+                let mut sides = BatchSides::<S, N, A>::gather(simd, &batch, velocities);
+                sides.warm_start(&batch, &mut self.rows);
+                sides.scatter(&batch, velocities);
+                self.batches.push(batch);
             }
-            self.batches.push(batch);
-            first = end;
         }
+        self.stages.resize(turn.stage, 0..0);
+        self.stages.push(first_run..self.runs.len());
     }
 
     /// Stops approaches, and pushes overlaps out as a spring would.
     #[inline(always)]
-    pub(super) fn push<S: Simd>(&mut self, simd: S, velocities: &mut [Quad], pace: &Pace) {
+    pub(super) fn push<S: Simd>(&mut self, simd: S, stage: usize, velocities: &[Cell<Quad>], pace: &Pace) {
         let one = f32x8::splat(simd, 1.0);
         let fastest = f32x8::splat(simd, -pace.push_out);
         let (mut all, rows, rate) = (BatchSides::<S, N, A>::run(simd), &mut self.rows[..], 1.0 / pace.substep as f32);
-        for run in &self.runs {
+        for run in &self.runs[self.stages[stage].clone()] {
             let batches = &self.batches[run.clone()];
             for (sides, batch) in all.iter_mut().zip(batches) {
                 *sides = BatchSides::gather(simd, batch, velocities);
@@ -237,9 +241,16 @@ impl<const N: usize, const A: usize> Batches<N, A> {
 
     /// Brings the gaps up to date, takes out the speed that pushing put in, and applies friction.
     #[inline(always)]
-    pub(super) fn relax<S: Simd>(&mut self, simd: S, velocities: &mut [Quad], moved: &[Quad], pace: &Pace) {
+    pub(super) fn relax<S: Simd>(
+        &mut self,
+        simd: S,
+        stage: usize,
+        velocities: &[Cell<Quad>],
+        moved: &[Quad],
+        pace: &Pace,
+    ) {
         let (mut all, rows, rate) = (BatchSides::<S, N, A>::run(simd), &mut self.rows[..], 1.0 / pace.substep as f32);
-        for run in &self.runs {
+        for run in &self.runs[self.stages[stage].clone()] {
             let batches = &mut self.batches[run.clone()];
             for (sides, batch) in all.iter_mut().zip(&*batches) {
                 let moved = BatchSides::<S, N, A>::gather(simd, batch, moved);

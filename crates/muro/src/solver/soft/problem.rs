@@ -1,5 +1,6 @@
 //! One block's bodies and contacts, as the solver's passes take them.
 
+use super::schedule::Schedule;
 use super::tethers::{Pass, Tethers};
 use muro_geometry::glam::{DVec3, Mat3, Vec3};
 use muro_geometry::raw::simd::prefetch;
@@ -8,7 +9,7 @@ use muro_geometry::{Dim, Vector, with_simd};
 use super::Pace;
 use super::passes::Batches;
 use crate::base::tolerance::AHEAD;
-use crate::base::{StepContext, Twist};
+use crate::base::{StepContext, Threads, Twist};
 use crate::body::Coast;
 use crate::contact::{Contact, Launch, narrow};
 use crate::solver::job::Inputs;
@@ -120,8 +121,10 @@ pub(crate) struct Problem {
     links: Vec<SoftLink>,
     sorted: Vec<SoftLink>,
     substeps: u32,
-    planar: Batches<2, 1>,
-    spatial: Batches<3, 3>,
+    schedule: Schedule,
+    /// By hand.
+    planar: Vec<Batches<2, 1>>,
+    spatial: Vec<Batches<3, 3>>,
 }
 
 impl Problem {
@@ -129,6 +132,7 @@ impl Problem {
     pub(in crate::solver) fn solve<D: Dim>(
         &mut self,
         inputs: &Inputs<D>,
+        threads: &Threads,
         pace: &Pace,
         ranks: &[u32],
         tethers: &mut Tethers<D>,
@@ -139,21 +143,26 @@ impl Problem {
         self.sort();
         tethers.prepare(inputs, ranks, pace.substeps, &mut self.members);
         let joints = &mut |velocities: &mut [Quad], pass: Pass| tethers.solve(velocities, pass);
-        let Self { members, states, sorted, planar, spatial, .. } = self;
+        let Self { members, states, sorted, schedule, planar, spatial, .. } = self;
+        let quads = schedule.arrange(sorted, members.len(), threads) * (D::N - 1);
+        states.velocities.resize(quads.next_power_of_two(), [0.0; 4]);
+        let sources = (&sorted[..], &inputs.contacts.list[..], &members[..]);
         if const { D::N == 2 } {
-            solve_planar(planar, sorted, &inputs.contacts.list, members, states, pace, joints);
+            solve_planar(planar, (schedule, threads), sources, states, pace, joints);
         } else {
-            solve_spatial(spatial, sorted, &inputs.contacts.list, members, states, pace, joints);
+            solve_spatial(spatial, (schedule, threads), sources, states, pace, joints);
         }
     }
 
     /// Hands the impulses back to the contacts, for the next step and for events.
     #[inline(never)]
     pub fn store<D: Dim>(&mut self, contacts: &mut [Contact]) {
-        if const { D::N == 2 } {
-            with_simd!(simd => self.planar.store(simd, &self.sorted, self.substeps as f32, contacts));
-        } else {
-            with_simd!(simd => self.spatial.store(simd, &self.sorted, self.substeps as f32, contacts));
+        for hand in 0..self.schedule.hands() {
+            if const { D::N == 2 } {
+                with_simd!(simd => self.planar[hand].store(simd, &self.sorted, self.substeps as f32, contacts));
+            } else {
+                with_simd!(simd => self.spatial[hand].store(simd, &self.sorted, self.substeps as f32, contacts));
+            }
         }
     }
 
@@ -291,20 +300,22 @@ macro_rules! solve_in {
     ($name:ident, $linear:literal, $angular:literal) => {
         #[inline(never)]
         fn $name(
-            batches: &mut Batches<$linear, $angular>,
-            links: &[SoftLink],
-            contacts: &[Contact],
-            members: &[Member],
+            hands: &mut Vec<Batches<$linear, $angular>>,
+            (schedule, threads): (&Schedule, &Threads),
+            sources: (&[SoftLink], &[Contact], &[Member]),
             States { velocities, moved, before }: &mut States,
             pace: &Pace,
             joints: &mut dyn FnMut(&mut [Quad], Pass),
         ) {
-            velocities.resize(before.len().next_power_of_two(), [0.0; 4]);
+            hands.resize_with(hands.len().max(schedule.hands()), Batches::default);
+            hands.iter_mut().for_each(Batches::clear);
             moved.clear();
             moved.resize(velocities.len(), [0.0; 4]);
             update(velocities, before, |velocity, gain| (velocity + gain, velocity));
             joints(velocities, Pass::Start);
-            with_simd!(simd => batches.prepare(simd, links, contacts, members, velocities, pace));
+            schedule.run(threads, hands, velocities, |batches, turn, velocities| {
+                with_simd!(simd => batches.prepare(simd, turn, sources, velocities, pace));
+            });
             for substep in 0..pace.substeps {
                 // A substep starts with the last one's forces and impulses. Together those made each body's last
                 // change of velocity, so repeating that change saves a pass over the contacts.
@@ -312,11 +323,15 @@ macro_rules! solve_in {
                     update(velocities, before, |velocity, before| (velocity + (velocity - before), velocity));
                 }
                 joints(velocities, Pass::Push);
-                with_simd!(simd => batches.push(simd, velocities, pace));
+                schedule.run(threads, hands, velocities, |batches, turn, velocities| {
+                    with_simd!(simd => batches.push(simd, turn.stage, velocities, pace));
+                });
                 let seconds = pace.substep as f32;
                 update(&mut velocities[..before.len()], moved, |velocity, moved| (velocity, moved + velocity * seconds));
                 joints(velocities, Pass::Relax);
-                with_simd!(simd => batches.relax(simd, velocities, moved, pace));
+                schedule.run(threads, hands, velocities, |batches, turn, velocities| {
+                    with_simd!(simd => batches.relax(simd, turn.stage, velocities, moved, pace));
+                });
             }
         }
     };
