@@ -113,11 +113,17 @@ pub const RELAXED_GUESSES: u32 = 2;
 /// See [`RELAXED_GUESSES`].
 pub const GUESS_PASSES: u32 = 8;
 
+/// The most steps of one guess, in 2D and 3D. In space, further ones cost more than they save.
+pub const GUESS_STEPS: [u32; 2] = [6, 1];
+
 /// Bodies that move against each other may be off by this share of their mean speed, where that is more.
 pub const STIRRED_PRECISION: f64 = 0.02;
 
 /// But by no more than this many grazes in their span, which the next one parts again.
 pub const STIRRED_GRAZES: f64 = 4.0;
+
+/// Nor by more than this share of the speeds at stake. No friction, however wrong, measures as more than a third of those.
+pub const MOST_LEEWAY: f64 = 0.02;
 
 /// How far inside the cones a guess starts, as a share of the speeds at stake. Less is lost in rounding.
 pub const GUESS_BLUR: f64 = 1e-4;

@@ -14,9 +14,9 @@ use super::pattern::Pattern;
 use super::rows::{Gauge, Group, Iterate, Law, Scales};
 use crate::base::slice;
 use crate::base::tolerance::{
-    ALWAYS_RIGID, CONDITION, FIRST_BLUR, GUESS_BLUR, GUESS_PASSES, LEAST_BLUR, LEAST_SHRINK, MOST_FIRST_LOAD,
-    MOST_ITERATIONS, PRECISION, RELAXED_GUESSES, RELAXED_PRECISION, ROUGH_PASSES, SMALL_PASSES, STIFFEST, TINY,
-    TO_THE_EDGE,
+    ALWAYS_RIGID, CONDITION, FIRST_BLUR, GUESS_BLUR, GUESS_PASSES, GUESS_STEPS, LEAST_BLUR, LEAST_SHRINK,
+    MOST_FIRST_LOAD, MOST_ITERATIONS, MOST_LEEWAY, PRECISION, RELAXED_GUESSES, RELAXED_PRECISION, ROUGH_PASSES,
+    SMALL_PASSES, STIFFEST, TINY, TO_THE_EDGE,
 };
 use muro_geometry::Vector;
 
@@ -119,7 +119,7 @@ impl<const K: usize> Newton<K> {
             return;
         }
         let is_small = self.inverse_masses.len() <= ALWAYS_RIGID && !self.groups.iter().any(Group::holds);
-        let tolerance = exact.max(scales.leeway);
+        let tolerance = exact.max(scales.leeway.min(MOST_LEEWAY * scales.speed));
         let is_found = (is_small && self.relax(scales, SMALL_PASSES, settled))
             || self.try_guess(pattern, scales, tolerance)
             || (0..RELAXED_GUESSES)
@@ -150,18 +150,26 @@ impl<const K: usize> Newton<K> {
         is_settled
     }
 
-    /// A whole step of Newton's method from the very edge of the cones. Unless that is within the speed `tolerance` of the
-    /// solution, it is taken back.
+    /// Whole steps of Newton's method from the very edge of the cones, while they make headway. Unless they end within the speed
+    /// `tolerance` of the solution, they are taken back.
     fn try_guess(&mut self, pattern: &Pattern, scales: &Scales, tolerance: f64) -> bool {
         self.first_changes.clone_from(&self.changes);
         self.first_impulses.clear();
         self.first_impulses.extend(self.gauges.iter().map(|gauge| gauge.impulse));
-        self.start(scales, 0.0, GUESS_BLUR * scales.speed);
-        self.factor(pattern, scales);
-        self.aim(pattern, scales, 0.0, 0.0);
-        self.advance(1.0);
-        if self.error(scales) <= tolerance {
-            return true;
+        let mut last = f64::INFINITY;
+        for _ in 0..GUESS_STEPS[usize::from(K > 3)] {
+            self.start(scales, 0.0, GUESS_BLUR * scales.speed);
+            self.factor(pattern, scales);
+            self.aim(pattern, scales, 0.0, 0.0);
+            self.advance(1.0);
+            let error = self.error(scales);
+            if error <= tolerance {
+                return true;
+            }
+            if error > last {
+                break;
+            }
+            last = error;
         }
         self.changes.clone_from(&self.first_changes);
         self.gauges.iter_mut().zip(&self.first_impulses).for_each(|(gauge, &impulse)| gauge.impulse = impulse);

@@ -12,6 +12,7 @@ in_both!(
     a_bullet_wakes_a_chain_and_gives_it_its_momentum,
     a_moving_anchor_wakes_and_carries_what_hangs_from_it,
     a_car_crosses_seams_and_a_kerb,
+    a_car_keeps_its_speed_through_valleys,
 );
 
 fn person<D: Space>(x: f64, feet: f64) -> BodyDef<D> {
@@ -161,11 +162,8 @@ fn a_moving_anchor_wakes_and_carries_what_hangs_from_it<D: Space>() {
     near(at(&world, links[3]), v::<D>(0.0, 28.25), 0.01);
 }
 
-fn a_car_crosses_seams_and_a_kerb<D: Space>() {
-    let mut world = world::<D>(10.0);
-    let road: Vec<_> = (-5..200).map(|x| [f64::from(x), 0.0]).collect();
-    world.add(BodyDef::fixed(D::sheet(&road)).friction(1.0)).unwrap();
-    world.add(BodyDef::fixed(slab([5.0, 12.0], [-0.1, 0.12])).friction(1.0)).unwrap();
+/// Its chassis and its wheels, whose motors drive it to the right at `speed`.
+fn add_car<D: Space>(world: &mut World<D>, speed: f64) -> (BodyId, Vec<BodyId>) {
     let body = Shape::cuboid(D::lower(glam::DVec3::new(4.0, 0.5, 1.8))).unwrap();
     let car = world.add(BodyDef::dynamic(body).at(v::<D>(0.0, 0.9)).mass(1000.0)).unwrap();
     let spots =
@@ -177,15 +175,37 @@ fn a_car_crosses_seams_and_a_kerb<D: Space>() {
             let wheel = world.add(BodyDef::dynamic(ball(0.4)).at(spot).mass(20.0).friction(1.0)).unwrap();
             let def =
                 JointDef::wheel(car, wheel, spot, v::<D>(0.0, 1.0)).sprung(Spring::new(8.0, 2.0)).limits(-0.3, 0.3);
-            world.add_joint(def.motor(Motor::speed(-25.0 / 0.4, 2000.0 / count as f64))).unwrap();
+            world.add_joint(def.motor(Motor::speed(-speed / 0.4, 2000.0 / count as f64))).unwrap();
             wheel
         })
         .collect();
+    (car, wheels)
+}
+
+fn a_car_crosses_seams_and_a_kerb<D: Space>() {
+    let mut world = world::<D>(10.0);
+    let road: Vec<_> = (-5..200).map(|x| [f64::from(x), 0.0]).collect();
+    world.add(BodyDef::fixed(D::sheet(&road)).friction(1.0)).unwrap();
+    world.add(BodyDef::fixed(slab([5.0, 12.0], [-0.1, 0.12])).friction(1.0)).unwrap();
+    let (car, wheels) = add_car(&mut world, 25.0);
     watch(&mut world, 480, |world| {
         let wheel = at(world, wheels[0]);
         assert!(at(world, car).at(1) < 1.15 && (wheel.at(0) < 30.0 || wheel.at(1) < 0.402), "{wheel:?}");
     });
     near(velocity(&world, car), v::<D>(25.0, 0.0), 0.3);
+}
+
+/// In a hollow, a wheel touches two pieces of the road at once, and must not be held by both.
+fn a_car_keeps_its_speed_through_valleys<D: Space>() {
+    for speed in [14.0, 17.0, 20.0] {
+        let mut world = world::<D>(10.0);
+        let height = |x: f64| if x < 100.0 { 0.0 } else { 0.5 - 0.5 * libm::cos((x - 100.0) / 10.0) };
+        let road: Vec<_> = (-5..500).map(f64::from).map(|x| [x, height(x)]).collect();
+        world.add(BodyDef::fixed(D::sheet(&road)).friction(1.0)).unwrap();
+        let (car, _) = add_car(&mut world, speed);
+        run(&mut world, 360);
+        watch(&mut world, 900, |world| near(velocity(world, car).length(), speed, 0.5));
+    }
 }
 
 fn a_character_tows_a_load_from_its_first_tick<D: Space>() {
