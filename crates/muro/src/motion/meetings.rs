@@ -127,7 +127,9 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
         let kept = self.index.get(plan.slot);
         let escaped = !kept.is_some_and(|kept| kept.contains(&bounds));
         if escaped {
-            _ = self.index.set(plan.slot, bounds.grown(body.form.skin));
+            // It only grows, since this path may yet be made again.
+            let roomy = bounds.grown(body.form.skin);
+            _ = self.index.set(plan.slot, kept.map_or(roomy, |kept| kept.union(&roomy)));
         }
         Sketch { bounds, shift, stray, escaped }
     }
@@ -164,6 +166,15 @@ impl<'w, D: Dim> Meetings<'_, 'w, D> {
             }
         }
         self.examine_listed(0.0);
+    }
+
+    /// Lists the slots of the movers whose paths come near `bounds`. The broad phase's boxes are roomier, by an amount that a restored
+    /// world does not share, so they must not decide that.
+    pub fn list_near(&self, bounds: &Aabb<D>, slots: &mut Vec<u32>) {
+        self.index.overlapping(bounds, |slot| {
+            let sketched = self.plans.rank(slot).map(|rank| self.queue.sketches[rank].bounds);
+            slots.extend(sketched.unwrap_or_else(|| self.view.body(slot).bounds()).overlaps(bounds).then_some(slot));
+        });
     }
 
     /// Lists a rank with every other whose path comes near its own, or only with those that were no candidates.

@@ -169,7 +169,7 @@ impl<D: Dim> Cluster<D> {
         let mut neighbours = std::mem::take(&mut self.neighbours);
         let mut next = 0;
         while let Some(&ClusterMember { bounds, .. }) = self.members.get(next) {
-            meetings.index.overlapping(&bounds, |slot| neighbours.push(slot));
+            meetings.list_near(&bounds, &mut neighbours);
             neighbours.sort_unstable_by_key(|&slot| view.body(slot).id);
             for slot in neighbours.drain(..) {
                 let has_room = self.members.len() < MOST_CLUSTER && pairs + 1 < self.members.len() + most_loops;

@@ -85,7 +85,48 @@ fn many_stacks_ride_a_lift_alike_on_any_threads<D: Space>() {
     assert_eq!([play(2), play(3)], [first; 2]);
 }
 
+/// It is large enough for its colours to be divided among the threads.
+fn one_heap_is_solved_alike_on_any_threads<D: Space>() {
+    let play = |threads: usize| {
+        let mut world = World::<D>::with_settings(settings(10.0).threads(threads)).unwrap();
+        let ground = BodyDef::kinematic(slab([-50.0, 50.0], [-1.0, 0.0])).velocity(v::<D>(0.0, 0.1));
+        world.add(ground).unwrap();
+        world.add(BodyDef::fixed(slab([-26.0, -25.0], [0.0, 9.0]))).unwrap();
+        for (row, column) in (0..50).flat_map(|row| (0..50 - row).map(move |column| (row, column))) {
+            let [row, column] = [row, column].map(f64::from);
+            world.add(free(brick(1.0, 1.0), column + 0.5 * row - 24.5, row + 0.5)).unwrap();
+        }
+        let shot = world.add(free(ball(1.0), 24.0, 8.0).velocity(v::<D>(-30.0, 0.0))).unwrap();
+        run(&mut world, 15);
+        assert!(velocity(&world, shot).at(0) > -20.0, "the shot hits the pyramid");
+        world.state_hash()
+    };
+    assert_eq!([play(2), play(3)], [play(1); 2]);
+}
+
+/// A restored world has other boxes in its broad phase, and a heap that lands asks that for the most.
+fn a_landing_heap_goes_on_alike_in_a_restored_world<D: Space>() {
+    let mut world = world::<D>(10.0);
+    let corner = |across: f64, height: f64| D::lower(glam::DVec3::new(across, height, across));
+    let side = if D::N == 2 { 10 } else { 4 };
+    world.add_bounds(corner(-0.4, 0.0), corner(0.6 * f64::from(side), 30.0)).unwrap();
+    for (i, shape) in (0..160).zip(solids::<D>(0.16).iter().cycle()) {
+        let cell = glam::DVec3::from([i % side, i / side.pow(D::N as u32 - 1) + 2, i / side % side].map(f64::from));
+        let def = BodyDef::dynamic(shape.clone()).at(D::lower(cell * 0.6)).rotation(turned::<D>(f64::from(i)));
+        world.add(def).unwrap();
+    }
+    for tick in 0..120 {
+        let mut restored = World::new();
+        restored.restore(&world.save());
+        world.step();
+        restored.step();
+        assert_eq!(restored.state_hash(), world.state_hash(), "tick {tick}");
+    }
+}
+
 in_both!(
+    a_landing_heap_goes_on_alike_in_a_restored_world,
+    one_heap_is_solved_alike_on_any_threads,
     many_stacks_ride_a_lift_alike_on_any_threads,
     all_orders_of_insertion_give_the_same_bits_and_events,
     threads_and_broad_phases_change_nothing,
