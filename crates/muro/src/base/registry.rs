@@ -111,7 +111,12 @@ impl<T: Keyed> Registry<T> {
         (0..self.len()).map(move |_| all.next().expect("the length counts every item"))
     }
 
-    /// The same from a key on.
+    /// Up to `count` of those that were added last, some of which may have been removed.
+    pub fn latest(&self, count: usize) -> impl Iterator<Item = &T> {
+        self.list.iter().rev().take(count)
+    }
+
+    /// [`Self::iter`] from a key on.
     pub fn iter_from(&self, key: T::Key) -> impl Iterator<Item = &T> {
         self.merged(self.list.partition_point(|item| item.key() < key), self.waiting.range(key..).map(|entry| entry.1))
     }

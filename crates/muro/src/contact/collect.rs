@@ -260,7 +260,8 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
         let touch = context.tolerances.touch();
         let skin = body.form.skin;
         let was_resting = self.old.iter().any(|contact| contact.with_wall);
-        gather_again(walls, body, (&body.pose, 0.0), if was_resting { skin.max(touch) } else { touch }, self.old, near);
+        let lasting_reach = if was_resting { skin.max(touch) } else { touch };
+        gather_again(walls, body, (&body.pose, 0.0), [touch, lasting_reach], self.old, near);
         for one in near.iter() {
             let other_slot = one.wall.slot;
             let parts = [one.part as u64, one.wall.found.part];

@@ -57,15 +57,16 @@ pub(crate) fn gather<'w, D: Dim>(
     reach: f64,
     near: &mut Vec<Near<'w, D>>,
 ) -> Option<Passage> {
-    gather_again(walls, body, (pose, time), reach, &[], near)
+    gather_again(walls, body, (pose, time), [reach; 2], &[], near)
 }
 
-/// The same for a body that had the contacts `old` in the last step. Those that bore a load are not in doubt.
+/// The same for a body that had the contacts `old` in the last step. Their pieces count up to `lasting_reach`, which is no less
+/// than `reach`, and those that bore a load are not in doubt.
 pub(super) fn gather_again<'w, D: Dim>(
     walls: &Walls<'w, D>,
     body: &Body<D>,
     (pose, time): (&Pose<D>, f64),
-    reach: f64,
+    [reach, lasting_reach]: [f64; 2],
     old: &[Contact],
     near: &mut Vec<Near<'w, D>>,
 ) -> Option<Passage> {
@@ -78,17 +79,18 @@ pub(super) fn gather_again<'w, D: Dim>(
     let up = body.character.as_ref().and_then(|own| own.controller.up).unwrap_or(-context.gravity);
     for (part, own) in parts.iter().enumerate() {
         let own = own.at(pose);
-        walls.search(body, &Probe::of(&own, Vector::ZERO).grown(reach), [time; 2], true, GO_ON, &mut |wall| {
-            let apart = separation_for(&own, &wall.found.piece, &Need { within: reach, slack: 0.0 }, None);
+        walls.search(body, &Probe::of(&own, Vector::ZERO).grown(lasting_reach), [time; 2], true, GO_ON, &mut |wall| {
+            let old = find_contact(old, walls.body(wall.slot).id, [part as u64, wall.found.part]);
+            let within = if old.is_some() { lasting_reach } else { reach };
+            let apart = separation_for(&own, &wall.found.piece, &Need { within, slack: 0.0 }, None);
             let lasts = || {
-                let old = find_contact(old, walls.body(wall.slot).id, [part as u64, wall.found.part]);
                 old.is_some_and(|old| old.last_load() > 0.0 && widen::<D>(old.normal).dot(apart.normal) > SAME_NORMAL)
             };
             let passage = wall.passage(body, part, pose, apart.distance);
             if passage.is_some() && (lowest.is_none() || passage < lowest) {
                 lowest = passage;
             }
-            if apart.distance <= reach
+            if apart.distance <= within
                 && passage.is_none()
                 && let Some(apart) =
                     lasts().then_some(apart).or_else(|| past_corners(&own, &wall.found.piece, apart, graze(part), up))

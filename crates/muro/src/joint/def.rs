@@ -34,6 +34,21 @@ impl Rules {
         motors.any(|motor| motor.target.is_none() && motor.speed != 0.0 && motor.max_force > 0.0)
     }
 
+    /// Whether they are equal to the last bit, which `==` does not tell of a zero's sign.
+    pub fn is_identical(&self, other: &Self) -> bool {
+        self == other && self.numbers().map(f64::to_bits).eq(other.numbers().map(f64::to_bits))
+    }
+
+    fn numbers(&self) -> impl Iterator<Item = f64> {
+        let of_axis = |&Freedom { limits: [low, high], motor, spring, friction }| {
+            let motor = motor.map(|Motor { target, speed, max_force }| [target.unwrap_or(0.0), speed, max_force]);
+            let spring =
+                spring.map(|Spring { hertz, damping_ratio, rest }| [hertz, damping_ratio, rest.unwrap_or(0.0)]);
+            [Some([low, high, friction]), motor, spring].into_iter().flatten().flatten()
+        };
+        self.freedoms.iter().flat_map(of_axis).chain([self.pull]).chain(self.strength)
+    }
+
     /// Whether any of its angles is not locked.
     pub fn can_turn<D: Dim>(&self) -> bool {
         ANGULAR.iter().any(|&axis| Frames::<D>::has(axis as usize) && !self.freedoms[axis as usize].is_locked())

@@ -1,5 +1,6 @@
 //! The store of a world's joints.
 
+use crate::base::tolerance::ALIKE_JOINTS;
 use muro_geometry::Dim;
 
 use super::Joint;
@@ -42,7 +43,11 @@ impl<D: Dim> Joints<D> {
     }
 
     /// Puts a joint in the place of the one with its id, or else in a new one.
-    pub fn insert(&mut self, joint: Joint<D>) {
+    pub fn insert(&mut self, mut joint: Joint<D>) {
+        // A step reads every joint's rules, which are large, so the links of a chain or the knees of a crowd share theirs.
+        if let Some(alike) = self.list.latest(ALIKE_JOINTS).find(|other| other.rules.is_identical(&joint.rules)) {
+            joint.rules = alike.rules.clone();
+        }
         self.next_id = self.next_id.and_then(|next| Some(next.max(joint.id.0.checked_add(1)?)));
         self.list.insert(joint);
     }

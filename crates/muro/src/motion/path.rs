@@ -144,6 +144,13 @@ impl<D: Dim> Paths<D> {
         self.corridors.clear();
     }
 
+    #[inline]
+    pub fn add_corridor(&mut self, slot: u32, corridor: Corridor<D>) {
+        let count = self.corridors.len() + 1;
+        make_room(&mut self.corridors, count);
+        self.corridors.push((slot, corridor));
+    }
+
     /// Forgets the ranks from `count` on.
     pub fn truncate(&mut self, count: usize) {
         self.list.truncate(count);

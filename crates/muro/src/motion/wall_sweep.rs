@@ -4,11 +4,13 @@
 //! first touch. So a body slides over seams and past exact corners, and still bounces at the exact moment.
 
 use super::path::Outcome;
-use crate::base::tolerance::{ALREADY_TOUCHING, DEEP, INTERVALS, LEAST_SINKING, SINKING_SHARE};
+use crate::base::tolerance::{ALREADY_TOUCHING, DEEP, INTERVALS, LEAST_SINKING, SINKING_SHARE, WALL_HIT_PRECISION};
 use crate::body::Body;
 use crate::contact::{Contact, find_contact};
 use crate::guard::{Adviser, Blockage, Heading, Proposal, Track, Verdict, WallPiece, Walls};
-use muro_geometry::raw::{Motion, Moving, Need, Separation, Touch, clear_until, first_touch, gap_at, separation_for};
+use muro_geometry::raw::{
+    Motion, Moving, Need, Separation, Touch, clear_until, first_touch, first_within, gap_at, separation_for,
+};
 use muro_geometry::{Dim, Pose, Vector};
 
 /// How far a body may sink into walls on one leg.
@@ -98,7 +100,9 @@ impl<'w, D: Dim> Adviser<'w, D> for Lookout<'_, 'w, D> {
         let trusted = (patient && start.distance <= graze) || contact.is_some();
         let depth = if trusted { DEEP * skin } else { f64::min(sunk + graze, DEEP * skin) };
         let target = f64::min(-depth, start.distance - slack(start.distance, skin, graze));
-        let Some(touch) = first_touch(own, other, start.normal, target, limit, INTERVALS) else {
+        // Where a turning piece gets this deep only tells that it hits. When it does is found exactly, once it is the first.
+        let leeway = if own.swing > 0.0 { WALL_HIT_PRECISION * (start.distance.min(0.0) - target) } else { 0.0 };
+        let Some(touch) = first_within(own, other, start.normal, [target, leeway], limit, INTERVALS) else {
             return (limit, start.normal);
         };
         let order = |wall_hit: &WallHit<D>| (wall_hit.touch.fraction, key(wall_hit.part, &wall_hit.wall));

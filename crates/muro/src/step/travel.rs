@@ -252,7 +252,7 @@ impl<'w, D: Dim> Start<'_, 'w, D> {
         let slot = self.plans.list[rank].slot;
         let old = &self.corridors[slot as usize];
         if let Some(new) = flight.survey(old) {
-            outset.paths.corridors.push((slot, new));
+            outset.paths.add_corridor(slot, new);
             if let Some(cleared) = flight.through_corridor(&new) {
                 return outset.paths.file(outset.place, &cleared, flight.heading(), flight.course.end, flight.solved);
             }
@@ -263,7 +263,7 @@ impl<'w, D: Dim> Start<'_, 'w, D> {
         let Outset { walls, ref mut paths, place, .. } = *outset;
         if paths.stretches(place).len() > 1 && !(solved || paths.list[place].near_walls) {
             let onward = Flight::free(walls, body, paths.tracks.end(place), paths.list[place].velocity);
-            paths.corridors.extend(onward.survey(old).map(|corridor| (slot, corridor)));
+            onward.survey(old).into_iter().for_each(|corridor| paths.add_corridor(slot, corridor));
         }
     }
 

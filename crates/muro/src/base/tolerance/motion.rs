@@ -68,6 +68,10 @@ pub const CAREFUL_ROUNDS: u32 = 4;
 /// The share of the depth at which two movers meet that their sweep may be off by. Less takes longer.
 pub const PAIR_PRECISION: f64 = 0.1;
 
+/// The share of its depth by which a turning piece may fall short of a hit on a wall, and still count as one. Less takes more
+/// certificates.
+pub const WALL_HIT_PRECISION: f64 = 0.25;
+
 /// Two movers that start within this share of a touch are touching from the start.
 pub const BARELY_APART: f64 = 1e-3;
 

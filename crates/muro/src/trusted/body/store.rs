@@ -69,7 +69,13 @@ impl<D: Dim> Bodies<D> {
     }
 
     /// Puts a body in the place of the one with its id, or else in a free slot.
-    pub fn insert(&mut self, body: Body<D>) -> u32 {
+    pub fn insert(&mut self, mut body: Body<D>) -> u32 {
+        // Most bodies weigh as the one before. A centre is left out of that, since equal numbers may differ in the sign of a zero.
+        if let Some(last) =
+            self.list.last().filter(|last| last.mass_def == body.mass_def && body.mass_def.centre.is_none())
+        {
+            body.mass_def = last.mass_def.clone();
+        }
         let next = self.list.len() as u32;
         if self.free_slots.is_empty() {
             make_room(&mut self.list, next as usize + 1);
