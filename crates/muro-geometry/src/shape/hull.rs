@@ -49,12 +49,23 @@ impl<D: Dim> Hull<D> {
         };
         let vertices = used.iter().map(|&index| points[index]).collect();
         let faces = faces.iter().map(face).collect();
-        let mut hull =
-            Self { vertices, corners: Corners::default(), faces, bounds, centroid: points[used[0]], inradius: 0.0 };
-        hull.corners.set(&hull.vertices);
+        let mut hull = Self::assembled(vertices, faces, bounds, points[used[0]], 0.0);
         hull.centroid = D::lower(hull.moments().centroid);
         hull.inradius = hull.faces.iter().map(|face| hull.height(face)).fold(f64::MAX, f64::min);
         if hull.centroid.is_finite() && hull.inradius > FLAT * size { Ok(hull) } else { Err(GeometryError::FlatHull) }
+    }
+
+    /// From its fields, which are taken on trust.
+    pub fn assembled(
+        vertices: Vec<D::Vector>,
+        faces: Vec<Face<D>>,
+        bounds: Aabb<D>,
+        centroid: D::Vector,
+        inradius: f64,
+    ) -> Self {
+        let mut corners = Corners::default();
+        corners.set(&vertices);
+        Self { vertices, corners, faces, bounds, centroid, inradius }
     }
 
     #[inline(always)]
@@ -102,17 +113,9 @@ impl<D: Dim> Hull<D> {
 
     pub fn scaled(&self, about: D::Vector, factor: f64) -> Self {
         let scale = |point: D::Vector| about + (point - about) * factor;
-        let (vertices, mut corners): (Vec<_>, _) =
-            (self.vertices.iter().copied().map(scale).collect(), Corners::default());
-        corners.set(&vertices);
-        Self {
-            vertices,
-            corners,
-            faces: self.faces.clone(),
-            bounds: Aabb { min: scale(self.bounds.min), max: scale(self.bounds.max) },
-            centroid: scale(self.centroid),
-            inradius: self.inradius * factor,
-        }
+        let vertices = self.vertices.iter().copied().map(scale).collect();
+        let bounds = Aabb { min: scale(self.bounds.min), max: scale(self.bounds.max) };
+        Self::assembled(vertices, self.faces.clone(), bounds, scale(self.centroid), self.inradius * factor)
     }
 
     /// Makes this copy of `original` that hull grown about the origin, without allocating.

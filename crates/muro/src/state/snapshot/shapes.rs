@@ -97,7 +97,7 @@ fn store_parts<D: Dim>(parts: &[Part<D>]) -> Vec<format::Part> {
     parts.iter().map(store).collect()
 }
 
-fn store_hull<D: Dim>(Hull { vertices, faces, bounds, centroid, inradius }: &Hull<D>) -> format::Hull {
+fn store_hull<D: Dim>(Hull { vertices, faces, bounds, centroid, inradius, .. }: &Hull<D>) -> format::Hull {
     format::Hull {
         vertices: vertices.iter().copied().map(store_vector).collect(),
         faces: faces.iter().map(|Face { normal, corners }| (store_vector(*normal), corners.clone())).collect(),
@@ -204,5 +204,5 @@ fn load_hull<D: Dim>(stored: &format::Hull) -> Result<Hull<D>, Error> {
     let is_solid = vertices.len() > D::N && faces.len() > D::N && inradius > 0.0;
     let is_bounded = bounds.grown(slack).contains(&Aabb::of_points(vertices.iter().copied()));
     ensure(is_solid && is_bounded, "a hull does not fit its vertices")?;
-    Ok(Hull { vertices, faces, bounds, centroid, inradius })
+    Ok(Hull::assembled(vertices, faces, bounds, centroid, inradius))
 }

@@ -108,7 +108,7 @@ fn one_heap_is_solved_alike_on_any_threads<D: Space>() {
 fn a_landing_heap_goes_on_alike_in_a_restored_world<D: Space>() {
     let mut world = world::<D>(10.0);
     let corner = |across: f64, height: f64| D::lower(glam::DVec3::new(across, height, across));
-    let side = if D::N == 2 { 10 } else { 4 };
+    let side: u32 = if D::N == 2 { 10 } else { 4 };
     world.add_bounds(corner(-0.4, 0.0), corner(0.6 * f64::from(side), 30.0)).unwrap();
     for (i, shape) in (0..160).zip(solids::<D>(0.16).iter().cycle()) {
         let cell = glam::DVec3::from([i % side, i / side.pow(D::N as u32 - 1) + 2, i / side % side].map(f64::from));
