@@ -1,22 +1,46 @@
-//! Loads a level of any format, as it is and with every convention, and makes its shapes.
+//! Loads a level of any format, as it is and with every convention and option, and makes its shapes.
 //!
 //! The input is the level, and then each file that it refers to after a line `=== NAME`.
 
-use muro_levels::{Convention, ErrorKind, Level, Loader};
+use muro_levels::{Convention, ErrorKind, Level, Loader, Map, Model};
 
 const SEPARATOR: &[u8] = b"\n=== ";
 /// Far below the fuzzer's own limit, so that it notices memory that the loader does not count.
 const MEMORY_LIMIT: usize = 1 << 20;
 
 pub fn check(bytes: &[u8]) {
-    use Convention::{Colliders, Collision, Extras, Godot, Skins, Tags, Unreal, Walkable};
-    match load(&Loader::new(), bytes) {
-        Some(Level::Map(_)) => load(&Loader::new().follow([Collision, Walkable, Tags]), bytes),
-        Some(Level::Model(_)) => {
-            load(&Loader::new().follow([Godot, Unreal, Extras, Colliders, Skins]).z_up(true), bytes)
-        }
-        None => None,
+    let loaders = match load(&Loader::new(), bytes) {
+        Some(Level::Map(map)) => map_loaders(&map),
+        Some(Level::Model(model)) => model_loaders(&model),
+        None => return,
     };
+    for loader in &loaders {
+        load(loader, bytes);
+    }
+}
+
+/// A name that matches nothing is refused, so the options take theirs from the level.
+fn map_loaders(map: &Map) -> [Loader; 3] {
+    use Convention::{Collision, Tags, Walkable};
+    let first = map.layers().first().map(|layer| layer.name.as_str());
+    let last = map.layers().last().map(|layer| layer.name.as_str());
+    let level = map.layers().last().and_then(|layer| layer.level.as_deref());
+    [
+        Loader::new().follow([Collision, Walkable, Tags]).tile_kinds(true),
+        Loader::new().also_solid(["*"]).one_way(first).sensors(last).y_down(true).scale(0.1),
+        Loader::new().solid(last).ignore(first).levels(level),
+    ]
+}
+
+fn model_loaders(model: &Model) -> [Loader; 3] {
+    use Convention::{Colliders, Extras, Godot, Skins, Unreal};
+    let first = model.parts().first().map(|part| part.name.as_str());
+    let last = model.parts().last().map(|part| part.name.as_str());
+    [
+        Loader::new().follow([Godot, Unreal, Extras, Colliders, Skins]).z_up(true),
+        Loader::new().also_solid(["*"]).scene("1").scale(0.1),
+        Loader::new().solid(first).ignore(last),
+    ]
 }
 
 fn load(loader: &Loader, bytes: &[u8]) -> Option<Level> {

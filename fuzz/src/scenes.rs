@@ -17,6 +17,7 @@ pub(crate) fn open(bytes: &[u8]) -> Option<SceneFile> {
     let file = SceneFile::from_bytes("scene", bytes).ok()?;
     let file = file.with_file("hall.obj", include_str!("../../scenes/hall.obj"));
     let file = file.with_file("../levels/physics.gltf", include_str!("../seeds/levels/physics.gltf"));
+    let file = file.with_file("../levels/tagged.ldtk", include_str!("../seeds/levels/tagged.ldtk"));
     Some(file.with_file("../levels/small.tmj", include_str!("../seeds/levels/small.tmj")))
 }
 

@@ -1,4 +1,4 @@
-//! Restores a snapshot of one of two scenes, and steps on. The checksum is repaired first, or little would get past it.
+//! Restores a snapshot of one of four scenes, and steps on. The checksum is repaired first, or little would get past it.
 
 use std::sync::LazyLock;
 
@@ -12,14 +12,18 @@ struct Stage<D: SceneDim> {
     level: Checkpoint<D>,
 }
 
-static FLAT: LazyLock<Stage<D2>> = LazyLock::new(|| Stage::new(include_str!("../seeds/scenes/flat.toml")));
-static SOLID: LazyLock<Stage<D3>> = LazyLock::new(|| Stage::new(include_str!("../seeds/scenes/solid.toml")));
+static FLAT: LazyLock<[Stage<D2>; 2]> = LazyLock::new(|| {
+    [include_str!("../seeds/scenes/flat.toml"), include_str!("../seeds/scenes/flat-joints.toml")].map(Stage::new)
+});
+static SOLID: LazyLock<[Stage<D3>; 2]> = LazyLock::new(|| {
+    [include_str!("../seeds/scenes/solid.toml"), include_str!("../seeds/scenes/solid-joints.toml")].map(Stage::new)
+});
 
 pub fn check(bytes: &[u8]) {
     let Some((content, _)) = bytes.split_last_chunk::<4>() else { return };
     let repaired = [content, &crc32fast::hash(content).to_le_bytes()].concat();
-    FLAT.resume(&repaired);
-    SOLID.resume(&repaired);
+    FLAT.iter().for_each(|stage| stage.resume(&repaired));
+    SOLID.iter().for_each(|stage| stage.resume(&repaired));
 }
 
 impl<D: SceneDim> Stage<D> {
