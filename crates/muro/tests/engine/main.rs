@@ -28,6 +28,8 @@ mod sensors;
 #[cfg(feature = "snapshot")]
 mod snapshots;
 mod staging;
+#[expect(dead_code, reason = "the tests play the game without its `main`")]
+mod tutorial;
 
 /// The body and the obstacle of a refusal for lack of room.
 #[track_caller]
