@@ -95,7 +95,8 @@ pub enum EventKind {
         /// How much room was missing for the rest of the step's motion.
         shortfall: f64,
     },
-    /// The first body was held short because a work budget ran out. The second is what it last met, or itself.
+    /// The first body was held short because a work budget ran out. The second is what it last met, or itself. A kinematic
+    /// body comes first if it has halted for one that was held so.
     Stall,
     /// The first body is deeper than its skin in the second, a wall, after a forced change or a hook's veto. It can
     /// go no deeper, but the guard does not cover those pieces. Repeated every step until it is clear.

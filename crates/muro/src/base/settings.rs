@@ -86,8 +86,8 @@ impl<D: Dim> Settings<D> {
         Self { tick_rate, ..self }
     }
 
-    /// Divides every tick into this many whole steps, up to 1,000. Safety never needs more than one; tall stacks
-    /// stand stiffer with more.
+    /// Divides every tick into this many whole steps, up to 1,000. Neither safety nor a stack needs more than one. A large
+    /// heap gives way less with more.
     pub fn substeps(self, substeps: u32) -> Self {
         Self { substeps, ..self }
     }

@@ -21,6 +21,10 @@ pub const MOST_DRIFT: f64 = 0.5;
 /// The share of that for a contact of one point, which wanders as the two roll. If it lags more, it rocks them ever harder.
 pub const POINT_DRIFT: f64 = 0.5;
 
+/// A contact is made in advance only for a way of this many times the smaller body's extent. With more, a bullet would swerve long
+/// before it hits; with less, a falling heap has many more meetings.
+pub const LONGEST_FORESIGHT: f64 = 2.0;
+
 /// The gap, in skins, at which a contact ends. Less makes a resting body's events flicker.
 pub const PARTING_GAP: f64 = 0.5;
 

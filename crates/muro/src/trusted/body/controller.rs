@@ -115,7 +115,7 @@ impl<D: Dim> Controller<D> {
         Self { strength, ..self }
     }
 
-    /// How much speed a knock loses in each second on the ground: 20 m/s by default.
+    /// How quickly a knock wears off on the ground: 20 m/s² by default.
     pub fn braking(self, deceleration: f64) -> Self {
         Self { braking: Some(deceleration), ..self }
     }

@@ -11,6 +11,7 @@ in_both!(
     a_wrecking_ball_knocks_a_sleeping_stack_over,
     a_bullet_wakes_a_chain_and_gives_it_its_momentum,
     a_moving_anchor_wakes_and_carries_what_hangs_from_it,
+    a_shot_at_a_crowd_keeps_its_line_and_stops_at_a_shield,
     a_car_crosses_seams_and_a_kerb,
     a_car_keeps_its_speed_through_valleys,
 );
@@ -218,4 +219,32 @@ fn a_character_tows_a_load_from_its_first_tick<D: Space>() {
     watch(&mut world, 120, |world| assert!(world.body(hero).unwrap().character().unwrap().is_grounded()));
     // Its own weight's worth of push gets 85 kg to 2 m/s in 0.22 s.
     near(at(&world, hero).at(0), 3.78, 0.05);
+}
+
+/// A slanted plank floats behind the shield. It is hinged, or else touches another, and either gives it contacts in advance.
+fn a_shot_at_a_crowd_keeps_its_line_and_stops_at_a_shield<D: Space>() {
+    let cases = [(0.05, 400.0, 0.0), (0.05, 150.0, 2.5), (0.4, 40.0, 3.6)];
+    for ((radius, speed, start), choices) in cases.into_iter().flat_map(|case| (0..4).map(move |bits| (case, bits))) {
+        let (is_hinged, is_shielded) = (choices & 1 == 1, choices & 2 == 2);
+        let mut world = World::<D>::with_settings(settings(0.0).sleeping(false)).unwrap();
+        let slanted = |x: f64| free(brick(0.2, 0.4), x, 0.0).rotation(turned::<D>(0.3)).mass(1.0);
+        let plank = world.add(slanted(4.4)).unwrap();
+        if is_hinged {
+            let post = world.add(BodyDef::fixed(ball(0.01)).at(v::<D>(9.0, 9.0))).unwrap();
+            world.add_joint(JointDef::rope(post, plank, [v::<D>(9.0, 9.0), v::<D>(4.4, 0.0)]).length(20.0)).unwrap();
+        } else {
+            world.add(slanted(4.4 + 0.2 / libm::cos(0.3))).unwrap();
+        }
+        if is_shielded {
+            world.add(BodyDef::fixed(slab([4.15, 4.16], [-0.03, 0.03]))).unwrap();
+        }
+        let shot = world.add(free(ball(radius), start, 0.0).mass(1.0).report_contacts(true)).unwrap();
+        run(&mut world, 3);
+        world.set_velocity(shot, v::<D>(speed, 0.0)).unwrap();
+        let hit = only(&run(&mut world, 2), EventKind::ContactBegin)[0];
+        let context = format!("{radius} m at {speed} m/s, choices {choices}: {hit:?}");
+        assert_eq!(hit.bodies.contains(&plank), !is_shielded, "{context}");
+        assert_eq!(velocity(&world, plank).length() > 1.0, !is_shielded, "{context}");
+        assert!(hit.point.at(1).abs() < radius && hit.point.at(0) > 4.0, "{context}");
+    }
 }
