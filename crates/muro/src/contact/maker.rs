@@ -124,7 +124,8 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
         if distance > context.tolerances.touch() && !creeping {
             let may_meet =
                 crowded && clearance.is_used_up::<D>(plans[0].shift - plans[1].shift, plans[0].arc + plans[1].arc);
-            let Some(ahead) = may_meet.then(|| self.foresee([body, other], [a, b], plans, &apart)).flatten() else {
+            let Some(ahead) = may_meet.then(|| self.foresee([body, other], parts, [a, b], plans, &apart)).flatten()
+            else {
                 return clearance;
             };
             (apart, time) = ahead;
@@ -155,6 +156,7 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
     fn foresee(
         &self,
         bodies: [&Body<D>; 2],
+        parts: [u64; 2],
         [a, b]: [&Piece<D>; 2],
         plans: [&Plan<D>; 2],
         apart: &Separation<D>,
@@ -170,13 +172,11 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
         let ahead = Separation { distance: gap(a, b, touch.normal), normal: touch.normal };
         let way = (plans[0].shift - plans[1].shift).length() * touch.fraction;
         let is_short = way <= LONGEST_FORESIGHT * plans[0].extent.min(plans[1].extent);
-        let is_shielded = || {
-            let side = usize::from(plans[1].shift.length_squared() > plans[0].shift.length_squared());
-            let (piece, onward) = [(a, touch.normal), (b, -touch.normal)][side];
-            let front = onward * (piece.reach(onward) - piece.centre().dot(onward));
-            is_shielded(self.walls, bodies[side], piece.centre(), plans[side].shift * touch.fraction + front)
+        let is_free = |side: usize| {
+            let way = plans[side].shift * touch.fraction;
+            way.length() < plans[side].spare || !is_shielded(self.walls, bodies[side], parts[side] as usize, way)
         };
-        (ahead.distance >= 0.0 && is_short && !is_shielded()).then_some((ahead, touch.fraction))
+        (ahead.distance >= 0.0 && is_short && is_free(0) && is_free(1)).then_some((ahead, touch.fraction))
     }
 
     /// Adds a contact that is expected to touch at the step's fraction `time`, unless it is about to bounce freely.

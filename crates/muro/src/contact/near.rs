@@ -160,13 +160,15 @@ fn unmask_ghosts<'a, D: Dim>(near: &mut [Near<D>], slack: impl Fn(usize) -> f64,
     }
 }
 
-/// Whether a wall that `body` is solid against lies on the straight `way` from a point, as the step begins.
-pub(super) fn is_shielded<D: Dim>(walls: &Walls<D>, body: &Body<D>, from: D::Vector, way: D::Vector) -> bool {
-    let (point, motion, still) = (Piece::from(Core::Point(from)), Motion::straight(way), Motion::STILL);
+/// Whether a wall, as it stands when the step begins, would stop a part of `body` on a straight `way`. The guard shape decides, so
+/// a floor that it slides over does not.
+pub(super) fn is_shielded<D: Dim>(walls: &Walls<D>, body: &Body<D>, part: usize, way: D::Vector) -> bool {
+    let own = body.form.guard_part(part, &body.form.solid().parts()[part].at(&body.pose), &body.pose);
+    let (motion, still) = (Motion::straight(way), Motion::STILL);
     let mut is_met = false;
-    walls.search(body, &Probe::of(&point, way), [0.0; 2], true, GO_ON, &mut |wall| {
+    walls.search(body, &Probe::of(&own, way), [0.0; 2], true, GO_ON, &mut |wall| {
         let wall = Moving::new(&wall.found.piece, &still);
-        is_met = is_met || query_touch(&Moving::new(&point, &motion), &wall, GO_ON).is_some();
+        is_met = is_met || query_touch(&Moving::new(&own, &motion), &wall, GO_ON).is_some();
         if is_met { STOP } else { GO_ON }
     });
     is_met
