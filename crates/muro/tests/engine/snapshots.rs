@@ -3,8 +3,8 @@
 use crate::playground::{self, Random, Space, TILES, block, describe, describe_tick, play};
 use crate::rollback::{assert_same_lines, playground};
 use muro::{
-    Animation, BodyDef, BodyId, BodyKind, Checkpoint, Controller, D2, D3, Error, HitboxDef, Keyframe, Pose, Settings,
-    Shape, SnapshotError, TileKind, Tiles, World,
+    Animation, BodyDef, BodyId, BodyKind, Checkpoint, ColliderDef, Combine, Controller, D2, D3, Error, HitboxDef,
+    JointDef, JointId, Keyframe, Motor, Pose, Settings, Shape, SnapshotError, TileKind, Tiles, World,
 };
 use std::fs;
 use std::path::Path;
@@ -278,16 +278,48 @@ fn assert_is_the_fixture_world(world: &mut World<D3>) -> Outcome {
     Ok(())
 }
 
-#[test]
-fn the_committed_file_of_format_version_1_still_opens() -> Outcome {
-    let (level, mut original) = (fixture_level()?.save(), fixture_world()?);
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/engine/version-1.snapshot");
+/// The world in the committed file of a version of the format, which was written from `original`.
+fn open_committed(version: u32, original: &World<D3>) -> Outcome<World<D3>> {
+    let level = fixture_level()?.save();
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/engine/version-{version}.snapshot"));
     if !path.exists() {
         original.save().write_snapshot(&path, &level)?;
         panic!("{} was missing, and has been written anew", path.display());
     }
     let mut world = World::new();
     world.restore(&Checkpoint::read_snapshot(path, &level)?);
+    Ok(world)
+}
+
+#[test]
+fn the_committed_file_of_format_version_1_still_opens() -> Outcome {
+    let mut original = fixture_world()?;
+    let mut world = open_committed(1, &original)?;
     assert_is_the_fixture_world(&mut original)?;
     assert_is_the_fixture_world(&mut world)
+}
+
+#[test]
+fn the_committed_file_of_format_version_2_still_opens() -> Outcome {
+    let mut original = fixture_level()?;
+    let knob = ColliderDef::new(Shape::ball(0.25)?).at([1.0, 0.0, 0.0]).friction(0.125).user_data(5);
+    let flap = BodyDef::dynamic(block(2.0, 0.5)?).at([0.0, 9.0, 0.0]).collider(knob).ignore(BodyId(2)).group(7);
+    let flap = flap.crushable(true).rolling_resistance(0.25).surface_velocity([1.0, 0.0, 0.0]);
+    let flap = original.add(flap.combine_friction(Combine::Max))?;
+    let hinge = JointDef::hinge(BodyId(3), flap, [0.0, 9.0, 0.0]).axis([0.0, 1.0, 0.0]);
+    original.add_joint(hinge.limits(-1.0, 0.5).motor(Motor::speed(1.0, 1e6)).break_force(1e9))?;
+    (0..10).for_each(|_| original.step());
+
+    for mut world in [open_committed(2, &original)?, original] {
+        let (body, joint) = (world.body(flap)?, world.joint(JointId(0))?);
+        assert_eq!((body.is_crushable(), body.group(), body.ignored()), (true, 7, &[BodyId(2)][..]));
+        assert_eq!((body.rolling_resistance(), body.surface_velocity()), (0.25, [1.0, 0.0, 0.0].into()));
+        assert_eq!((body.friction_rule(), body.colliders().len()), (Some(Combine::Max), 1));
+        assert_eq!((body.colliders()[0].friction(), body.colliders()[0].user_data()), (Some(0.125), 5));
+        assert_eq!((joint.bodies(), joint.break_force()), ([BodyId(3), flap], 1e9));
+        assert!((joint.position() - 0.2).abs() < 0.01, "{}", joint.position());
+        (0..50).for_each(|_| world.step());
+        assert!((world.joint(JointId(0))?.position() - 0.5).abs() < 0.01, "the motor turns it to its limit");
+    }
+    Ok(())
 }
