@@ -12,7 +12,7 @@ use super::strain::Strain;
 use crate::base::tolerance::{
     ALWAYS_RIGID, BUCKLING_SWAY, FEW_PAIRS, FIRMNESS_BAND, JOINTED_WORK, LARGE_HEAP, MOST_SLIPPING, MOST_WORK,
     NARROW_WORK, REVIEW_TICKS, RIGID_STRAIN, RIGID_SWAY, SEVERE_STRAIN, SMALL_HEAP, SOFT_STRAIN, STILL_SLIPPING, TAUT,
-    WIDE_WORK, WORST_STRAIN,
+    WHIRLING_TURN, WIDE_WORK, WORST_STRAIN,
 };
 use crate::body::Firmness;
 
@@ -89,7 +89,7 @@ fn worthwhile_work<D: Dim>(inputs: &Inputs<D>, ranks: &[u32], strain: &Strain, w
     let wide = narrow.max((WIDE_WORK * ranks.len()).min(MOST_WORK[D::N - 2]));
     let is_small = ranks.len() <= SMALL_HEAP;
     let is_severe = keenness * strain.typical > SEVERE_STRAIN && (strain.is_stack() || ranks.len() <= LARGE_HEAP);
-    if is_severe || (is_small && strain.is_tangled) {
+    if is_severe || (is_small && (strain.is_tangled || is_whirled(inputs, ranks))) {
         return wide;
     }
     let up = context.gravity.unit().unwrap_or(Vector::ZERO);
@@ -118,6 +118,12 @@ fn worthwhile_work<D: Dim>(inputs: &Inputs<D>, ranks: &[u32], strain: &Strain, w
     } else {
         0
     }
+}
+
+/// Whether a wall that turns fast touches it. Soft contacts keep their normals through their substeps, and would let it creep.
+fn is_whirled<D: Dim>(inputs: &Inputs<D>, ranks: &[u32]) -> bool {
+    let walls = ranks.iter().flat_map(|&rank| inputs.contacts.of(rank as usize)).filter(|contact| contact.with_wall);
+    walls.filter_map(|wall| inputs.drives.leg(wall.other_slot)).any(|leg| leg.motion().turn.length() > WHIRLING_TURN)
 }
 
 /// A character's landing comes with no warning from the last loads, and a stack on springs would throw it up again.

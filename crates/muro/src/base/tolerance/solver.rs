@@ -43,7 +43,10 @@ pub const LARGE_HEAP: usize = 200;
 /// share of a thickness.
 pub const TANGLED: f64 = 0.1;
 
-/// The choice for such a heap is reviewed once in this many ticks. Doing so costs a tenth of solving it.
+/// A small heap is also solved rigidly if it touches a wall that turns by this many radians in a step.
+pub const WHIRLING_TURN: f64 = 0.1;
+
+/// The choice for a large heap is reviewed once in this many ticks. Doing so costs a tenth of solving it.
 pub const REVIEW_TICKS: u64 = 4;
 
 /// A soft island takes more substeps until its typical overlap is under this share. Less slows every deep heap.

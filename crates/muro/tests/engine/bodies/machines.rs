@@ -156,6 +156,28 @@ fn a_fast_drum_carries_its_load_round<D: Space>() {
     load.iter().zip(before).for_each(|(&id, before)| near(at(&world, id), before, 0.05));
 }
 
+/// A ball may roll on for long, and knock its neighbours, so only the sum over many loads tells.
+#[test]
+fn boxes_and_balls_hardly_creep_in_a_fast_drum() {
+    let slipped = |variant: u32| {
+        let mut world = world::<D2>(9.81);
+        let room = Shape::room([-1.5; 2], [1.5; 2]).unwrap();
+        world.add(BodyDef::kinematic(room).angular_velocity(6.0 * std::f64::consts::PI).friction(0.5)).unwrap();
+        let piece = |index: u32| {
+            let [x, y] = [index / 4, index % 4].map(|cell| 0.6 * f64::from(cell) - 0.9);
+            let shape = if index.is_multiple_of(3) { ball(0.12) } else { brick(0.25, 0.25) };
+            world.add(free(shape, x + 1e-3 * f64::from(variant), y).friction(0.5)).unwrap()
+        };
+        let load: Vec<_> = (0..16).map(piece).collect();
+        run(&mut world, 160);
+        let before: Vec<_> = load.iter().map(|&id| at(&world, id)).collect();
+        run(&mut world, 20);
+        load.iter().zip(before).filter(|&(&id, before)| at(&world, id).distance(before) > 0.05).count()
+    };
+    let all: usize = (0..24).map(slipped).sum();
+    assert!(all <= 24, "{all} of 384 pieces slipped in their last turn");
+}
+
 #[test]
 fn cargo_stays_on_a_turntable() {
     let mut world = world::<D3>(9.81);
