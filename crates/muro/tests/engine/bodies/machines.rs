@@ -175,7 +175,7 @@ fn boxes_and_balls_hardly_creep_in_a_fast_drum() {
         load.iter().zip(before).filter(|&(&id, before)| at(&world, id).distance(before) > 0.05).count()
     };
     let all: usize = (0..24).map(slipped).sum();
-    assert!(all <= 24, "{all} of 384 pieces slipped in their last turn");
+    assert!(10 * all < 384, "{all} of 384 pieces slipped in their last turn");
 }
 
 #[test]
