@@ -68,13 +68,13 @@ impl<D: Dim> Hull<D> {
         Self { vertices, corners, faces, bounds, centroid, inradius }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn support(&self, direction: D::Vector) -> D::Vector {
         self.vertices[self.corners.farthest(direction)]
     }
 
     /// The greatest dot product of any corner with `direction`.
-    #[inline(always)]
+    #[inline]
     pub fn reach(&self, direction: D::Vector) -> f64 {
         self.corners.most(|corner| corner.dot(direction))
     }

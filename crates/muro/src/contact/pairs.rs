@@ -72,7 +72,7 @@ fn search_part_pairs<D: Dim>(
     [a, b]: [&Body<D>; 2],
     poses: [&Pose<D>; 2],
     reach: f64,
-    visit: &mut impl FnMut([u64; 2], &Piece<D>, &Piece<D>),
+    visit: &mut dyn FnMut([u64; 2], &Piece<D>, &Piece<D>),
 ) {
     let theirs = b.form.true_parts();
     let mut few = ArrayVec::<_, FEW_PARTS>::new();
