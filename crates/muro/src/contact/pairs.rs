@@ -67,13 +67,10 @@ pub(crate) fn for_part_pairs<D: Dim>(
     search_part_pairs([a, b], poses, reach, visit);
 }
 
+type PartVisit<'v, D> = &'v mut dyn FnMut([u64; 2], &Piece<D>, &Piece<D>);
+
 #[inline(never)]
-fn search_part_pairs<D: Dim>(
-    [a, b]: [&Body<D>; 2],
-    poses: [&Pose<D>; 2],
-    reach: f64,
-    visit: &mut dyn FnMut([u64; 2], &Piece<D>, &Piece<D>),
-) {
+fn search_part_pairs<D: Dim>([a, b]: [&Body<D>; 2], poses: [&Pose<D>; 2], reach: f64, visit: PartVisit<D>) {
     let theirs = b.form.true_parts();
     let mut few = ArrayVec::<_, FEW_PARTS>::new();
     theirs.iter().filter(|_| theirs.len() <= FEW_PARTS).for_each(|part| few.push(part.at(poses[1])));
