@@ -11,6 +11,11 @@ pub fn line(cells: &[String]) -> String {
     format!("| {} |\n", cells.join(" | "))
 }
 
+pub fn without_last_column(table: &str) -> String {
+    let shorten = |row: &str| row.strip_suffix('|')?.rsplit_once('|').map(|(kept, _)| format!("{kept}|\n"));
+    table.lines().filter_map(shorten).collect()
+}
+
 pub fn times(ratio: f64) -> String {
     format!("{}×", three_digits(ratio))
 }

@@ -2,7 +2,7 @@
 
 use super::contests::{CONTESTS, ORDINARY_TARGETS};
 use super::figures::{Entry, Figures, Row};
-use super::markdown::{NONE, duration, heading, line, three_digits, times};
+use super::markdown::{NONE, duration, heading, line, three_digits, times, without_last_column};
 use crate::score::Score;
 
 /// The workloads without a peer, and their targets.
@@ -25,11 +25,13 @@ const FINDINGS: [(&str, &str); 4] = [
 
 /// Each marker of the page, and what belongs there.
 pub fn all(tuned: &Figures, plain: &Figures) -> [(&'static str, String); 9] {
+    // The last column of these is for a plain build, if one has been measured.
+    let measured = |table: String| if plain.rows.is_empty() { without_last_column(&table) } else { table };
     [
-        ("races", races(tuned, plain)),
-        ("ordinary", ordinary(tuned, plain)),
+        ("races", measured(races(tuned, plain))),
+        ("ordinary", measured(ordinary(tuned, plain))),
         ("scenes", scenes(tuned)),
-        ("alone", alone(tuned, plain)),
+        ("alone", measured(alone(tuned, plain))),
         ("memory", counts(tuned, "memory", "Heap", |_| true)),
         ("glitches", counts(tuned, "glitches", "Glitches", |index| index % 2 == 0)),
         ("stalls", counts(tuned, "glitches", "Stalls", |index| index % 2 == 1)),
