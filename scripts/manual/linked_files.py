@@ -2,27 +2,33 @@
 
 So each such file becomes a page of the site, and the link is pointed at that.
 """
+
 import json
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 OUTSIDE_LINK = re.compile(r"\]\(\.\./([^)#]+)\)")
 LANGUAGES = {".rs": "rust", ".ts": "typescript", ".py": "python", ".c": "c", ".cpp": "cpp", ".toml": "toml"}
 
+# A part of the book, in the JSON that mdBook sends and expects back.
+JsonObject = dict[str, Any]
 
-def chapters(items):
+
+def chapters(items: list[JsonObject]) -> Iterator[JsonObject]:
     for item in items:
         if "Chapter" in item:
             yield item["Chapter"]
             yield from chapters(item["Chapter"]["sub_items"])
 
 
-def page_name(path):
+def page_name(path: str) -> str:
     return "file-" + re.sub(r"\W", "-", path) + ".md"
 
 
-def page(root, path):
+def page(root: Path, path: str) -> JsonObject:
     file = root / path
     if not file.is_file():
         sys.exit(f"error: the manual links to {path}, which is not a file")
@@ -31,9 +37,9 @@ def page(root, path):
     return {"Chapter": {"name": path, "content": content, "sub_items": [], "path": name, "parent_names": []}}
 
 
-def main():
+def main() -> None:
     context, book = json.load(sys.stdin)
-    linked = set()
+    linked: set[str] = set()
     for chapter in chapters(book["items"]):
         linked.update(OUTSIDE_LINK.findall(chapter["content"]))
         chapter["content"] = OUTSIDE_LINK.sub(lambda link: f"]({page_name(link[1])})", chapter["content"])
