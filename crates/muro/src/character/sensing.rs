@@ -26,6 +26,7 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
             .extend((0..near.len()).filter(|&index| !near[index].ghost).map(|index| self.footing().plane(index, near)));
         let arriving = self.now.walk + self.now.stance.momentum;
         out.path.summary.near_walls = !planes.is_empty();
+        self.shake_off_litter(planes, arriving);
         for plane in
             planes.iter().filter(|plane| self.by_hand || self.body.is_reported_with(self.walls.body(plane.slot)))
         {
@@ -79,6 +80,21 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
             project(constraints, &mut left);
             stance.momentum += left - skid;
         }
+    }
+
+    /// Ground shoves a character as a wall does, which litter is too light for. So litter that comes at it from the side is ground
+    /// no longer, and the two meet by their masses.
+    fn shake_off_litter(&self, planes: &mut Vec<Plane<D>>, arriving: D::Vector) {
+        planes.retain(|plane| {
+            let shoves = plane.wall.is_none()
+                && plane.kind != PlaneKind::Floor
+                && plane.velocity.dot(plane.normal) > arriving.dot(plane.normal).max(0.0)
+                && is_litter(self.body, self.walls.body(plane.slot));
+            if shoves {
+                self.walls.retain_underfoot(|slot| slot != plane.slot);
+            }
+            !shoves
+        });
     }
 
     fn gather(&self, near: &mut Vec<Near<'w, D>>) {

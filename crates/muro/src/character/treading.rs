@@ -36,8 +36,11 @@ pub(crate) fn tread<D: Dim>(
     let is_below = -normal.dot(up) > UPRIGHT;
     let is_ground = character.stance.ground.is_some_and(|ground| ground.body == thing.id);
     let is_flat = rules.is_walkable(-normal);
+    let level = normal.across(up).unit().filter(|_| is_below).unwrap_or(normal);
     if !is_walking {
-        return if is_flat { (Tread::On, -up) } else { (Tread::Against, normal) };
+        // A fall slides off a steep side, unless that is of litter.
+        let side = if is_litter(walker, thing) { level } else { normal };
+        return if is_flat { (Tread::On, -up) } else { (Tread::Against, side) };
     }
     // A heavy blow on the head would else squirt the character out.
     let is_falling = (thing.velocity.linear - walker.velocity.linear).dot(up) < -context.tolerances.push_out();
@@ -55,7 +58,6 @@ pub(crate) fn tread<D: Dim>(
     {
         return (Tread::On, -up);
     }
-    let level = normal.across(up).unit().filter(|_| is_below).unwrap_or(normal);
     (if is_firm && is_low(context, &rules, bodies, poses) { Tread::Onto } else { Tread::Against }, level)
 }
 

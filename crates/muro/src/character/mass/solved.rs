@@ -93,7 +93,9 @@ impl<D: Dim> Solved<'_, D> {
             };
             if matches!(one.bearing, Bearing::Wall | Bearing::Body | Bearing::Neighbour) && load > 0.0 {
                 let holds = role.is_some() || one.bearing == Bearing::Wall;
-                constraints.extend(holds.then(|| at_most(normal, gained.dot(normal).max(0.0))));
+                // It has taken no more from the walk than its load, whatever the other contacts have done along its normal.
+                let left = f64::max(gained.dot(normal), pressure.achieved.dot(normal) - load);
+                constraints.extend(holds.then(|| at_most(normal, left.max(0.0))));
             }
             bumps.extend(role.map(|role| {
                 let owner = if one.sign > 0.0 { body } else { other };
@@ -111,15 +113,15 @@ impl<D: Dim> Solved<'_, D> {
         let back = if stands { self.pull.across(up) } else { self.pull };
         constraints.extend((-back).unit().map(|along| at_most(along, gained.dot(along).max(0.0))));
         project(constraints, &mut walked);
-        let is_trodden = |one: &Touching| {
-            matches!(one.bearing, Bearing::Foot | Bearing::Step) && is_litter(body, view.body(one.other))
-        };
+        let is_light = |one: &Touching| is_litter(body, view.body(one.other));
+        let is_trodden = |one: &Touching| matches!(one.bearing, Bearing::Foot | Bearing::Step) && is_light(one);
         let only_treads = self.pull == Vector::ZERO
-            && self.loads().all(|(one, contact, _, load)| load == 0.0 || contact.with_wall || is_trodden(one))
+            && self.loads().all(|(one, contact, _, load)| load == 0.0 || contact.with_wall || is_light(one))
             && self.own.iter().any(is_trodden);
         pressure.rides &= !only_treads;
         pressure.has_grip &= !only_treads;
-        let change = if only_treads { up * (gained - walked).dot(up) } else { gained - walked };
+        let felt = |velocity: D::Vector| if only_treads { up * velocity.dot(up) } else { velocity };
+        let change = felt(gained - walked);
         let is_knocked = self.pull != Vector::ZERO
             || self
                 .loads()
@@ -134,7 +136,7 @@ impl<D: Dim> Solved<'_, D> {
         };
         pressure.momentum = pressure.before + kept;
         let sliding = (pressure.walk - character.stance.walk - character.stance.lean).across(up);
-        pressure.drift = change - kept + (course.mean - course.end).linear + sliding + (walked - unroped);
+        pressure.drift = change - kept + felt((course.mean - course.end).linear) + sliding + (walked - unroped);
         if character.controller.immovable && self.pull == Vector::ZERO {
             // It still falls, and goes with what it stands on.
             pressure.is_pressed = is_on_body;

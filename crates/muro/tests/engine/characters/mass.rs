@@ -9,6 +9,7 @@ in_2d_and_3d!(
     a_falling_pebble_is_no_ground,
     a_kicked_splinter_carries_nobody_off,
     litter_neither_speeds_it_nor_throws_it,
+    cans_that_tumble_under_its_feet_never_speed_it_up,
     it_cannot_drive_the_cart_that_it_stands_in,
     it_tips_a_seesaw_as_it_walks_across,
     a_scale_reads_its_weight_and_a_blow_its_momentum,
@@ -112,6 +113,25 @@ fn litter_neither_speeds_it_nor_throws_it<D: Space>() {
             );
         }
         assert!(rig.x() > 9.3, "{}", rig.x());
+    }
+}
+
+/// Kicked cans pile up ahead of it, and it treads on them as they roll. Few rows come to that, so this tries many.
+fn cans_that_tumble_under_its_feet_never_speed_it_up<D: Space>() {
+    let mut random = Random(11);
+    for trial in 0..if D::N == 2 { 400 } else { 40 } {
+        let mut rig = Rig::<D>::with_floor(USUAL);
+        for place in 2..8 {
+            rig.add(prop(&rig, [0.08, 0.12], [place.into(), 0.06], random.log_range(0.05, 2.0)));
+        }
+        rig.hero = rig.add(BodyDef::character(Shape::capsule(0.35, 1.8).unwrap()).at(rig.xy(0.0, 0.9)).mass(80.0));
+        rig.walk(4.0, 0.0);
+        for _ in 0..150 {
+            let before = rig.x();
+            rig.tick();
+            assert!((rig.x() - before) * 60.0 < 4.6, "{} m/s in trial {trial}", (rig.x() - before) * 60.0);
+        }
+        assert!(rig.x() > 9.5, "{} in trial {trial}", rig.x());
     }
 }
 
