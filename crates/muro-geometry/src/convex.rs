@@ -309,9 +309,12 @@ impl<D: Dim, H: Deref<Target = Hull<D>>> Convex<D, H> {
             Core::Cuboid(cuboid) => cuboid.bounds(),
             Core::Hull(hull, pose) => {
                 let frame = Cuboid::frame(pose);
-                let reach =
-                    |side: f64| D::Vector::from_fn(|axis| hull.reach(frame.local(D::Vector::axis(axis)) * side));
-                Aabb { min: frame.centre - reach(-1.0), max: frame.centre + reach(1.0) }
+                let [mut min, mut max] = [[0.0; 3]; 2];
+                for axis in 0..D::N {
+                    [min[axis], max[axis]] = hull.corners.span(frame.local(D::Vector::axis(axis)));
+                }
+                let [min, max] = [min, max].map(|own| frame.centre + Vector::from_fn(|axis| own[axis]));
+                Aabb { min, max }
             }
             Core::Cylinder(Cylinder { centre, axis, half_height, radius }) => {
                 let across = |own: usize| {

@@ -101,8 +101,8 @@ fn feature<D: Dim>(piece: &Piece<D>, direction: D::Vector, corners: &mut Polygon
         }
         Core::Hull(hull, pose) => {
             let local = pose.rotation.inverse().apply(direction);
-            let faces = hull.faces.iter();
-            let face = faces.fold(&hull.faces[0], |a, b| if b.normal.dot(local) > a.normal.dot(local) { b } else { a });
+            let leans = hull.faces.iter().map(|face| (face, face.normal.dot(local)));
+            let (face, _) = leans.fold((&hull.faces[0], f64::MIN), |best, own| if own.1 > best.1 { own } else { best });
             let kept = face.corners.iter().step_by(face.corners.len().div_ceil(FACE_CORNERS));
             corners.extend(kept.map(|&corner| pose.apply(hull.vertices[corner as usize])));
             pose.rotation.apply(face.normal)

@@ -10,6 +10,7 @@ use muro_scene::{Runner, SceneDim};
 
 #[derive(clap::Args)]
 #[group(skip)]
+#[command(next_help_heading = "Snapshots")]
 pub struct Arguments {
     /// Write a snapshot at the end
     #[arg(long, value_name = "FILE")]

@@ -101,11 +101,18 @@ fn general<D: Dim>(a: &Piece<D>, b: &Piece<D>, need: Need, last: Option<&D::Vect
     closed.unwrap_or_else(|| {
         let pair = Difference::of(a, b);
         let well_apart = if rough { WELL_APART * f64::max(a.inradius(), b.inradius()) } else { f64::INFINITY };
-        let start = last.copied().unwrap_or_else(|| b.centre() - a.centre());
+        let start = last.copied().unwrap_or_else(|| first_direction(a, b));
         let start = (start, pair.corner(start));
         let followed = last.filter(|_| a.radius + b.radius == 0.0).and_then(|_| follow(&pair, need, start));
         followed.unwrap_or_else(|| settle(&pair, &pair.nearest_from(start, Vector::ZERO, need, well_apart), need.slack))
     })
+}
+
+/// The direction from `a` to `b` that a search starts with. The middle of a level's triangle can lie far from the part that matters.
+#[inline(always)]
+fn first_direction<D: Dim>(a: &Piece<D>, b: &Piece<D>) -> D::Vector {
+    let to_triangle = matches!(b.core, Core::Triangle(_)).then(|| closed_form::to_point(b, a.centre())).flatten();
+    to_triangle.map_or_else(|| b.centre() - a.centre(), |apart| -apart.normal)
 }
 
 /// Cores that overlap need the polytope, and so do those too near for their offset to give a direction.

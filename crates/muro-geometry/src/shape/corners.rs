@@ -44,6 +44,16 @@ impl<D: Dim> Corners<D> {
         largest(self.0.iter().fold([f64::NEG_INFINITY; 4], |most, four| larger(Self::measured(four, &measure), most)))
     }
 
+    /// The least and the greatest dot product of any corner with `direction`.
+    #[inline(always)]
+    pub fn span(&self, direction: D::Vector) -> [f64; 2] {
+        let [behind, ahead] = self.0.iter().fold([[f64::NEG_INFINITY; 4]; 2], |[behind, ahead], four| {
+            let along = Self::measured(four, |corner| corner.dot(direction));
+            [larger(from_fn(|lane| -along[lane]), behind), larger(along, ahead)]
+        });
+        [-largest(behind), largest(ahead)]
+    }
+
     /// The number of the first corner that lies farthest along `direction`.
     #[inline(always)]
     pub fn farthest(&self, direction: D::Vector) -> usize {

@@ -49,8 +49,9 @@ struct Data<D: Dim> {
 enum Kind<D: Dim> {
     Convex([Part<D>; 1]),
     Compound(Vec<Part<D>>, Bvh<D>),
-    Mesh(Mesh<D>),
-    Tiles(Tiles<D>),
+    // Boxed, or every ball's record would be as large as these.
+    Mesh(Box<Mesh<D>>),
+    Tiles(Box<Tiles<D>>),
 }
 
 impl<D: Dim> std::fmt::Debug for Shape<D> {
@@ -66,7 +67,7 @@ impl<D: Dim> std::fmt::Debug for Shape<D> {
 
 impl<D: Dim> From<Tiles<D>> for Shape<D> {
     fn from(tiles: Tiles<D>) -> Self {
-        Self::of(Kind::Tiles(tiles))
+        Self::of(Kind::Tiles(Box::new(tiles)))
     }
 }
 
@@ -158,7 +159,7 @@ impl<D: Dim> Shape<D> {
         if corners.len() / D::N > store::MOST_FACETS {
             return Err(GeometryError::TOO_MANY_FACETS);
         }
-        Ok(Self::of(Kind::Mesh(Mesh::new(&corners))))
+        Ok(Self::of(Kind::Mesh(Box::new(Mesh::new(&corners)))))
     }
 
     /// A copy of a mesh's corners, [`Dim::N`] for each facet. Other shapes have none.

@@ -1,17 +1,16 @@
 //! Makes one body's contacts afresh, with walls and with other movers.
 
-use muro_geometry::raw::{Manifold, Motion, Moving, Piece, Separation, first_within, gap, manifold};
+use muro_geometry::raw::{Manifold, Motion, Moving, Piece, Separation, manifold};
 use muro_geometry::{Dim, Vector};
 
 use super::collect::{Clearance, relative_way};
-use super::near::{Near, gather_again, is_shielded, wall_velocity};
+use super::foresight::{Approach, foresee};
+use super::near::{Near, gather_again, wall_velocity};
 use super::pairs::{for_part_pairs, is_with_character, pair_separation, pair_skin, unwatched_clearance};
 use super::plan::Plan;
 use super::record::{Contact, ContactDraft, find_contact};
 use crate::base::StepContext;
-use crate::base::tolerance::{
-    BOUNCE_STEPS, CLEARANCE_ROUNDING, INTERVALS, LONGEST_FORESIGHT, PARTING_GAP, WARM_ALIGNMENT,
-};
+use crate::base::tolerance::{BOUNCE_STEPS, CLEARANCE_ROUNDING, PARTING_GAP, WARM_ALIGNMENT};
 use crate::body::{Body, BodyKind, mixed_surface};
 use crate::guard::{Leg, StepView, Walls};
 
@@ -151,32 +150,25 @@ impl<'w, D: Dim> ContactMaker<'_, 'w, D> {
         clearance
     }
 
-    /// For two parts that are to have a contact in advance, their gap along the normal with which they will touch, and the step's
-    /// fraction then. Such a contact acts from the start of the step and bends the bodies' ways, so those must be short and free.
+    /// [`foresee`] for the bodies' plans.
     fn foresee(
         &self,
         bodies: [&Body<D>; 2],
         parts: [u64; 2],
-        [a, b]: [&Piece<D>; 2],
+        pieces: [&Piece<D>; 2],
         plans: [&Plan<D>; 2],
         apart: &Separation<D>,
     ) -> Option<(Separation<D>, f64)> {
-        let context = self.view.context;
         let motions = [0, 1].map(|side| Motion {
             pivot: bodies[side].centre_of_mass(),
             shift: plans[side].shift,
-            turn: bodies[side].velocity.angular * context.seconds,
+            turn: bodies[side].velocity.angular * self.view.context.seconds,
         });
-        let [own, other] = [Moving::new(a, &motions[0]), Moving::new(b, &motions[1])];
-        let touch = first_within(&own, &other, apart.normal, [0.0, context.tolerances.touch()], 1.0, INTERVALS)?;
-        let ahead = Separation { distance: gap(a, b, touch.normal), normal: touch.normal };
-        let way = (plans[0].shift - plans[1].shift).length() * touch.fraction;
-        let is_short = way <= LONGEST_FORESIGHT * plans[0].extent.min(plans[1].extent);
-        let is_free = |side: usize| {
-            let way = plans[side].shift * touch.fraction;
-            way.length() < plans[side].spare || !is_shielded(self.walls, bodies[side], parts[side] as usize, way)
+        let approach = |side: usize| {
+            let moving = Moving::new(pieces[side], &motions[side]);
+            Approach { body: bodies[side], pose: &bodies[side].pose, part: parts[side], moving }
         };
-        (ahead.distance >= 0.0 && is_short && is_free(0) && is_free(1)).then_some((ahead, touch.fraction))
+        foresee(self.walls, [approach(0), approach(1)], apart.normal, 0.0)
     }
 
     /// Adds a contact that is expected to touch at the step's fraction `time`, unless it is about to bounce freely.

@@ -1,6 +1,7 @@
 //! What the awake bodies are about to do, which of them may meet, and the contacts of those that touch.
 
 mod collect;
+mod foresight;
 mod maker;
 mod near;
 mod pairs;
@@ -8,6 +9,7 @@ mod plan;
 mod record;
 
 pub(crate) use collect::{Collector, Contacts};
+pub(crate) use foresight::{Approach, foresee};
 pub(crate) use maker::{bounce_threshold, turning_threshold};
 pub(crate) use near::{Near, gather, recycled, wall_velocity};
 pub(crate) use pairs::{

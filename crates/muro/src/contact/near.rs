@@ -10,8 +10,7 @@ use crate::base::tolerance::{GHOST_SLACK, NORMAL_EQUALITY, PRESSED, SAME_NORMAL,
 use crate::body::{Body, Surface};
 use crate::guard::{Passage, WallPiece, Walls};
 use muro_geometry::raw::{
-    Core, GO_ON, Manifold, Motion, Moving, Need, Piece, Probe, STOP, Separation, gap, manifold, manifold_along,
-    query_touch, separation, separation_for,
+    Core, GO_ON, Manifold, Need, Piece, Probe, Separation, gap, manifold, manifold_along, separation, separation_for,
 };
 use muro_geometry::{Dim, Pose, Vector};
 
@@ -158,20 +157,6 @@ fn unmask_ghosts<'a, D: Dim>(near: &mut [Near<D>], slack: impl Fn(usize) -> f64,
             }
         }
     }
-}
-
-/// Whether a wall, as it stands when the step begins, would stop a part of `body` on a straight `way`. The guard shape decides, so
-/// a floor that it slides over does not.
-pub(super) fn is_shielded<D: Dim>(walls: &Walls<D>, body: &Body<D>, part: usize, way: D::Vector) -> bool {
-    let own = body.form.guard_part(part, &body.form.solid().parts()[part].at(&body.pose), &body.pose);
-    let (motion, still) = (Motion::straight(way), Motion::STILL);
-    let mut is_met = false;
-    walls.search(body, &Probe::of(&own, way), [0.0; 2], true, GO_ON, &mut |wall| {
-        let wall = Moving::new(&wall.found.piece, &still);
-        is_met = is_met || query_touch(&Moving::new(&own, &motion), &wall, GO_ON).is_some();
-        if is_met { STOP } else { GO_ON }
-    });
-    is_met
 }
 
 /// The velocity of a wall at `point`, at the step's fraction `time`. One that halts within a graze has none.

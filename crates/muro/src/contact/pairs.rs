@@ -4,7 +4,7 @@ use super::record::Contact;
 use crate::base::tolerance::{CONTACT_PRECISION, DEEPEST, FEW_PARTS, LEAST_UNWATCHED};
 use crate::body::{Body, parts_meet};
 use arrayvec::ArrayVec;
-use muro_geometry::raw::{GO_ON, Need, Piece, Probe, Separation, separation_for};
+use muro_geometry::raw::{Cuboid, GO_ON, Need, Piece, Probe, Separation, separation_for};
 use muro_geometry::{Dim, Pose, Vector};
 
 /// How much nearer two bodies with a contact of this `gap` may come in a step without being swept. Some is always
@@ -73,7 +73,9 @@ type PartVisit<'v, D> = &'v mut dyn FnMut([u64; 2], &Piece<D>, &Piece<D>);
 fn search_part_pairs<D: Dim>([a, b]: [&Body<D>; 2], poses: [&Pose<D>; 2], reach: f64, visit: PartVisit<D>) {
     let theirs = b.form.true_parts();
     let mut few = ArrayVec::<_, FEW_PARTS>::new();
-    theirs.iter().filter(|_| theirs.len() <= FEW_PARTS).for_each(|part| few.push(part.at(poses[1])));
+    for piece in theirs.iter().filter(|_| theirs.len() <= FEW_PARTS).map(|part| part.at(poses[1])) {
+        few.push((piece, Casing::of(&piece)));
+    }
     for (own, part) in a.form.true_parts().iter().zip(0..) {
         let own = own.at(poses[0]);
         let mut offer = |other: u64, piece: &Piece<D>| {
@@ -82,11 +84,40 @@ fn search_part_pairs<D: Dim>([a, b]: [&Body<D>; 2], poses: [&Pose<D>; 2], reach:
             }
             GO_ON
         };
-        few.iter().zip(0..).for_each(|(piece, other)| _ = offer(other, piece));
         if few.is_empty() {
             let probe = Probe::of(&own, Vector::ZERO).grown(reach);
             b.form.solid().search(poses[1], &probe, GO_ON, &mut |found| offer(found.part, &found.piece));
+            continue;
         }
+        let casing = Casing::of(&own);
+        for ((piece, _), other) in few.iter().zip(0..).filter(|((_, theirs), _)| casing.is_near(theirs, reach)) {
+            offer(other, piece);
+        }
+    }
+}
+
+/// A box and a ball around a piece, which show most pieces to be far from it at little cost.
+struct Casing<D: Dim> {
+    core: Cuboid<D>,
+    /// How far the piece extends beyond that box, and from its centre.
+    radius: f64,
+    extent: f64,
+}
+
+impl<D: Dim> Casing<D> {
+    #[inline(always)]
+    fn of(piece: &Piece<D>) -> Self {
+        let core = piece.core_box();
+        Self { core, radius: piece.radius, extent: core.half.length() + piece.radius }
+    }
+
+    /// Whether the smaller one's ball comes within `reach` of the larger one's box.
+    #[inline(always)]
+    fn is_near(&self, other: &Self, reach: f64) -> bool {
+        let [small, large] = if self.extent < other.extent { [self, other] } else { [other, self] };
+        let beyond = large.core.local(small.core.centre - large.core.centre).abs() - large.core.half;
+        let most = small.extent + large.radius + reach;
+        beyond.max(Vector::ZERO).length_squared() <= most * most
     }
 }
 

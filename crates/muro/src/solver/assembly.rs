@@ -165,9 +165,10 @@ pub(crate) enum BondLaw {
 
 impl<D: Dim> Bond<D> {
     /// What it measures of the members' velocities.
-    #[inline]
+    #[inline(always)]
     pub fn speed(&self, velocity: impl Fn(u32) -> Option<Twist<D>>) -> f64 {
-        (0..2).filter_map(|side| Some(self.measures[side].dot(&velocity(self.members[side])?))).sum()
+        let of_side = |side: usize| velocity(self.members[side]).map_or(0.0, |own| self.measures[side].dot(&own));
+        of_side(0) + of_side(1)
     }
 }
 
@@ -224,7 +225,7 @@ impl<D: Dim> Assembly<D> {
     /// Without a limit to the load that it grows with, friction would lock any wedge
     /// that a wall drives a body into, although there is a way out.
     pub(super) fn most_friction_load(&self, context: &StepContext<D>) -> f64 {
-        if self.links.iter().all(|link| link.wall.mean == Twist::ZERO) {
+        if !self.has_moving_wall() {
             return f64::INFINITY;
         }
         let mass: f64 = self.bodies.iter().map(|body| body.mass).sum();
@@ -244,6 +245,11 @@ impl<D: Dim> Assembly<D> {
         let stirring: f64 = rest.iter().map(|body| body.surface_speed(body.before - first.before)).sum();
         let graze = rest.iter().fold(first.graze, |least, body| least.min(body.graze));
         f64::min(STIRRED_PRECISION * stirring / self.bodies.len() as f64, STIRRED_GRAZES * graze / self.seconds)
+    }
+
+    /// Whether it touches a wall that moves.
+    pub(super) fn has_moving_wall(&self) -> bool {
+        self.links.iter().any(|link| link.wall.mean != Twist::ZERO)
     }
 
     /// Whether a wall, a belt or a joint can add energy to it.
@@ -301,7 +307,7 @@ impl<D: Dim> Assembly<D> {
     /// The jam that its solution shows, if any.
     pub fn find_jam(&self, context: &StepContext<D>, check: &mut JamCheck<D>) -> Option<Jam<D>> {
         check.begin();
-        if self.links.iter().all(|link| link.wall.mean == Twist::ZERO) {
+        if !self.has_moving_wall() {
             return None;
         }
         for body in self.bodies.iter().filter(|body| body.mass > 0.0) {

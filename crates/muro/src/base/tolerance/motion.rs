@@ -137,3 +137,6 @@ pub const GYROSCOPIC_PIECES: f64 = 8.0;
 
 /// Steps of Newton's method for one piece. Each squares the error.
 pub const GYROSCOPIC_ITERATIONS: u32 = 2;
+
+/// Under this many radians one such step is enough: it leaves less error than the midpoint rule has anyway.
+pub const GENTLE_TURN: f64 = 0.05;

@@ -116,8 +116,8 @@ pub const RELAXED_GUESSES: u32 = 2;
 /// See [`RELAXED_GUESSES`].
 pub const GUESS_PASSES: u32 = 8;
 
-/// The most steps of one guess, in 2D and 3D. In space, further ones cost more than they save.
-pub const GUESS_STEPS: [u32; 2] = [6, 1];
+/// The most steps of one guess. In space and without joints it takes only one, since further ones cost more than they save.
+pub const GUESS_STEPS: u32 = 6;
 
 /// Bodies that move against each other may be off by this share of their mean speed, where that is more.
 pub const STIRRED_PRECISION: f64 = 0.02;

@@ -96,7 +96,10 @@ impl<D: Dim> Linkage<D> {
         for _ in 0..JOINT_ITERATIONS {
             self.tension.stiffen(&self.plain, &mut assembly.bodies);
             let speed = self.make_bonds(context, joints, assembly, driven);
-            self.solver.solve(context, assembly);
+            self.solver.find_motion(context, assembly);
+            // Only a whole solve shows a jam, and easing that changes the motion.
+            let known_closed = (!assembly.has_moving_wall()).then(|| self.ends_closed(joints, assembly));
+            self.solver.conclude(assembly, known_closed != Some(false));
             assembly.is_warm = true;
             self.take_impulses(assembly);
             if !assembly.is_sound() {
@@ -113,9 +116,9 @@ impl<D: Dim> Linkage<D> {
             {
                 return Progress::TooLong;
             }
-            self.predict(joints, assembly);
+            let is_closed = known_closed.unwrap_or_else(|| self.ends_closed(joints, assembly));
             let is_stiff_enough = self.tension.weigh(&self.couplings, &self.plain, assembly.seconds);
-            let is_done = is_stiff_enough && (self.is_strained || self.are_closed(joints, assembly));
+            let is_done = is_stiff_enough && is_closed;
             if (is_done || contradicts)
                 && let Some(broken) = self.weakest(joints, context.seconds)
             {
@@ -189,8 +192,12 @@ impl<D: Dim> Linkage<D> {
         }
     }
 
-    /// Whether no joint would end further open than it began.
-    fn are_closed(&self, joints: &[Joint<D>], assembly: &Assembly<D>) -> bool {
+    /// Finds where the joints would end. True if none is further open there than it began, or if they may give way.
+    fn ends_closed(&mut self, joints: &[Joint<D>], assembly: &Assembly<D>) -> bool {
+        self.predict(joints, assembly);
+        if self.is_strained {
+            return true;
+        }
         let change = |body: &AssemblyBody<D>| body.surface_speed(body.course.mean - body.before);
         let leeway = JOINT_DRIFT_SHARE * assembly.seconds * assembly.bodies.iter().map(change).fold(0.0, f64::max);
         self.couplings.iter().all(|coupling| {

@@ -15,6 +15,13 @@ pub(super) struct SparseMatrix<const K: usize> {
 
 #[inline(always)]
 pub(super) fn inner<const K: usize>(a: &[f64; K], b: &[f64; K]) -> f64 {
+    if K.is_multiple_of(2) {
+        // Two sums side by side halve the wait for the result.
+        let sums = (1..K / 2).fold([a[0] * b[0], a[1] * b[1]], |[even, odd], i| {
+            [even + a[2 * i] * b[2 * i], odd + a[2 * i + 1] * b[2 * i + 1]]
+        });
+        return sums[0] + sums[1];
+    }
     (1..K).fold(a[0] * b[0], |sum, i| sum + a[i] * b[i])
 }
 
@@ -40,13 +47,13 @@ pub(super) fn add_outer<const K: usize>(sum: &mut Square<K>, a: &[f64; K], b: &[
 /// Subtracts `aᵀ b`.
 #[inline(always)]
 fn subtract_product<const K: usize>(sum: &mut Square<K>, a: &Square<K>, b: &Square<K>) {
-    for (i, line) in sum.iter_mut().enumerate() {
-        let mut own = *line;
+    let (mut own, b) = (*sum, *b);
+    for (i, line) in own.iter_mut().enumerate() {
         for k in 0..K {
-            add_multiple(&mut own, &b[k], -a[k][i]);
+            add_multiple(line, &b[k], -a[k][i]);
         }
-        *line = own;
     }
+    *sum = own;
 }
 
 impl<const K: usize> SparseMatrix<K> {
@@ -56,6 +63,11 @@ impl<const K: usize> SparseMatrix<K> {
         self.diagonal.resize(count, identity);
         self.blocks.clear();
         self.blocks.resize(pattern.block_count(), [[0.0; K]; K]);
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        self.diagonal.clone_from(&other.diagonal);
+        self.blocks.clone_from(&other.blocks);
     }
 
     /// The matrix must be at least the identity. Then no pivot is under 1, except by rounding.

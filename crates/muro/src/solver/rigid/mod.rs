@@ -6,8 +6,8 @@
 //!
 //! A stack that stands needs only the first, and for that one step of Newton's method.
 
-mod cone;
 mod factor;
+mod gauge;
 mod newton;
 mod parting;
 pub(super) mod pattern;
@@ -22,9 +22,10 @@ use crate::contact::{Contact, ContactPoint, narrow, widen};
 use crate::solver::assembly::{Assembly, BondLaw, Link, WALL};
 use crate::solver::jam::{Jam, JamCheck};
 use factor::{Square, add_multiple, inner};
+use gauge::Gauge;
 use newton::Newton;
 use pattern::Pattern;
-use rows::{Gauge, Law, Scales};
+use rows::{Law, Limit, Scales};
 
 #[derive(Debug, Default)]
 pub(crate) struct RigidSolver {
@@ -52,14 +53,29 @@ impl RigidSolver {
 
     /// Gives each body of an assembly its course, and each contact its impulses.
     pub fn solve<D: Dim>(&mut self, context: &StepContext<D>, assembly: &mut Assembly<D>) {
+        self.find_motion(context, assembly);
+        self.conclude(assembly, true);
+    }
+
+    /// The first phase of that, which gives the mean velocities. [`Self::conclude`] must follow.
+    pub fn find_motion<D: Dim>(&mut self, context: &StepContext<D>, assembly: &mut Assembly<D>) {
         let pairs =
             assembly.links.iter().map(|link| link.members).chain(assembly.bonds.iter().map(|bond| bond.members));
         let pairs = pairs.filter(|members| !members.contains(&WALL));
         self.pattern.arrange(assembly.bodies.len(), pairs, usize::MAX);
         if const { D::N == 2 } {
-            self.planar.solve(context, &self.pattern, assembly);
+            self.planar.find_motion(context, &self.pattern, assembly);
         } else {
-            self.spatial.solve(context, &self.pattern, assembly);
+            self.spatial.find_motion(context, &self.pattern, assembly);
+        }
+    }
+
+    /// Hands the impulses over. The other phases come first if the motion `is_final`, and is not about to be found again.
+    pub fn conclude<D: Dim>(&mut self, assembly: &mut Assembly<D>, is_final: bool) {
+        if const { D::N == 2 } {
+            self.planar.conclude(&self.pattern, assembly, is_final);
+        } else {
+            self.spatial.conclude(&self.pattern, assembly, is_final);
         }
     }
 }
@@ -141,6 +157,7 @@ struct LinkGauges {
 #[derive(Debug, Default)]
 struct Phases<const K: usize> {
     newton: Newton<K>,
+    scales: Scales,
     /// By body.
     roots: Vec<Root<K>>,
     /// By gauge.
@@ -151,20 +168,25 @@ struct Phases<const K: usize> {
 
 impl<const K: usize> Phases<K> {
     #[inline(never)]
-    fn solve<D: Dim>(&mut self, context: &StepContext<D>, pattern: &Pattern, assembly: &mut Assembly<D>) {
+    fn find_motion<D: Dim>(&mut self, context: &StepContext<D>, pattern: &Pattern, assembly: &mut Assembly<D>) {
         let scales = self.enrol(context, pattern, assembly);
-
+        self.scales = scales;
         for link in &assembly.links {
             self.add_link(context, pattern, assembly, link, link.softness + 1.0 / (HARDNESS * scales.mass));
         }
-        let first_bond = self.newton.gauges.len();
         self.add_bonds(pattern, assembly);
         self.newton.solve(pattern, scales);
         for (body, change) in assembly.bodies.iter_mut().zip(self.changes::<D>(pattern)) {
             body.course = Coast { mean: body.free.mean + change, end: body.free.end + change };
             body.parting = Twist::ZERO;
         }
-        if self.prepare_end() {
+    }
+
+    #[inline(never)]
+    fn conclude<D: Dim>(&mut self, pattern: &Pattern, assembly: &mut Assembly<D>, is_final: bool) {
+        let scales = self.scales;
+        let first_bond = self.newton.gauges.len() - assembly.bonds.len();
+        if is_final && self.prepare_end() {
             self.newton.solve(pattern, scales);
             for (body, change) in assembly.bodies.iter_mut().zip(self.changes::<D>(pattern)) {
                 body.course.end = body.free.end + change;
@@ -180,7 +202,7 @@ impl<const K: usize> Phases<K> {
         for (bond, gauge) in assembly.bonds.iter_mut().zip(&self.newton.gauges[first_bond..]) {
             bond.impulse = gauge.impulse;
         }
-        if assembly.parted > 0 {
+        if is_final && assembly.parted > 0 {
             self.part_overlaps(pattern, scales, assembly);
         }
     }
@@ -258,10 +280,10 @@ impl<const K: usize> Phases<K> {
             self.add_gauge(assembly, link, measures, 0.0, point.impulse.into());
             self.newton.gauges[first + index].offset += closing;
             self.readings[first + index] = Reading { closing, parting, ..self.readings[first + index] };
-            self.newton.add_group(Law::Push { softness }, first + index, places, pattern);
+            self.newton.add_row(Law::Push { softness }, first + index, places, pattern);
         }
         let loads = first as u32..self.newton.gauges.len() as u32;
-        let friction = Law::Friction { coefficient: contact.friction.into(), loads: loads.clone() };
+        let friction = Law::Limited(Limit::Friction { coefficient: contact.friction.into(), loads: loads.clone() });
         let mut gauges = LinkGauges { first: first as u32, has_tangents: contact.friction > 0.0, twist: None };
         let turning =
             |axis: D::Angular| [-1.0, 1.0].map(|sign: f64| Twist::<D> { linear: Vector::ZERO, angular: axis * sign });
@@ -272,12 +294,12 @@ impl<const K: usize> Phases<K> {
                 let impulse = widen::<D>(contact.friction_impulse).dot(tangent);
                 self.add_gauge(assembly, link, assembly.measures(link, middle, tangent), sliding, impulse);
             }
-            self.newton.add_group(friction.clone(), loads.end as usize, places, pattern);
+            self.newton.add_row(friction.clone(), loads.end as usize, places, pattern);
             if D::N == 3 && radius > 0.0 {
                 let index = self.newton.gauges.len();
                 let measures = turning(D::lower_angular(D::lift(normal)) * radius);
                 self.add_gauge(assembly, link, measures, 0.0, f64::from(contact.twist_impulse) / radius);
-                self.newton.add_group(friction, index, places, pattern);
+                self.newton.add_row(friction, index, places, pattern);
                 gauges.twist = Some((index as u32, radius));
             }
         }
@@ -292,7 +314,7 @@ impl<const K: usize> Phases<K> {
                     0.0,
                 );
             }
-            self.newton.add_group(Law::Friction { coefficient: 1.0, loads }, index, places, pattern);
+            self.newton.add_row(Law::Limited(Limit::Friction { coefficient: 1.0, loads }), index, places, pattern);
         }
         self.links.push(gauges);
     }
@@ -305,20 +327,20 @@ impl<const K: usize> Phases<K> {
                     .get(bond.members[side] as usize)
                     .map_or([0.0; K], |root| root.scale_measure(bond.measures[side]))
             });
-            let [offset, at_end] = [|own: &Coast<D>| own.mean, |own: &Coast<D>| own.end].map(|part| {
-                bond.offset + bond.speed(|member| assembly.bodies.get(member as usize).map(|body| part(&body.free)))
-            });
+            let free = |member: u32| assembly.bodies.get(member as usize).map(|body| &body.free);
+            let offset = bond.offset + bond.speed(|member| free(member).map(|free| free.mean));
+            let at_end = bond.offset + bond.speed(|member| free(member).map(|free| free.end));
             self.newton.gauges.push(Gauge::new(sides, offset + bond.closing, bond.impulse));
             self.readings.push(Reading { at_end, closing: bond.closing, parting: bond.parting, slack: 0.0 });
             let law = match bond.law {
                 BondLaw::Hold => Law::Hold { softness: bond.softness, is_spring: false },
                 BondLaw::Spring => Law::Hold { softness: bond.softness, is_spring: true },
                 BondLaw::Push => Law::Push { softness: bond.softness },
-                BondLaw::Bounded(limit) => Law::Bounded { limit },
+                BondLaw::Bounded(limit) => Law::Limited(Limit::Fixed(limit)),
                 BondLaw::WithNext => continue,
             };
             let place = |member: u32| if member == WALL { assembly.bodies.len() as u32 } else { pattern.place(member) };
-            self.newton.add_group(law, first, bond.members.map(place), pattern);
+            self.newton.add_row(law, first, bond.members.map(place), pattern);
             first = self.newton.gauges.len();
         }
     }

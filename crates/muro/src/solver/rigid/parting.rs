@@ -39,10 +39,9 @@ impl<const K: usize> Phases<K> {
             fastest = fastest.max(-gauge.offset).max(-reading.parting);
         }
         if fastest > 0.0 {
-            let (wall, has_joints) = (self.roots.len() as u32, first_bond < self.readings.len());
-            self.newton.soften(|group, holds| {
-                let resists_joints =
-                    has_joints && group.places[1] == wall && (group.gauges.start as usize) < first_bond;
+            let has_joints = first_bond < self.readings.len();
+            self.newton.soften(|site, holds| {
+                let resists_joints = has_joints && site.has_wall() && (site.gauge as usize) < first_bond;
                 let hardness = if resists_joints { WALL_OVER_JOINT } else { 1.0 };
                 1.0 / (scales.mass * PARTING_STIFFNESS[usize::from(holds)] * hardness)
             });

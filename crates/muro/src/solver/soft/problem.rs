@@ -103,8 +103,14 @@ pub struct SoftLink {
 impl SoftLink {
     #[inline(always)]
     pub fn colour(&self) -> usize {
-        usize::from(self.group / 4)
+        colour_of(self.group)
     }
+}
+
+/// The colour of a [`SoftLink::group`].
+#[inline(always)]
+pub fn colour_of(group: u16) -> usize {
+    usize::from(group / 4)
 }
 
 /// Member 0 stands for everything that is fixed. The block's bodies follow in order, and then, for each of their
@@ -299,6 +305,7 @@ fn siblings(owned: &[Contact], contact: &Contact) -> u16 {
 macro_rules! solve_in {
     ($name:ident, $linear:literal, $angular:literal) => {
         #[inline(never)]
+        #[expect(unsafe_code, reason = "the threads share the velocities")]
         fn $name(
             hands: &mut Vec<Batches<$linear, $angular>>,
             (schedule, threads): (&Schedule, &Threads),
@@ -313,9 +320,12 @@ macro_rules! solve_in {
             moved.resize(velocities.len(), [0.0; 4]);
             update(velocities, before, |velocity, gain| (velocity + gain, velocity));
             joints(velocities, Pass::Start);
-            schedule.run(threads, hands, velocities, |batches, turn, velocities| {
-                with_simd!(simd => batches.prepare(simd, turn, sources, velocities, pace));
-            });
+            // SAFETY: a batch is made of the lots of this turn, and touches only their members.
+            unsafe {
+                schedule.run(threads, hands, velocities, |batches, turn, velocities| {
+                    with_simd!(simd => batches.prepare(simd, turn, sources, velocities, pace));
+                });
+            }
             for substep in 0..pace.substeps {
                 // A substep starts with the last one's forces and impulses. Together those made each body's last
                 // change of velocity, so repeating that change saves a pass over the contacts.
@@ -323,15 +333,21 @@ macro_rules! solve_in {
                     update(velocities, before, |velocity, before| (velocity + (velocity - before), velocity));
                 }
                 joints(velocities, Pass::Push);
-                schedule.run(threads, hands, velocities, |batches, turn, velocities| {
-                    with_simd!(simd => batches.push(simd, turn.stage, velocities, pace));
-                });
+                // SAFETY: these are the batches that this hand has made for this stage.
+                unsafe {
+                    schedule.run(threads, hands, velocities, |batches, turn, velocities| {
+                        with_simd!(simd => batches.push(simd, turn.stage, velocities, pace));
+                    });
+                }
                 let seconds = pace.substep as f32;
                 update(&mut velocities[..before.len()], moved, |velocity, moved| (velocity, moved + velocity * seconds));
                 joints(velocities, Pass::Relax);
-                schedule.run(threads, hands, velocities, |batches, turn, velocities| {
-                    with_simd!(simd => batches.relax(simd, turn.stage, velocities, moved, pace));
-                });
+                // SAFETY: these are the batches that this hand has made for this stage.
+                unsafe {
+                    schedule.run(threads, hands, velocities, |batches, turn, velocities| {
+                        with_simd!(simd => batches.relax(simd, turn.stage, velocities, moved, pace));
+                    });
+                }
             }
         }
     };

@@ -3,7 +3,7 @@
 //! No two batches of a colour share a body, so the threads divide each colour among them and wait for one another at its end. The
 //! batches are the same for any number of threads, and so are the bits.
 
-use super::problem::{COLOURS, Quad, SoftLink};
+use super::problem::{COLOURS, Quad, SoftLink, colour_of};
 use crate::base::Threads;
 use crate::base::tolerance::{LEAST_SHARED_BATCHES, LEAST_SHARED_LINKS};
 use std::cell::Cell;
@@ -86,8 +86,13 @@ impl Schedule {
         self.hands
     }
 
-    /// Goes through the stages in order. `work` may touch only those velocities that belong to the lots of its turn.
-    pub fn run<H: Send>(
+    /// Goes through the stages in order.
+    ///
+    /// # Safety
+    ///
+    /// `work` may touch only those velocities that belong to the lots of its turn.
+    #[expect(unsafe_code, reason = "the threads share the velocities")]
+    pub unsafe fn run<H: Send>(
         &self,
         threads: &Threads,
         hands: &mut [H],
@@ -111,7 +116,7 @@ impl<'a> Turn<'a> {
     pub fn runs(self, most: usize) -> impl Iterator<Item = &'a [Lot]> {
         self.lots.chunk_by(|a, b| a.group == b.group).flat_map(move |group| {
             let own = &group[group.len() * self.hand / self.hands..group.len() * (self.hand + 1) / self.hands];
-            own.chunks(if usize::from(group[0].group / 4) == COLOURS { 1 } else { most })
+            own.chunks(if colour_of(group[0].group) == COLOURS { 1 } else { most })
         })
     }
 }

@@ -6,10 +6,10 @@ use muro_geometry::{Dim, Pose, Vector};
 use super::journal::Record;
 use super::touches::Touches;
 use super::{Setting, Solved};
-use crate::base::Twist;
 use crate::base::tolerance::{
     ALWAYS_RIGID, CUTS_PER_BUDGET, IMMOVABLE_YIELD, INSTANT, OVERSPEED_KEPT, SHORTEST_ROUND, TOUCHING_TURN,
 };
+use crate::base::{BodyId, Twist};
 use crate::body::{Body, Coast, Firmness, Stance, Tie};
 use crate::character::{Walker, stance_after_shove};
 use crate::contact::{Contact, Plan};
@@ -66,6 +66,8 @@ pub(super) struct Convoy<D: Dim> {
     pub results: Results<D>,
     /// In order of id.
     members: Vec<Member<D>>,
+    /// Their ids alone, which are quicker to search.
+    ids: Vec<BodyId>,
     /// By member. Each has a list to itself, so that its track can grow in place.
     paths: Vec<Paths<D>>,
     linkage: Linkage<D>,
@@ -194,10 +196,11 @@ impl<D: Dim> Convoy<D> {
     pub fn couple(&mut self, setting: Setting<D>, mut resume: impl FnMut(&mut Coupling<D>) -> Option<f64>) {
         let Setting { view, joints, .. } = setting;
         self.linkage.couplings.clear();
+        self.ids.clear();
+        self.ids.extend(self.members.iter().map(|member| view.body(member.slot).id));
         for (member, own) in self.members.iter().zip(0..) {
             let body = view.body(member.slot);
-            let place =
-                |tie: &Tie| self.members.binary_search_by_key(&tie.other, |member| view.body(member.slot).id).ok();
+            let place = |tie: &Tie| self.ids.binary_search(&tie.other).ok();
             for mut coupling in Coupling::all_of(joints, view.bodies, body, own, place) {
                 if let Some(driven) = resume(&mut coupling) {
                     self.driven = self.driven.max(driven);

@@ -1,15 +1,15 @@
 //! A convoy's contacts, which are found anew for each round and start from the last one's impulses.
 
-use muro_geometry::raw::{Manifold, Motion, Moving, Separation, first_within, gap, manifold};
+use muro_geometry::raw::{Manifold, Motion, Moving, manifold};
 use muro_geometry::{Aabb, Dim, Pose, Vector};
 
 use super::Setting;
 use super::rounds::{Member, Role};
-use crate::base::tolerance::{INTERVALS, WARM_ALIGNMENT};
+use crate::base::tolerance::WARM_ALIGNMENT;
 use crate::base::{BodyId, StepContext, Twist};
 use crate::body::{Body, Firmness, mixed_surface};
 use crate::contact::{
-    Contact, ContactDraft, Near, for_part_pairs, gather, pair_separation, pair_skin, recycled, widen,
+    Approach, Contact, ContactDraft, Near, for_part_pairs, foresee, gather, pair_separation, pair_skin, recycled, widen,
 };
 use crate::guard::{StepView, Walls};
 use crate::motion::TouchNote;
@@ -110,8 +110,8 @@ impl<D: Dim> Touches<D> {
         assembly.links.extend(kept);
         if !self.is_fresh {
             let mut near = recycled(std::mem::take(&mut self.near));
-            let mut finder = Finder { view, old: &self.old, members, poses, assembly };
-            (0..members.len()).for_each(|member| finder.add_walls(walls, member, span[0], &mut near));
+            let mut finder = Finder { view, walls, time: span[0], old: &self.old, members, poses, assembly };
+            (0..members.len()).for_each(|member| finder.add_walls(member, &mut near));
             finder.add_pairs(&mut self.boxes);
             self.near = recycled(near);
             assembly.links.sort_unstable_by_key(key);
@@ -202,6 +202,9 @@ impl<D: Dim> Touches<D> {
 /// Finds the links of a round that starts within the step.
 struct Finder<'a, 'w, D: Dim> {
     view: StepView<'w, D>,
+    walls: &'a Walls<'w, D>,
+    /// The fraction of the step at which the round starts.
+    time: f64,
     old: &'a [Link<D>],
     members: &'a [Member<D>],
     poses: &'a [Pose<D>],
@@ -234,7 +237,8 @@ impl<'w, D: Dim> Finder<'_, 'w, D> {
         self.assembly.links.extend((!points.is_empty()).then_some(link));
     }
 
-    fn add_walls(&mut self, walls: &Walls<'w, D>, member: usize, time: f64, near: &mut Vec<Near<'w, D>>) {
+    fn add_walls(&mut self, member: usize, near: &mut Vec<Near<'w, D>>) {
+        let Self { walls, time, .. } = *self;
         if !(self.is_solid(member) && self.members[member].near_walls) {
             return;
         }
@@ -306,11 +310,12 @@ impl<'w, D: Dim> Finder<'_, 'w, D> {
             let mut apart = pair_separation([a, b], pair_skin(bodies, parts), closing.max(margin).max(touch), None);
             let stays = apart.distance < margin && self.find_old(members[0], bodies[1].id, parts).is_some();
             if apart.distance > touch && !stays {
-                let [own, other] = [Moving::new(a, &motions[0]), Moving::new(b, &motions[1])];
-                let sweep = || first_within(&own, &other, apart.normal, [0.0, touch], 1.0, INTERVALS);
-                let hit = (apart.distance < closing).then(sweep).flatten();
-                let ahead = hit.map(|hit| Separation { distance: gap(a, b, hit.normal), normal: hit.normal });
-                let Some(ahead) = ahead.filter(|ahead| ahead.distance >= 0.0) else { return };
+                let approach = |side: usize| {
+                    let moving = Moving::new([a, b][side], &motions[side]);
+                    Approach { body: bodies[side], pose: &poses[side], part: parts[side], moving }
+                };
+                let sweep = || foresee(self.walls, [approach(0), approach(1)], apart.normal, self.time);
+                let Some((ahead, _)) = (apart.distance < closing).then(sweep).flatten() else { return };
                 apart = ahead;
             }
             if let Some(surface) = mixed_surface(view.hooks, bodies, parts, apart.normal) {

@@ -5,7 +5,9 @@
 //! which keeps the energy too, so that no spin is ever too fast for it.
 
 use super::Body;
-use crate::base::tolerance::{GYROSCOPIC_ITERATIONS, GYROSCOPIC_PIECES, GYROSCOPIC_TURN, LINEAR_SETTLING, SETTLING};
+use crate::base::tolerance::{
+    GENTLE_TURN, GYROSCOPIC_ITERATIONS, GYROSCOPIC_PIECES, GYROSCOPIC_TURN, LINEAR_SETTLING, SETTLING,
+};
 use crate::base::{StepContext, Twist};
 use muro_geometry::glam::{DMat3, DVec3};
 use muro_geometry::raw::rotation_matrix;
@@ -101,10 +103,11 @@ fn euler_step(inverse: DMat3, start: DVec3, seconds: f64) -> DVec3 {
     let crossing = |own: DVec3| DMat3::from_cols(own.cross(DVec3::X), own.cross(DVec3::Y), own.cross(DVec3::Z));
     let pieces = (start.length() * seconds / GYROSCOPIC_TURN).ceil().clamp(1.0, GYROSCOPIC_PIECES);
     let half = 0.5 * f64::min(seconds / pieces, GYROSCOPIC_TURN / start.length());
+    let iterations = if start.length() * seconds < GENTLE_TURN { 1 } else { GYROSCOPIC_ITERATIONS };
     let mut spin = start;
     for _ in 0..pieces as u32 {
         let mut middle = spin;
-        for _ in 0..GYROSCOPIC_ITERATIONS {
+        for _ in 0..iterations {
             let momentum = tensor * middle;
             let error = momentum - tensor * spin + middle.cross(momentum) * half;
             middle -= (tensor + (crossing(middle) * tensor - crossing(momentum)) * half).inverse() * error;

@@ -12,6 +12,7 @@ in_both!(
     a_bullet_wakes_a_chain_and_gives_it_its_momentum,
     a_moving_anchor_wakes_and_carries_what_hangs_from_it,
     a_shot_at_a_crowd_keeps_its_line_and_stops_at_a_shield,
+    a_shield_stands_between_two_bodies_of_one_assembly,
     a_car_crosses_seams_and_a_kerb,
     a_car_keeps_its_speed_through_valleys,
 );
@@ -219,6 +220,29 @@ fn a_character_tows_a_load_from_its_first_tick<D: Space>() {
     watch(&mut world, 120, |world| assert!(world.body(hero).unwrap().character().unwrap().is_grounded()));
     // Its own weight's worth of push gets 85 kg to 2 m/s in 0.22 s.
     near(at(&world, hero).at(0), 3.78, 0.05);
+}
+
+/// Slack ropes join three balls. One hits a wall early in the tick, so the shot meets the shield in a later round.
+fn a_shield_stands_between_two_bodies_of_one_assembly<D: Space>() {
+    for is_shielded in [true, false] {
+        let mut world = World::<D>::with_settings(settings(0.0).sleeping(false)).unwrap();
+        let places = [(0.0, 0.0), (2.0, 0.05), (0.0, 3.0)];
+        let [shot, target, early] =
+            places.map(|(x, y)| world.add(free(Shape::ball(0.1).unwrap(), x, y).mass(1.0)).unwrap());
+        for (other, (x, y)) in [(target, places[1]), (early, places[2])] {
+            world
+                .add_joint(JointDef::rope(shot, other, [v::<D>(0.0, 0.0), v::<D>(x, y)]).length(20.0).collide(true))
+                .unwrap();
+        }
+        world.add(BodyDef::fixed(slab([0.3, 0.4], [2.5, 3.5]))).unwrap();
+        if is_shielded {
+            world.add(BodyDef::fixed(slab([1.85, 1.86], [-1.0, 1.0]))).unwrap();
+        }
+        [shot, early].into_iter().for_each(|id| world.set_velocity(id, v::<D>(180.0, 0.0)).unwrap());
+        run(&mut world, 1);
+        let speed = velocity(&world, target).length();
+        assert!(if is_shielded { speed == 0.0 } else { (80.0..90.0).contains(&speed) }, "{speed} m/s, {is_shielded}");
+    }
 }
 
 /// A slanted plank floats behind the shield. It is hinged, or else touches another, and either gives it contacts in advance.

@@ -1,13 +1,12 @@
-//! The algebra of one contact law, for an interior-point method.
+//! The algebra of a cone of friction, for an interior-point method.
 //!
 //! A friction's impulse lies in the cone `|parts| ≤ bound`, and so does its *slack*, which holds the speed of slipping.
-//! At a solution their product is zero. A push is the same without parts. The scaling that makes the two symmetric is
-//! that of Nesterov and Todd (1997).
+//! At a solution their product is zero. The scaling that makes the two symmetric is that of Nesterov and Todd (1997).
 
-use super::factor::{add_multiple, inner};
 use crate::base::tolerance::{CONE_ROUNDING, TINY};
+use crate::solver::rigid::factor::{add_multiple, inner};
 
-/// Up to three numbers, one for each gauge of a group. The rest are zero.
+/// Up to three numbers, one for each gauge of a row. The rest are zero.
 pub(super) type Parts = [f64; 3];
 
 /// A point of a cone, or a change of one.
@@ -47,17 +46,8 @@ impl Spoke {
     }
 }
 
-/// The impulse and the slack of a push that would like to have the impulse `wanted`, where `mass` turns speeds into
+/// The impulse and the slack of a friction that would like to have the impulse `wanted`, where `mass` turns speeds into
 /// impulses. They are about `blur` inside their cones (Chen and Harker, 1993).
-#[inline(always)]
-pub(super) fn blurred_push(wanted: f64, mass: f64, blur: f64) -> [Spoke; 2] {
-    let greater = 0.5 * ((wanted * wanted + blur * blur).sqrt() + wanted.abs());
-    let lesser = 0.5 * blur * (0.5 * blur / greater);
-    let [impulse, slack] = if wanted > 0.0 { [greater, lesser] } else { [lesser, greater] };
-    [impulse, slack / mass].map(|bound| Spoke { bound, parts: [0.0; 3] })
-}
-
-/// The same for a friction with this limit.
 #[inline(always)]
 pub(super) fn blurred_friction(wanted: Parts, limit: f64, mass: f64, blur: f64) -> [Spoke; 2] {
     let length = inner(&wanted, &wanted).sqrt();
@@ -68,7 +58,7 @@ pub(super) fn blurred_friction(wanted: Parts, limit: f64, mass: f64, blur: f64) 
     [Spoke { bound: limit, parts: wanted.map(|part| part * share) }, slack]
 }
 
-/// The impulse that a group adds for each unit of speed that it lacks.
+/// The impulse that a row adds for each unit of speed that it lacks.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Stiffness {
     pub across: f64,
@@ -110,13 +100,10 @@ impl Scaling {
 
     /// With a given limit, and in series with something that gives way by `give`.
     #[inline(always)]
-    pub fn stiffness(&self, give: f64, is_single: bool) -> Stiffness {
+    pub fn stiffness(&self, give: f64) -> Stiffness {
         let [across, along] = [1.0, self.slenderness()].map(|times| self.size / (times + self.size * give));
         let way = self.lean.parts;
-        match is_single {
-            true => Stiffness { across: along, along: 0.0, way },
-            false => Stiffness { across, along: (along - across) / inner(&way, &way).max(TINY), way },
-        }
+        Stiffness { across, along: (along - across) / inner(&way, &way).max(TINY), way }
     }
 
     /// What Newton's method asks of the impulse's change plus the scaled next slack, on the way to the product `target`
