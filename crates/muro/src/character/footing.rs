@@ -1,6 +1,7 @@
 //! What a character makes of the surfaces that it touches, and the velocity that they leave it.
 
 use super::company::{Bump, BumpRole};
+use super::treading::is_litter;
 use crate::base::tolerance::{FEELER, FLAT_SIDE, SAME_NORMAL, UPRIGHT};
 use crate::base::{Constraint, StepContext, project};
 use crate::body::{Body, WalkRules};
@@ -113,7 +114,8 @@ impl<D: Dim> Footing<'_, '_, D> {
             if kind == PlaneKind::Floor { near.surface.surface_velocity.across(normal) } else { Vector::ZERO };
         let velocity = wall_velocity(self.walls, slot, point, self.time) + surface_velocity;
         let part = near.wall.found.part;
-        let gap = near.apart.distance;
+        // It is for litter to get out of an overlap, and the solver sees to that.
+        let gap = if is_litter(self.body, self.walls.body(slot)) { 0.0 } else { near.apart.distance };
         let wall = (!near.wall.is_mover).then_some(slot);
         Plane { kind, slot, part, near: Some(index), point, normal, velocity, gap, wall, low: false }
     }

@@ -7,7 +7,6 @@ use muro_geometry::{Dim, Pose, Vector};
 use super::company::{Bump, BumpRole};
 use super::footing::{Footing, Plane, along_floors, along_walls};
 use super::mass::Pressures;
-use super::treading::is_litter;
 use crate::base::tolerance::{
     HITS_BEFORE_PATIENCE, PRESSED, SNAP_TIME, SPEED_ROUNDING, STEEPEST_LOOK, STRIDES, WALK_END, WEDGED,
 };
@@ -419,11 +418,10 @@ impl<'a, 'w, D: Dim> Walk<'a, 'w, D> {
             constraints.extend(steep.filter_map(|plane| Some(plane.constraint(plane.upright(up)?))));
         }
         let graze = context.tolerances.graze(self.body.form.skin);
-        // It is for litter to give way, and the solver sees to that.
-        let is_sunk =
-            |plane: &&Plane<D>| plane.gap < -PRESSED * graze && !is_litter(self.body, self.walls.body(plane.slot));
-        let way_out = |plane: &Plane<D>| f64::min(-plane.gap / rest, context.tolerances.push_out());
-        let outward = |index: usize| planes.get(index).filter(is_sunk).map_or(0.0, way_out);
+        let outward = |index: usize| match planes.get(index) {
+            Some(plane) if plane.gap < -PRESSED * graze => f64::min(-plane.gap / rest, context.tolerances.push_out()),
+            _ => 0.0,
+        };
         let mut velocity = wanted;
         let unmet = project_with_extra(constraints, &mut velocity, outward);
         let explained = (1.0 + SPEED_ROUNDING) * (wanted.length() + pushed);
