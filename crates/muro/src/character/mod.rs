@@ -16,7 +16,7 @@ pub(crate) use footing::Plane;
 pub(crate) use mass::{Pressures, Walker};
 pub(crate) use meeting::{Company, Encounters};
 pub(crate) use momentum::stance_after_shove;
-pub(crate) use treading::tread;
+pub(crate) use treading::{is_litter, tread};
 pub(crate) use walk::Walk;
 
 use crate::base::tolerance::SAME_HIT;

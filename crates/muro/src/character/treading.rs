@@ -84,7 +84,7 @@ pub(super) fn is_low<D: Dim>(
 }
 
 /// Whether a body is too light and too small to carry a character along. A can that rolls underfoot is nothing to go with.
-pub(super) fn is_litter<D: Dim>(walker: &Body<D>, thing: &Body<D>) -> bool {
+pub(crate) fn is_litter<D: Dim>(walker: &Body<D>, thing: &Body<D>) -> bool {
     let is_light =
         thing.kind == BodyKind::Dynamic && !thing.is_tied && thing.inertia.mass < LITTER * walker.inertia.mass;
     is_light && thing.form.extent < walker.form.inradius

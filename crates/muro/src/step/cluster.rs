@@ -10,11 +10,11 @@ use muro_geometry::{Aabb, Dim, Pose, Vector};
 use crate::base::tolerance::{
     ALWAYS_RIGID, BRIEF, CLUSTER_CHECKS, CLUSTER_DOUBLINGS, CLUSTERS_BEFORE_PARTING, EVEN_MASSES, FIRST_CLUSTER_LOOPS,
     IMMOVABLE_YIELD, LENIENT_DEPTH, MEETINGS_BEFORE_CLUSTER, MEETINGS_BEFORE_SHOVING, MOST_CLUSTER,
-    MOST_CLUSTERS_JOINED, ROUGH_CLUSTERS, SMALL_CLUSTER,
+    MOST_CLUSTERS_JOINED, ROUGH_CLUSTERS, SMALL_CLUSTER, TRODDEN_DEPTH,
 };
 use crate::base::{StepContext, Twist};
 use crate::body::{BodyKind, Character, Firmness, Surface, mixed_surface};
-use crate::character::{stance_after_shove, tread};
+use crate::character::{is_litter, stance_after_shove, tread};
 use crate::contact::{
     Contact, ContactDraft, Near, Plans, for_part_pairs, gather, is_with_character, narrow, pair_depth, pair_separation,
     pair_skin, widen,
@@ -394,7 +394,8 @@ pub(super) fn bouncing<D: Dim>(
     let sign = if side == 0 { 1.0 } else { -1.0 };
     let is_walking = pair[0].character().is_some_and(Character::is_grounded);
     // Along any other than the true normal, the two may go on sinking into each other.
-    let has_room = draft.apart.distance > -LENIENT_DEPTH * pair_depth(draft.bodies, draft.parts);
+    let most = if is_litter(pair[0], pair[1]) { TRODDEN_DEPTH } else { LENIENT_DEPTH };
+    let has_room = draft.apart.distance > -most * pair_depth(draft.bodies, draft.parts);
     let normal = match pair[1].kind {
         BodyKind::Dynamic if has_room => {
             tread(context, pair, [poses[side], poses[1 - side]], draft.apart.normal * sign, is_walking).1 * sign

@@ -62,6 +62,10 @@ pub const IMMOVABLE_YIELD: f64 = 1e-4;
 /// the character's push.
 pub const LITTER: f64 = 0.05;
 
+/// The inradii to which litter may be trodden in before a cluster parts it along its true normal, which can send the character
+/// skidding. It is just beyond their deepest meeting. Without a bound, the two would stall.
+pub const TRODDEN_DEPTH: f64 = super::DEEPEST + 0.5 * super::LEAST_UNWATCHED;
+
 /// A body below a character becomes ground once it bears this share of its weight. More would leave it without ground on a heap
 /// of small things.
 pub const BEARING: f64 = 0.2;
